@@ -45,6 +45,7 @@ sphinx:
     html_theme_options:
       navbar_persistent: [] # without this the phone menu does not open
       use_fullscreen_button: false
+      enable_search_shortcuts: false # Sphinx would take "/" from a reader who is typing code
     autodoc_member_order: bysource
     autodoc_typehints: none
     autodoc_preserve_defaults: true

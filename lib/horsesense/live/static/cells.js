@@ -57,7 +57,7 @@ class Cell {
     const field = make("input", { type: "text", autocomplete: "off", oninput: () => this.changed() });
     field.setAttribute("aria-label", "Your answer");
     field.placeholder = "Your answer";
-    field.onkeydown = ({ key }) => key === "Enter" && this.run();
+    field.addEventListener("keydown", ({ key }) => key === "Enter" && this.run());
     field.onfocus = warmUp;
     this.bar.prepend(field);
     this.buttons.stop.remove();
