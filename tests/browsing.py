@@ -31,6 +31,16 @@ def serving(folder, host=None):
             running.shutdown()
 
 
+def type_over(locator, text):
+    """Click a field, select all that it holds, and type `text` key by key. The focus stays."""
+    keys = locator.page.keyboard
+    locator.click()
+    keys.press("ControlOrMeta+a")
+    if text == "":
+        keys.press("Backspace")
+    keys.type(str(text))
+
+
 class Reader:
     """A tab that notes each error, and each request to another host."""
 
