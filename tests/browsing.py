@@ -1,5 +1,10 @@
-"""Driving the site in a browser, for its tests and its benchmark."""
+"""Driving the site in a browser, for its tests and its benchmark.
 
+Input is a person's: clicks on what can be seen, and key presses. A value that a script sets passes
+by the page's key handlers, and so would hide a field in which nobody can type.
+"""
+
+import html
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -41,6 +46,44 @@ def type_over(locator, text):
     keys.type(str(text))
 
 
+def paste_over(locator, text):
+    """Copy `text` from another tab, and paste it over all that a field holds."""
+    with locator.page.context.new_page() as source:
+        source.set_content(f"<textarea>\n{html.escape(text)}</textarea>")
+        source.locator("textarea").click()
+        for key in ("ControlOrMeta+a", "ControlOrMeta+c"):
+            source.keyboard.press(key)
+    locator.click()
+    for key in ("ControlOrMeta+a", "ControlOrMeta+v"):
+        locator.page.keyboard.press(key)
+
+
+def tab_to(locator):
+    """Press Tab, or Shift+Tab, until the focus is there."""
+    next_key = """goal => goal === document.activeElement ? null
+        : goal.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING
+        ? "Shift+Tab" : "Tab" """
+    for _ in range(200):
+        if not (key := locator.evaluate(next_key)):
+            return
+        locator.page.keyboard.press(key)
+    raise AssertionError(f"Tab never reaches {locator}")
+
+
+def click_label(field):
+    """This gives a slider the focus without moving it."""
+    field.locator("xpath=ancestor::label/span").click()
+
+
+def choose(menu, value):
+    """Open a menu, go to the option with this value by the arrow keys, and take it."""
+    menu.click()
+    values, now = menu.evaluate("m => [[...m.options].map(o => o.value), m.selectedIndex]")
+    steps = values.index(str(value)) - now
+    for key in ["ArrowDown" if steps > 0 else "ArrowUp"] * abs(steps) + ["Enter"]:
+        menu.page.keyboard.press(key)
+
+
 class Reader:
     """A tab that notes each error, and each request to another host."""
 
@@ -75,11 +118,39 @@ class Reader:
             self.panel.get_by_role("button", name=str(label), exact=True).click()
         return self.text()
 
-    def fill(self, name, value):
-        field = self.panel.locator(f'[name="{name}"]')
-        field.fill(str(value))
-        field.blur()
+    def field(self, name):
+        return self.panel.locator(f'[name="{name}"]')
+
+    def type(self, name, value):
+        type_over(self.field(name), value)
+        self.page.keyboard.press("Tab")
         return self.text()
 
+    def paste(self, name, text):
+        paste_over(self.field(name), text)
+        self.page.keyboard.press("Tab")
+        return self.text()
+
+    def slide(self, name, value):
+        slider = self.field(name)
+        click_label(slider)
+        step = float(slider.get_attribute("step") or 1)
+        steps = round((value - float(slider.input_value())) / step)
+        for _ in range(abs(steps)):
+            self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
+        return self.text()
+
+    def choose_file(self, file):
+        with self.page.expect_file_chooser() as chooser:
+            self.panel.locator("[type=file]").click()
+        chooser.value.set_files(file)
+
     def unfold(self):
-        self.panel.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
+        for fold in self.panel.locator("details").all():
+            if fold.get_attribute("open") is None:
+                fold.locator("> summary").click()
+        assert self.panel.locator("details:not([open])").count() == 0
+
+    def scroll_to_top(self):
+        self.page.mouse.wheel(0, -100_000)
+        self.page.wait_for_function("scrollY === 0")

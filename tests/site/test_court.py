@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader
+from browsing import PHONE, Reader, choose, tab_to
 from horsesense import horse
 from horsesense._core.words import percent
 from refereeing import Referee
@@ -39,12 +39,12 @@ def test_a_whole_game_without_a_network(offline_phone, address, tmp_path, house)
     reader.open(PAGE)
     reader.unfold()
     for field, value in (("player:1", names[0]), ("player:2", names[1]), ("word", "pig")):
-        reader.fill(field, value)
+        reader.type(field, value)
     for rule, value in house.items():
         field = panel.locator(f"[name={rule}]")
-        field.check() if value is True else field.select_option(str(value))
+        field.check() if value is True else choose(field, value)
     reader.text()
-    reader.page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
+    reader.scroll_to_top()
     for part in panel.locator(f".hs-score, .hs-up, {BUTTONS}").all():
         expect(part).to_be_in_viewport(ratio=1)
     places = panel.locator(BUTTONS).evaluate_all(BOXES)
@@ -53,7 +53,7 @@ def test_a_whole_game_without_a_network(offline_phone, address, tmp_path, house)
         number = len(referee.attempts)
         if number % 7 == 4 and not referee.called:
             referee.picked = referee.free()[-2]
-            panel.locator("[name=call]").select_option(referee.picked.name)
+            choose(reader.field("call"), referee.picked.name)
         made = dice.random() < referee.shot().chances(referee.shooter)[0]
         if number == 3:
             reader.press("Missed" if made else "Made")
@@ -83,9 +83,15 @@ def test_a_whole_game_without_a_network(offline_phone, address, tmp_path, house)
 def test_by_keyboard_alone(reader, axe):
     keys, panel = reader.page.keyboard, reader.panel
     reader.open(PAGE)
-    reader.unfold()
-    reader.fill("word", "A")
-    panel.locator("[name=call]").focus()
+    for summary in panel.locator("summary").all():
+        tab_to(summary)
+        keys.press("Enter")
+    expect(panel.locator("details:not([open])")).to_have_count(0)
+    tab_to(reader.field("word"))
+    for key in ("ControlOrMeta+a", "A", "Tab"):
+        keys.press(key)
+    reader.text()
+    tab_to(reader.field("call"))
     keys.press("ArrowDown")
     assert "Your call free throw" in reader.text()
     for key in ("Tab", "Enter", "Tab", "Space"):
@@ -105,13 +111,13 @@ def test_by_keyboard_alone(reader, axe):
 def test_the_coachs_shots_come_along_and_a_file_is_previewed(reader, tmp_path):
     reader.open("notebooks/horse-match.html")
     reader.unfold()
-    reader.fill("edit:name:left-hand layup", "lefty")
+    reader.type("edit:name:left-hand layup", "lefty")
     assert "Your call lefty" in reader.open(PAGE)
     reader.unfold()
     (big := tmp_path / "big.csv").write_text("é,1%,2%\n" * 120_000, encoding="utf-8")
-    reader.panel.locator("[name=open]").set_input_files(big)
+    reader.choose_file(big)
     expect(reader.panel).to_contain_text("larger than the limit")
-    reader.panel.locator("[name=open]").set_input_files(INPUTS / "shots-twelve.csv")
+    reader.choose_file(INPUTS / "shots-twelve.csv")
     expect(reader.panel).to_contain_text("Read 12 shots")
     assert "Your call lefty" in reader.text()
     reader.press("Use these shots")

@@ -1,4 +1,7 @@
-"""Firefox and WebKit. Playwright drives only its own builds of those, so it is not used."""
+"""Firefox and WebKit, and the keyboard in those and in Chromium.
+
+Playwright drives only its own builds of the first two, so they are driven by WebDriver.
+"""
 
 import os
 import shutil
@@ -6,6 +9,7 @@ import socket
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 import pytest
 
@@ -14,6 +18,17 @@ from support import unavailable
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 CENTRED = "{block: 'center', behavior: 'instant'}"
+PRINTABLE = "".join(map(chr, range(32, 127)))
+WEBDRIVER_KEYS = {
+    "Backspace": "\ue003",
+    "Tab": "\ue004",
+    "Enter": "\ue006",
+    "Control": "\ue009",
+    "ArrowLeft": "\ue012",
+    "ArrowUp": "\ue013",
+    "ArrowRight": "\ue014",
+    "ArrowDown": "\ue015",
+}
 
 
 def free_port():
@@ -55,7 +70,8 @@ def firefox(stack, folder):
     driver = Marionette("127.0.0.1", port=port)
     driver.start_session(timeout=90)
     stack.callback(driver.delete_session)
-    return Tab(driver, driver.navigate, lambda script: driver.execute_script(script, sandbox=None))
+    script = partial(driver.execute_script, sandbox=None)
+    return Tab(driver, driver.navigate, script, driver.actions.perform)
 
 
 def webkit(stack, folder):
@@ -71,12 +87,17 @@ def webkit(stack, folder):
     wait_for(lambda: listening(port))
     driver = webdriver.Remote(f"http://127.0.0.1:{port}", options=webdriver.WebKitGTKOptions())
     stack.callback(driver.quit)
-    return Tab(driver, driver.get, driver.execute_script)
+    driver.set_window_size(1200, 900)  # wide enough to show the menu
+
+    def act(actions):
+        driver.execute("actions", {"actions": actions})
+
+    return Tab(driver, driver.get, driver.execute_script, act)
 
 
 class Tab:
-    def __init__(self, driver, go, script):
-        self.driver, self.go, self.script = driver, go, script
+    def __init__(self, driver, go, script, act):
+        self.driver, self.go, self.script, self.act = driver, go, script, act
 
     def has(self, selector):
         wait_for(
@@ -90,22 +111,54 @@ class Tab:
         )
 
     def click(self, selector):
-        self.has(selector)
+        wait_for(lambda: self.script(f"return !!document.querySelector(`{selector}`)"))
         self.script(f"document.querySelector(`{selector}`).scrollIntoView({CENTRED})")
         self.driver.find_element("css selector", selector).click()
+
+    def press(self, *chords):
+        """Press keys, named as in Playwright, wherever the focus is."""
+        strokes = []
+        for chord in chords:
+            names = chord.split("+") if len(chord) > 1 else [chord]
+            keys = [WEBDRIVER_KEYS.get(name, name) for name in names]
+            strokes += [{"type": "keyDown", "value": key} for key in keys]
+            strokes += [{"type": "keyUp", "value": key} for key in reversed(keys)]
+        self.act([{"type": "key", "id": "keyboard", "actions": strokes}])
 
     def tap(self, *totals):
         for total in totals:
             self.click(f'[name=tap][value="{total}"]')
         return self.text()
 
-    def leave(self, script):
-        """Navigate from inside the page, as a person does, and as works without a network."""
+    @contextmanager
+    def leaving(self):
         self.script(
-            "window.leaving = true; addEventListener('pageshow', () => window.leaving = false);"
-            f"setTimeout(() => {script})"
+            "window.leaving = true; addEventListener('pageshow', () => window.leaving = false)"
         )
+        yield
         self.has("article")
+
+    def follow(self, link):
+        self.has(link)
+        with self.leaving():
+            self.click(link)
+
+    def toolbar(self, script):
+        """Back or Reload. The page is asked, since that works without a network."""
+        with self.leaving():
+            self.script(f"setTimeout(() => {script})")
+
+
+class ChromiumTab(Tab):
+    def __init__(self, page):
+        super().__init__(page, page.goto, lambda body: page.evaluate(f"() => {{{body}}}"), None)
+
+    def click(self, selector):
+        self.driver.locator(selector).first.click()
+
+    def press(self, *chords):
+        for chord in chords:
+            self.driver.keyboard.press(chord)
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
@@ -124,22 +177,94 @@ def test_a_panel_a_race_and_horse_with_a_reload_back_and_no_network(engine, site
             tab.go(f"{root}book/tracker.html")
             assert "Rolls (1): 4." in tab.tap(7, 3, 10, 9, 4)
             for page in ("game-night", "tracker"):
-                tab.leave(f"document.querySelector('article a[href=\"{page}.html\"]').click()")
+                tab.follow(f'article a[href="{page}.html"]')
             tab.tap(5, 6, 8, 11)
             for _ in range(2):
-                tab.leave("history.back()")
+                tab.toolbar("history.back()")
             assert "Rolls (6): 4, 5, 6, 8, 11, 2." in tab.tap(2)
-        tab.leave("location.reload()")
+        tab.toolbar("location.reload()")
         assert "Rolls (6): 4, 5, 6, 8, 11, 2." in tab.text()
         assert "Horse 2 wins!" in tab.tap(2, 2)
 
-        tab.leave("location.assign('scorekeeper.html')")
+        tab.follow('.bd-sidebar-primary a[href="scorekeeper.html"]')
         assert "Rival's turn to match left-hand layup" in tab.tap("made")
         tab.has("[data-offline=saved]")  # the panel's text says so, once it has checked
         letter = tab.tap("missed")
         assert "Your call" in letter
-        tab.leave("location.reload()")
+        tab.toolbar("location.reload()")
         tab.has("[data-offline=saved]")
         assert tab.text() == letter
         tab.click("[name=undo]")
         assert "Rival's turn to match left-hand layup" in tab.text()
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox", "webkit"])
+def tab(request, tmp_path_factory):
+    with ExitStack() as stack:
+        if request.param == "chromium":
+            yield ChromiumTab(stack.enter_context(request.getfixturevalue("browser").new_page()))
+        else:
+            engine = {"firefox": firefox, "webkit": webkit}[request.param]
+            yield engine(stack, tmp_path_factory.mktemp(request.param))
+
+
+def answer_box(tab, address):
+    tab.go(f"{address}notebooks/best-of.html")
+    tab.click(field := '[aria-label="Your answer"]')
+    return field
+
+
+def code_editor(tab, address):
+    tab.go(f"{address}notebooks/best-of.html")
+    tab.has(".tag_workings[data-live-cell] .hs-run")
+    tab.click(".tag_workings[data-live-cell] pre")
+    tab.has(field := ".tag_workings[data-live-cell] .cm-content")
+    return field
+
+
+def in_the_coach(tab, address, field):
+    tab.go(f"{address}notebooks/horse-match.html")
+    tab.text()
+    tab.click(f"details:has({field}) > summary")
+    tab.click(field)
+    return field
+
+
+def one_line_box(tab, address):
+    return in_the_coach(tab, address, "[name=columns]")
+
+
+def text_area(tab, address):
+    return in_the_coach(tab, address, "[name=paste]")
+
+
+@pytest.mark.parametrize("enter", [answer_box, code_editor, one_line_box, text_area])
+def test_every_kind_of_field_takes_every_key(tab, address, enter):
+    field = f"const field = document.querySelector(`{enter(tab, address)}`);"
+    read = f"{field} return field.value ?? [...field.children].map(l => l.textContent).join('\\n')"
+
+    def after(*keys, holds):
+        tab.press(*keys)
+        patience = time.monotonic() + 5
+        while tab.script(read) != holds and time.monotonic() < patience:
+            time.sleep(0.05)
+        assert tab.script(read) == holds
+
+    after("Control+a", *PRINTABLE, holds=PRINTABLE)
+    after("Backspace", holds=PRINTABLE[:-1])
+    after("Control+a", *"abcd", "ArrowLeft", "ArrowLeft", "1", holds="ab1cd")
+    after("ArrowRight", "2", holds="ab1c2d")
+    if enter in (code_editor, text_area):
+        after("Control+a", *"ab", "Enter", *"ab", "ArrowUp", "3", holds="ab3\nab")
+        after("ArrowDown", "4", holds="ab3\nab4")
+    else:  # engines differ on where these two leave the caret in a single line
+        after("ArrowUp", "ArrowDown", holds="ab1c2d")
+    word = enter.__name__  # not what an earlier test left on the clipboard
+    after("Control+a", *word, holds=word)
+    after("Control+a", "Control+c", "ArrowRight", "-", "Control+v", holds=f"{word}-{word}")
+    assert tab.script(f"{field} return document.activeElement === field")
+    after("Tab", holds=f"{word}-{word}")
+    assert tab.script(
+        f"{field} return field.compareDocumentPosition(document.activeElement)"
+        " === Node.DOCUMENT_POSITION_FOLLOWING"
+    )

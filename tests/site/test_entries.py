@@ -5,10 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader
+from browsing import PHONE, Reader, type_over
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 TRACKER = "book/tracker.html"
+# Chromium leaves a field when a link is tapped. This makes it like a phone that does not.
+KEEP_FOCUS = "addEventListener('mousedown', event => event.preventDefault(), {once: true})"
 
 
 @pytest.fixture
@@ -37,9 +39,11 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
     visitor.open("notebooks/derby-board.html")
     visitor.unfold()
     board, template = panel.locator("[name=board]"), panel.get_by_role("link", name="template")
-    board.fill("4 6 8 10 12 43")
+    type_over(board, "4 6 8 10 12 43")
+    page.evaluate(KEEP_FOCUS)
     with page.expect_download() as download:
-        template.dispatch_event("click")  # the field is never left
+        template.tap()
+    expect(board).to_be_focused()
     assert "43 steps" in download.value.path().read_text()
     expect(page).to_have_url(re.compile(r"\?board=4,6,8,10,12,43,12,10,8,6,4$"))
     page.reload()
@@ -47,11 +51,11 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
     expect(panel.locator('[name="pair:2"]')).to_have_attribute("max", "60")
     visitor.unfold()
     link = panel.get_by_role("link", name="Open this board")
-    board.fill("4 6 8")
+    type_over(board, "4 6 8")
     link.tap()
     expect(panel.get_by_role("alert").first).to_contain_text("needs 11 lanes")
     expect(board).to_be_focused()
-    board.fill("4 6 8 10 12 13")
+    type_over(board, "4 6 8 10 12 13")
     link.tap()
     page.wait_for_url("**/tracker.html")
     assert "7 0/13" in visitor.text()
@@ -62,11 +66,11 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
 def test_a_refused_hand_stays_with_its_message_and_names_and_hands_fit(visitor):
     visitor.open(TRACKER)
     visitor.unfold()
-    visitor.fill("names", "Grandma Wilhelmina\nBo")
+    visitor.type("names", "Grandma Wilhelmina\nBo")
     hand = visitor.panel.get_by_label("Cards of Grandma")
-    visitor.fill("hand:Grandma Wilhelmina", "2 5 13")
+    visitor.type("hand:Grandma Wilhelmina", "2 5 13")
     expect(visitor.panel.locator(".hs-mistake")).to_be_in_viewport()
-    assert "not '13'" in visitor.fill("hand:Bo", "q j 4")
+    assert "not '13'" in visitor.type("hand:Bo", "q j 4")
     expect(hand).to_have_value("2 5 13")
     expect(hand).to_have_attribute("aria-invalid", "true")
     expect(visitor.panel.get_by_label("Cards of Bo")).to_have_value("4 J Q")
@@ -99,20 +103,23 @@ def test_the_coach_keeps_to_the_row_that_was_meant(visitor):
     panel = visitor.panel
     visitor.open("notebooks/horse-match.html")
     visitor.unfold()
-    visitor.fill("edit:mine:half court", "17 of 10")
+    visitor.type("edit:mine:half court", "17 of 10")
     remove = panel.locator("[name=remove]")
-    remove.first.evaluate("""async (button) => {
-        button.click();
-        while (button.closest("[data-busy]")) await new Promise(requestAnimationFrame);
-        button.click();
-    }""")
+    remove.first.hover()
+    box = remove.first.bounding_box()
+    spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    # A double tap, whose second half comes once the next row has moved up under the finger.
+    visitor.page.mouse.click(*spot)
+    visitor.page.wait_for_function("!document.querySelector('[data-busy]')")
+    visitor.page.mouse.click(*spot)
+    expect(remove.first).to_be_focused()  # so it did land on a button
     assert "at least as many attempts" in visitor.text()
     expect(remove).to_have_count(5)
     expect(panel.get_by_label("Your chance on half court")).to_have_value("17 of 10")
     release = before_python(visitor)
     visitor.unfold()
-    panel.get_by_label("Name of shot 2").fill("stripe")
-    panel.get_by_label("Your chance on free throw").fill("33%")
-    panel.get_by_label("Your chance on free throw").blur()
+    type_over(panel.get_by_label("Name of shot 2"), "stripe")
+    type_over(panel.get_by_label("Your chance on free throw"), "33%")
+    visitor.page.keyboard.press("Tab")
     release()
     expect(panel.get_by_label("Your chance on stripe")).to_have_value("33%")

@@ -63,10 +63,9 @@ def test_one_visit_to_the_tracker_saves_the_book_on_any_host(context, site, host
         expect(page.locator("article h1").last).to_contain_text(title)
     reader.open("notebooks/best-of")
     assert "with 4 of 7" in reader.press("Best of 7")
-    assert (
-        page.locator("img.hs-light").first.evaluate("i => (i.loading = 'eager', i.decode())")
-        is None
-    )
+    figure = page.locator("img.hs-light").first
+    figure.scroll_into_view_if_needed()
+    assert figure.evaluate("i => i.decode()") is None
     page.goto(f"{reader.address}no/such/page.html")
     page.get_by_role("link", name="Race tracker").click()
     assert "Rolls (1): 7" in reader.text()
@@ -135,7 +134,7 @@ def test_a_phone_with_the_released_copy_upgrades_and_keeps_its_game(context, sit
         reader = Reader(context, root)
         reader.open(TRACKER)
         reader.unfold()
-        reader.fill("names", "Ann\nBo")
+        reader.type("names", "Ann\nBo")
         reader.panel.get_by_role("button", name="Deal the cards").first.click()
         reader.press(7, 3, 10, 9, 7, 4)
         money = reader.panel.locator(".hs-money table").inner_text()

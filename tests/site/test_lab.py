@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from browsing import choose, click_label
 from horsesense.publish.sources import own_kernel
 from support import ROOT
 
@@ -92,7 +93,7 @@ def test_a_panel_in_jupyterlab(browser, lab):
     page.keyboard.press("Shift+Enter")
     explorer = page.locator("[data-panel=best-of][role=group]")
     slider = explorer.locator("[name=p]")
-    slider.focus()
+    click_label(slider)
     for key in ("ArrowUp", "ArrowUp", "ArrowDown", "ArrowRight"):
         page.keyboard.press(key)
     expect(explorer).to_contain_text("Chance p: 62%")
@@ -101,7 +102,7 @@ def test_a_panel_in_jupyterlab(browser, lab):
     page.keyboard.press("Shift+Enter")
     coach = page.locator("[data-panel=coach][role=group]")
     expect(coach).to_contain_text("90% interval", timeout=30_000)
-    coach.get_by_label("Your letters").select_option("25")  # its interval is yet to be worked out
+    choose(coach.get_by_label("Your letters"), 25)  # its interval is yet to be worked out
     expect(coach.locator(".hs-lead")).not_to_contain_text(">99.9%", timeout=30_000)
     expect(coach.locator("[data-more]")).to_have_count(0, timeout=30_000)
     expect(page.locator(".hs-stored:visible")).to_have_count(0)

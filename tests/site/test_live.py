@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, serving
+from browsing import PHONE, Reader, choose, click_label, serving, tab_to
 from horsesense import best_of, derby, horse
 from horsesense._core.words import dollars, percent
 from support import AWKWARD, FIXTURES
@@ -22,10 +22,11 @@ def downloaded(reader, label):
 def test_best_of(reader):
     reader.open("notebooks/best-of.html")
     assert "with 4 of 7" in reader.press("Best of 7")
-    reader.fill("need", 2)
+    reader.slide("need", 2)
     slider = reader.panel.locator("[name=p]")
+    click_label(slider)
     for _ in range(5):
-        slider.press("ArrowLeft")
+        reader.page.keyboard.press("ArrowLeft")
     assert percent(best_of.win_probability(0.55, 2, 7)) in reader.text()
     expect(slider).to_be_focused()
     assert "Won in 1,101 games" in reader.press("Play 1", "Play 100", "Play 1,000")
@@ -33,24 +34,24 @@ def test_best_of(reader):
 
 def test_horse_explorers(reader):
     reader.open("notebooks/horse-turns.html")
-    reader.fill("letters", 3)
+    reader.slide("letters", 3)
     reader.panel.locator("[data-pick]").click()
     assert f"takes {horse.expected_turns(0.5, 0.5, 3):.1f} turns" in reader.text()
     reader.open("notebooks/horse-special-cases.html")
-    assert percent(horse.optimum(-0.2)[0]) in reader.fill("gap", -0.2)
+    assert percent(horse.optimum(-0.2)[0]) in reader.slide("gap", -0.2)
 
 
 def test_coach(reader):
     reader.open("notebooks/horse-match.html")
     reader.unfold()
     reader.panel.get_by_label("No repeats").check()
-    reader.panel.get_by_label("Your letters").select_option("2")
+    choose(reader.panel.get_by_label("Your letters"), 2)
     solution = horse.solve(horse.Match(horse.EXAMPLE_SHOTS, horse.Rules(no_repeats=True)))
     assert f"win is {percent(solution.win_probability(horse.Position((2, 0))))}" in reader.text()
-    assert "line 1" not in reader.fill("paste", "dunk\t120%\t5%")
+    assert "line 1" not in reader.paste("paste", "dunk\t120%\t5%")
     assert "cannot be read yet: line 1" in reader.press("Read the rows")
     expect(reader.panel.locator("[name=paste]")).to_have_value("dunk\t120%\t5%")
-    reader.fill("paste", f"{AWKWARD}\t70%\t5%")
+    reader.paste("paste", f"{AWKWARD}\t70%\t5%")
     assert f"Call {AWKWARD}." in reader.press("Read the rows", "Use these shots")
     expect(reader.panel.locator("[name=paste]")).to_have_value("")
     reader.page.reload()
@@ -60,17 +61,18 @@ def test_coach(reader):
 def test_odds_and_a_board_that_opens_in_the_tracker(reader):
     reader.open("notebooks/derby-odds.html")
     reader.press(6, 7, 8, 9)
+    reader.unfold()
     outlook = derby.forecast(derby.Race((6, 7, 8, 9), rules=derby.Rules(base=0.1)))
     assert (
         f"{percent(outlook.win[2])}. The expected kitty is {dollars(outlook.expected_kitty)}"
-        in reader.fill("base", 0.1)
+        in reader.type("base", 0.1)
     )
     reader.open("notebooks/derby-kitty.html")
     kitty = dollars(derby.forecast(derby.Race((7, 6))).expected_kitty)
     assert f"final kitty of {kitty}" in reader.press(7, 6)
     reader.open("notebooks/derby-board.html")
     board = derby.Board.rated(derby.Rules((4, 6, 8, 11, 14, 16)))
-    assert f"{100 * board.spread:.2f} points" in reader.fill("pair:2", 4)
+    assert f"{100 * board.spread:.2f} points" in reader.slide("pair:2", 4)
     assert "4 steps" in downloaded(reader, "drilling template").read_text()
     reader.panel.get_by_role("link", name="Open this board").click()
     reader.page.wait_for_url("**/tracker.html")
@@ -81,14 +83,15 @@ def test_a_whole_race_with_early_taps_undo_reloads_and_no_network(browser, site,
     context = browser.new_context(**PHONE)
     with serving(site.parent) as root:
         reader = Reader(context, f"{root}{site.name}/")
-        page = reader.page
-        page.goto(reader.address + TRACKER, wait_until="domcontentloaded")
-        # Tapped in one go, so that Python cannot have started in between.
-        status = page.evaluate("""() => {
-            for (const n of [7, 3, 10, 9, 7, 4, 6, 7, 5])
-                document.querySelector(`[name=tap][value="${n}"]`).click();
-            return document.querySelector(".hs-status").textContent}""")
-        assert "Starting Python" in status
+        page, held = reader.page, []
+        context.route("**/pyodide.js", lambda route: held.append(route))
+        with context.expect_event("request", lambda request: request.url.endswith("/pyodide.js")):
+            page.goto(reader.address + TRACKER, wait_until="domcontentloaded")
+        for total in (7, 3, 10, 9, 7, 4, 6, 7, 5):
+            reader.panel.get_by_role("button", name=str(total), exact=True).tap()
+        expect(reader.panel.locator(".hs-status")).to_contain_text("Starting Python")
+        held[0].continue_()
+        context.unroute("**/pyodide.js")
         reader.text()
         pad = reader.panel.locator(".hs-pad").bounding_box()
         assert (
@@ -109,7 +112,7 @@ def test_a_whole_race_with_early_taps_undo_reloads_and_no_network(browser, site,
     page.reload()
     reader.text()
     key = reader.panel.get_by_role("button", name="12", exact=True)
-    key.focus()
+    tab_to(key)
     for _ in range(3):
         page.keyboard.press("Enter")
     assert "Horse 12 wins!" in reader.text()
@@ -122,7 +125,7 @@ def test_a_whole_race_with_early_taps_undo_reloads_and_no_network(browser, site,
 def test_four_players_play_two_races_and_settle_up(reader):
     reader.open(TRACKER)
     reader.unfold()
-    reader.fill("names", "Ann\n<i>$1\nCy\nDee")
+    reader.type("names", "Ann\n<i>$1\nCy\nDee")
     deal = reader.panel.get_by_role("button", name="Deal the cards").first
     deal.click()
     assert "Ann pays $0.25 for the 7. <i>$1 to roll." in reader.press(7, 3, 10, 9, 7)
@@ -159,12 +162,12 @@ def test_links_and_files_good_and_damaged(reader):
     reader.page.goto(link[:-9])
     expect(reader.panel.get_by_role("alert")).to_contain_text("damaged")
     assert "Rolls (1): 4" in reader.text()
-    reader.panel.locator("[type=file]").set_input_files(FIXTURES / "evening-v1.json")
+    reader.choose_file(FIXTURES / "evening-v1.json")
     expect(reader.panel).to_contain_text("To settle up")
     saved = json.dumps(json.loads((FIXTURES / "evening-v1.json").read_text()), ensure_ascii=False)
     data = saved.replace("Dee", "Renée").encode("cp1252")
     file = {"name": "old.json", "mimeType": "application/json", "buffer": data}
-    reader.panel.locator("[type=file]").set_input_files(file)
+    reader.choose_file(file)
     expect(reader.panel.locator(".hs-money")).to_contain_text("Renée")
     reader.page.evaluate(
         "for (const key in localStorage) if (key.endsWith(':game')) localStorage[key] = '{'"

@@ -87,6 +87,7 @@ def test_each_page_on_a_phone(reader, name):
     expect(page.locator("figcaption:visible")).to_have_count(page.locator("figcaption").count())
     if name.startswith("notebooks/") or name == "book/index":
         first = page.locator("article :is(img:visible, .hs-panel)").first
+        reader.scroll_to_top()
         assert first.bounding_box()["y"] < 1.5 * PHONE["viewport"]["height"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     wide = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
@@ -111,7 +112,8 @@ def test_panels_are_accessible_in_both_themes(reader, axe, name):
     reader.unfold()
     reader.page.evaluate(axe)
     for theme in ("light", "dark"):
-        reader.page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        reader.page.emulate_media(color_scheme=theme)
+        expect(reader.page.locator("html")).to_have_attribute("data-theme", theme)
         found = reader.page.evaluate("axe.run('[data-panel]')")["violations"]
         assert [
             (v["id"], v["nodes"][0]["html"])
