@@ -3,6 +3,7 @@
 import re
 
 from horsesense.publish.chapters import Chapter, tags
+from horsesense.publish.live_cells import role
 
 
 def code_cells(name):
@@ -11,6 +12,10 @@ def code_cells(name):
 
 def live_cells(name):
     return [cell for cell in code_cells(name) if tags(cell) & {"parameters", "live"}]
+
+
+def with_role(name, *roles):
+    return [cell for cell in code_cells(name) if role(cell) in roles]
 
 
 def kind(cell):

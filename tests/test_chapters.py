@@ -16,8 +16,8 @@ from chapters import (
     plain_output,
 )
 from horsesense.publish.chapters import chapter_names, tags
+from horsesense.publish.runtime import _archive
 from horsesense.publish.worksheets import names
-from support import ROOT
 
 every_chapter = pytest.mark.parametrize("name", chapter_names())
 
@@ -37,9 +37,10 @@ print(json.dumps(outputs))
 
 
 @every_chapter
-def test_live_cells_give_their_stored_output_on_the_standard_library_alone(name):
+def test_live_cells_give_their_stored_output_on_what_the_site_carries(name, tmp_path):
     cells = live_cells(name)
-    command = [sys.executable, "-I", "-S", "-c", ALONE, ROOT / "lib"]
+    _archive(tmp_path / "site.zip")
+    command = [sys.executable, "-I", "-S", "-c", ALONE, tmp_path / "site.zip"]
     sources = json.dumps([cell.source for cell in cells])
     run = subprocess.run(command, input=sources, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr

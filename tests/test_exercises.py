@@ -5,12 +5,15 @@ import textwrap
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from chapters import code_cells, live_cells
+from chapters import code_cells, with_role
 from horsesense import notebook as nb
-from horsesense._display.exercises import judge_number, judge_program
+from horsesense._display.marking import judge_number, judge_program
+from horsesense._display.output import caught
 from horsesense.publish.chapters import chapter_names, tags
-from support import UNUSUAL
+from support import UNUSUAL, text_of
 
 # A slip that a student might make, as a change to the solution.
 MISTAKES = {
@@ -18,7 +21,7 @@ MISTAKES = {
     "horse-turns": ('1 if result == "miss" else 2', "2"),
     "horse-special-cases": (">= p2 and", ">= p2 or"),
     "horse-match": ('"rival", "you"', '"you", "rival"'),
-    "derby-odds": ("steps < lanes", "steps <= lanes"),
+    "derby-odds": ("made < steps", "made <= steps"),
     "derby-kitty": ("count += 1", "count += out.index(horse) + 1"),
     "derby-race": ("count += 1", "count += horse in left"),
     "derby-board": ("left = list(steps)", "left = [n + 1 for n in steps]"),
@@ -36,7 +39,7 @@ ANSWERS = {
     "derby-odds": ["99", "1/6", "21.5%", "4"],
     "derby-kitty": ["$8.75", "0.39", "$10"],
     "derby-race": ["69%", "$1", "3"],
-    "derby-board": ["111", "7.56", "9.52"],
+    "derby-board": ["111", "7.6", "9.5"],
     "what-if": ["48%"],
 }
 
@@ -91,34 +94,92 @@ def test_numbers(name, said, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", chapter_names())
 def test_programs(name, said, monkeypatch):
-    cells, names = live_cells(name), {}
-    *_, exercise = run(cells[:-1], names, monkeypatch)
-    assert "attempt" in tags(cells[-1])
-    assert re.match(
-        r"Not yet.*about .* too (high|low)", said(lambda _: exec(cells[-1].source, names), None)
-    )
-    solution = textwrap.dedent(exercise["code"])
+    # As on the site, the question is written before the chapter's own code has run.
+    names, (attempt,) = {}, with_role(name, "attempt")
+    cells = [*with_role(name, "parameters", "checks"), with_role(name, "exercise")[-1]]
+    (exercise,) = run(cells + with_role(name, "code"), names, monkeypatch)
+    untouched = said(lambda _: exec(attempt.source, names), None)
+    assert untouched.startswith("Your function returns nothing so far")
+    solution, check = textwrap.dedent(exercise["code"]), exercise["check"]
     function = re.search(r"def (\w+)", solution)[1]
     for seed in range(6):
         exec(solution, names := names | {"random": Random(seed)})
-        assert said(exercise["check"], names[function]).startswith("Right")
+        right = names[function]
+        assert said(check, right).startswith("Right")
+    exact = {repr(list(given)): mean for given, mean in exercise.get("also", [])}
+    wrong = [
+        lambda *_: exercise["answer"],
+        lambda *given: exact.get(repr(list(given)), exercise["answer"]),
+        lambda *given: right(*given) + 1,
+        lambda *given: right(*given) - 1,
+    ]
     assert MISTAKES[name][0] in solution
     exec(solution.replace(*MISTAKES[name]), names)
-    assert said(exercise["check"], names[function]).startswith("Not yet")
+    for program in (*wrong, names[function]):
+        assert said(check, program).startswith("Not yet")
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_a_question_changes_whenever_its_answer_does(name):
+    """The site keeps a mark for as long as the question's words stay the same."""
+
+    def asked(values):
+        names, shown = {}, []
+        with caught(lambda markup, about: shown.append((markup, about["exercise"]["answer"]))):
+            for cell in with_role(name, "parameters", "checks", "exercise"):
+                exec(cell.source, names)
+                names |= values if "parameters" in tags(cell) else {}
+        return [(text_of(markup.partition("<details")[0]), answer) for markup, answer in shown]
+
+    values = {k: v for k, v in UNUSUAL[name][0].items() if v != "SHOTS"}
+    for (words, answer), (other_words, other) in zip(asked({}), asked(values), strict=True):
+        assert answer == other or words != other_words
 
 
 @pytest.mark.parametrize("chance", [0, 0.001, 0.3, 0.999, 1])
 def test_a_right_program_passes_on_any_seed(chance):
     for random in map(Random, range(300)):
-        assert judge_program(lambda r=random: r.random() < chance, chance, "%", 500)[0]
+        assert judge_program(lambda r=random: r.random() < chance, [((), chance)], "%", 500)[0]
 
 
-def test_what_the_checks_say():
-    assert "returned None" in judge_program(lambda: None, 0.5, "%", 10)[1]
-    assert "about 50 percentage points too high" in judge_program(lambda: True, 0.5, "%", 1000)[1]
-    assert "not a number" in judge_number("<b>", 0.5, "%")[1]
-    assert [judge_number(t, 0.648, "%")[0] for t in ("65", "0,65", "64.8 %", "64", "0.65%")] == [
-        *(True, True, True),
-        *(False, False),
-    ]
-    assert not judge_number("162", 163, "")[0]
+def test_what_the_check_of_a_program_says():
+    def says(program, *arguments):
+        return judge_program(program, [(arguments, 0.5)], "%", 1000)[1]
+
+    assert "returned 'yes'" in says(lambda: "yes")
+    assert "should give True or False" in says(lambda: 0.5)
+    assert "about 50 percentage points too high" in says(lambda: True)
+    assert "the check calls <lambda>(7, 1)" in says(lambda horse: True, 7, 1)
+    random = Random(1)  # each game gets its own list to use up
+    assert says(lambda left: left.pop() < random.random(), [0.5]).startswith("Right")
+
+
+@pytest.mark.parametrize(
+    ("answer", "unit", "right", "wrong"),
+    [
+        (
+            0.68256,
+            "%",
+            ["68,256%", "68", "0,68", "68.3 %", ".683", "about 68%", "p = 0.68256", "68.2"],
+            ["67", "68.7", "67.8", "0.68%", "70%", "$68", "-68"],
+        ),
+        (0.648, "%", ["65", "0,65", "64.8 %"], ["64", "0.65%"]),
+        (1 / 6, "%", ["16.7 percent", "1 in 6", "6/36", "1 out of 6", "17 per cent"], ["6", "6/1"]),
+        (8.75, "$", ["8,75 $", "$8.75", "8.75 dollars", "875¢"], ["8.75%", "8.8", "8.74", "875"]),
+        (10.0, "$", ["10", "$ 10.00"], ["9.6", "10.4"]),
+        (0.3949, "$", ["39 cents", "39c", "$.39", "0.40"], ["39", "0.38"]),
+        (163, "", ["163 shots", "163.", "n=163"], ["162", "160", "163%", "$163"]),
+        (1250, "", ["1,250", "1250"], ["1.25"]),
+        (7.562, "points", ["7.56 points", "7.6%", "7.56 percentage points"], ["$7.56", "7.4"]),
+    ],
+)
+def test_numbers_as_people_type_them(answer, unit, right, wrong):
+    assert [typed for typed in right if not judge_number(typed, answer, unit)[0]] == []
+    for typed in wrong:
+        assert judge_number(typed, answer, unit)[1].startswith("Not yet"), typed
+
+
+@given(st.text("0123456789.,/%$e- inof<", max_size=12))
+def test_anything_typed_gets_a_sentence(typed):
+    right, words = judge_number(typed, 0.68256, "%")
+    assert re.match("Right" if right else "Not yet|Type your|“.*” is not a number", words)

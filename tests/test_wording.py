@@ -28,14 +28,20 @@ def test_a_chart_counts_every_result_once_in_a_few_bars(values):
 
 
 def test_a_chart_keeps_text_as_text_and_names_what_it_cannot_draw():
-    markup, text = bars.drawn(bars.bars_of({AWKWARD: 2, "loss": -1}))
-    assert text_of(markup) == f"{AWKWARD} 2 loss -1"
+    markup, text = bars.drawn(bars.bars_of({AWKWARD: 2, "loss": -1}), ("<i>", "Net"))
+    assert text_of(markup) == f"<i> Net {AWKWARD} 2 loss -1"
     assert text.endswith("-1  " + "-" * 15)
     assert bars.bars_of(range(100))[1] == ("10 to 19", 10, "10.0%")
     with pytest.raises(InputError, match="the bar for never must be a number"):
         nb.chart({"never": math.inf})
     with pytest.raises(InputError, match="not 0"):
         nb.chart([])
+
+
+def test_a_chart_has_headings_and_shows_a_horse_with_no_wins(capsys):
+    nb.chart([3, 5], "Horse", every=[2])
+    rows = [line.split()[:2] for line in capsys.readouterr().out.splitlines()]
+    assert rows == [["Horse", "Share"], ["2", "0%"], ["3", "50.0%"], ["4", "0%"], ["5", "50.0%"]]
 
 
 def test_side_by_side_warns_only_of_a_real_difference(capsys):

@@ -17,7 +17,11 @@ class Visit:
         values = [value if isinstance(value, dict) else str(value) for value in values or [""]]
         events = [{"name": name, "value": value} for value in values]
         reply = json.loads(
-            handle(json.dumps({"panel": self.name, "params": self.params, "events": events}))
+            handle(
+                json.dumps(
+                    {"kind": "events", "panel": self.name, "params": self.params, "events": events}
+                )
+            )
         )
         self.params, self.refused, self.store = reply["params"], reply["refused"], reply["store"]
         return text_of(reply["html"])
@@ -28,7 +32,9 @@ class Visit:
 
     def wait(self):
         """The page once its slow answers have come, and the shares done that were reported."""
-        request = json.dumps({"panel": self.name, "params": self.params, "error": ""})
+        request = json.dumps(
+            {"kind": "work", "panel": self.name, "params": self.params, "error": ""}
+        )
         html, self.shares = "data-more", []
         while "data-more" in html:
             reply = json.loads(handle(request))

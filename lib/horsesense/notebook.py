@@ -1,14 +1,14 @@
 """What the chapters use to write computed numbers into prose, tables and captions.
 
 Texts are Markdown, in which a dollar sign is always money. Wrap a name that a user chose in
-`literal`. Table cells are plain text. Tables, charts and the words for numbers need only the
-standard library, so the cells that run on the site can use them.
+`literal`. Table cells are plain text. All but `figure` works in the cells that run on the site.
 """
 
 import math
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 from horsesense._core.checks import MAX_GAMES, chance, number, optional, whole
@@ -24,7 +24,7 @@ from horsesense._core.words import (
     ranked,
     share,
 )
-from horsesense._display import bars, exercises, exhibits, markup
+from horsesense._display import bars, exercises, exhibits, marking, markup
 from horsesense._display.markup import Html, tag
 from horsesense._display.output import show
 from horsesense._display.site import building_site
@@ -130,6 +130,7 @@ def exercise(
     code: str = "",
     arguments: Sequence[object] = (),
     games: int = 10_000,
+    also: Iterable[tuple[Sequence[object], float]] = (),
 ) -> Callable[[Any], None]:
     """Show an exercise, and return the function that checks an answer to it.
 
@@ -139,28 +140,32 @@ def exercise(
         Plain text, in which backticks mark code and asterisks emphasis.
     answer : float, optional
         The right number, or the exact mean of what a program returns. A number is right to two
-        significant figures, unless the answer is an int.
+        significant figures, money to the cent, and an int exactly.
     unit : str
-        ``"%"`` for a chance or ``"$"`` for money.
+        ``"%"`` for a chance, ``"$"`` for money, or ``"points"``.
     code : str
         A program that solves it. The check then takes a function, calls it with `arguments` for
         each of so many `games`, and allows five standard errors.
+    also : list
+        More pairs of arguments and exact mean, which are tried first. Choose them so that a
+        likely mistake stands out from the noise.
     """
-    figure = "" if answer is None else exercises.figure_of(answer, unit)
+    figure = "" if answer is None else marking.figure_of(answer, unit)
     said = f"{figure}. {solution}" if figure and not code else solution
     show(
         exercises.card(label, question, hint, said, code),
         f"{label}. {' '.join(question.split())}",
         exercise={"label": str(label), "answer": _storable(answer), "shown": figure},
     )
+    trials = deepcopy([*also, (arguments, answer or 0)])
 
     def check(given: Any) -> None:
         if answer is None:
             right, words = False, "This one has no number to check."
         elif not code:
-            right, words = exercises.judge_number(given, answer, unit)
+            right, words = marking.judge_number(given, answer, unit)
         elif callable(given):
-            right, words = exercises.judge_program(lambda: given(*arguments), answer, unit, games)
+            right, words = marking.judge_program(given, trials, unit, games)
         else:
             right, words = False, "Give the check your function's name, without brackets after it."
         show(tag("p", words, class_=f"hs hs-verdict{' hs-right' * right}"))
@@ -192,16 +197,24 @@ def table(
     show(drawn, "\n".join([*aligned(cells, words), caption]).rstrip())
 
 
-def chart(values: Mapping[Any, Any] | Iterable[Any]) -> None:
+def chart(
+    values: Mapping[Any, Any] | Iterable[Any], *headings: str, every: Iterable[Any] = ()
+) -> None:
     """Show a small bar chart of a dictionary of numbers, or of how often each result came up.
+
+    The `headings` are for the labels and for the figures. `every` names results that get a bar
+    even if they never came up.
 
     Examples
     --------
-    >>> chart(["make", "miss", "make"])
+    >>> chart(["make", "miss", "make"], "Shot", every=["foul"])
+    Shot  Share
     make  66.7%  ##############################
     miss  33.3%  ###############
+    foul     0%
     """
-    drawn, text = bars.drawn(bars.bars_of(values))
+    usual = ("Name", "Value") if isinstance(values, Mapping) else ("Result", "Share")
+    drawn, text = bars.drawn(bars.bars_of(values, every), (*headings, *usual[len(headings) :])[:2])
     show(tag("div", drawn, class_="hs"), text)
 
 

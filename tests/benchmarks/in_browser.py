@@ -21,7 +21,7 @@ TAP = """async selector => {
 RUN = """async index => {
     const cell = document.querySelectorAll("[data-live-cell]")[index], start = performance.now();
     cell.querySelector(".hs-run button").click();
-    while (cell.dataset.state !== "yours") await new Promise(requestAnimationFrame);
+    while ("running" in document.documentElement.dataset) await new Promise(requestAnimationFrame);
     return performance.now() - start;
 }"""
 NOTE_READY = """new MutationObserver(() => {

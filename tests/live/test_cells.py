@@ -1,35 +1,131 @@
 """The runner behind the site's cells."""
 
+import contextlib
+import html
+import io
+import json
+from random import Random
+
 import pytest
 
-from horsesense.live.cells import run_next
-from support import AWKWARD, text_of
+from chapters import with_role
+from horsesense.live.browser import _settings
+from horsesense.live.cells.running import compare, run
+from horsesense.publish.chapters import Chapter, chapter_names
+from support import AWKWARD, INPUTS, text_of
 
 
-def run(*sources):
+def ran(*sources):
     """Every cell that had to run, and the last one's text."""
-    ran = []
-    while not ran or not (ran[-1]["failed"] or ran[-1]["index"] == len(sources) - 1):
-        ran.append(run_next(list(sources)))
-    return [reply["index"] for reply in ran], text_of(ran[-1]["html"])
+    order, markup = [], []
+
+    def tell(kind, value):
+        if kind == "running":
+            order.append(value)
+            markup.clear()
+        else:
+            markup.append(html.escape(value) if kind == "printed" else value)
+
+    run(list(sources), tell)
+    return order, text_of("".join(markup))
 
 
 def test_only_what_has_changed_runs_again_and_randomness_repeats():
     seeded, drawn = "from random import Random\nr = Random(1)", "x = r.random()\nx"
-    order, first = run(seeded, drawn, "r.random() != x")
-    assert (order, first) == ([0, 1, 2], "True")
-    assert run(seeded, drawn) == run(seeded, drawn) == ([1], "0.13436424411240122")
-    assert run(seeded.replace("1", "2"), drawn, "x > 0.9") == ([0, 1, 2], "True")
-    assert "NameError" in run(seeded, "x")[1]
+    assert ran(seeded, drawn, "r.random() != x") == ([0, 1, 2], "True")
+    assert ran(seeded, drawn) == ran(seeded, drawn) == ([1], "0.13436424411240122")
+    assert ran(seeded.replace("1", "2"), drawn, "x > 0.9") == ([0, 1, 2], "True")
+    assert "NameError" in ran(seeded, "x")[1]
+
+
+SET_UP = """import math, random as shared
+from functools import cache
+from random import Random
+shared.seed(1)
+random, rolls, lanes, seen, k = Random(5), [1], {2: [3]}, {0}, 2
+class Horse:
+    steps = 0
+horse, draw = Horse(), random.random
+def note(x, kept=[]):
+    kept.append(x)
+    return len(kept)
+def counter():
+    n = 0
+    def step():
+        nonlocal n
+        n += 1
+        return n
+    return step
+step = counter()
+@cache
+def times(x):
+    return k * x
+"""
+LINES = [
+    "rolls.append(random.randint(1, 6))",
+    "rolls = rolls + [k]",
+    "lanes[2][0] -= 1",
+    "lanes[len(lanes) + 2] = rolls",
+    "seen.add(len(rolls))",
+    "k += 1",
+    "horse.steps += 1",
+    "Horse.steps += 10",
+    "math.tau += 1",
+    "numbers = iter(range(99))",
+    "squares = (n * n for n in range(99))",
+    "print(next(numbers))",
+    "print(next(squares))",
+    "print(note(k), step())",
+    "print(times(3))",
+    "print(draw(), shared.random())",
+    "rolls.pop(); 1 / 0",
+]
+SHOW = "print(rolls, lanes, seen, k, horse.steps, math.tau)"
+
+
+def from_the_top(sources):
+    """The last output of plain Python, or the kind of its error."""
+    names = {"__name__": "__main__"}
+    for source in ["import math; math.tau = 2 * math.pi", *sources]:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            try:
+                exec(source, names)
+            except Exception as error:
+                return type(error).__name__
+    return " ".join(printed.getvalue().split())
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_after_any_edits_runs_and_resets_an_output_is_that_of_the_cells_from_the_top(seed):
+    random, book = Random(seed), [SET_UP, *[SHOW] * 4]
+    page, runs = list(book), []
+    for _ in range(150):
+        index, action = random.randint(1, 4), random.random()
+        if action < 0.3:
+            page[index] = "\n".join([*random.sample(LINES, random.randint(1, 2)), SHOW])
+        elif action < 0.45:
+            page[index] = book[index]
+        else:
+            runs.append((page[: index + 1], *ran(*page[: index + 1])))
+    for sources, _, text in runs:
+        expected = from_the_top(sources)
+        assert expected in text if expected.endswith("Error") else text == expected, sources
+    ran("pass")  # which puts math back
+    assert any(order[0] for _, order, _ in runs), "nothing was ever remembered"
 
 
 def test_text_values_tables_and_charts_come_in_order_and_text_stays_text():
     source = f"""
 from horsesense import derby, notebook as nb
 print({AWKWARD!r})
+display([1], "two")
 nb.chart(["a", "a"])
 derby.forecast()"""
-    assert run(source)[1].startswith(f"{AWKWARD} a 100% Horse Chance to win")
+    assert ran(source)[1].startswith(f"{AWKWARD} [1] 'two' Result Share a 100% Horse Chance to win")
+
+
+def typed(name):
+    return (INPUTS / f"cell-{name}.txt").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -38,17 +134,104 @@ derby.forecast()"""
         (["x = 1\n1 / 0"], "Line 2: 1 / 0 ZeroDivisionError: division by zero"),
         (["def f():\n    return y", "f()"], "Line 2 of a cell above: return y NameError"),
         (["if True\n    pass"], "Line 1: if True SyntaxError: expected ':'"),
-        (["from horsesense import derby\nderby.Race([1])"], "Line 2: derby.Race([1]) InputError"),
+        (["from horsesense import derby\nderby.Race([1])"], "derby.Race([1]) a scratch must be"),
         (["raise SystemExit"], "Line 1: raise SystemExit SystemExit"),
         (["raise ImportError(name='numpy.linalg')"], "needs numpy, which is not in this page"),
+        (["raise ImportError(name='matplotlib')"], "nb.chart(results) draws a bar chart"),
+        ([typed("input")], "Write the value in place of input"),
+        ([typed("curly-quotes")], "Python needs straight quotes"),
+        ([typed("await")], "write time.sleep"),
+        (["%pip install numpy"], "Nothing can be installed"),
+        (["%timeit 1"], "works only in Jupyter"),
+        (["3 × 0.6²"], "* for times"),
+        (["def f(n): return f(n)\nf(1)"], "recursion is too deep"),
     ],
 )
-def test_an_error_shows_the_readers_line(sources, said):
-    assert said in run(*sources)[1]
+def test_an_error_shows_the_readers_line_and_what_to_do(sources, said):
+    assert said in ran(*sources)[1]
 
 
 def test_output_is_capped():
     flood = "from horsesense import notebook as nb\n"
     flood += "for n in range(3000): print('x' * 99); nb.chart([n])"
-    assert len(run_next([flood])["html"]) < 320_000
-    assert run(flood)[1].endswith("The rest of the output is left out.")
+    told = []
+    run([flood], lambda _, value: told.append(str(value)))
+    assert len("".join(told)) < 320_000
+    assert ran(flood)[1].endswith("The rest of the output is left out.")
+
+
+def test_parameters_are_compared_by_their_values():
+    found = compare(
+        "p = 0.5\nout = None\nn = 3", "import math\np = 1/2\nout = [2, 12]\nn = 3\nN = 4"
+    )
+    assert found == {"changed": {"out": ["None", "[2, 12]"]}, "unknown": ["N"], "query": "out=2,12"}
+
+
+# Another value for each parameter that the site can use, by its name or else by its usual type.
+OTHER = {
+    "board": "short",
+    "scratches": [2, 12, 3, 4],
+    "fees": [2, 2, 2, 2],
+    "scratch_by": "cards",
+    "shooters": [0.6, 0.5],
+    "race_starts": "next",
+    "leftovers": "aside",
+    "base": 0.1,
+    "decks": 2,
+    "max_matches": 1,
+    "max_steps": 5,
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", chapter_names())
+def test_a_parameter_changes_the_page_unless_the_chapter_says_that_it_does_not(name, monkeypatch):
+    monkeypatch.setattr("horsesense.live.panel", _settings)
+    chapter = Chapter(name)
+    first, *others = (
+        cell.source
+        for cell in with_role(name, "parameters", "checks", "panel", "code", "wording", "exercise")
+    )
+
+    def outputs(line):
+        told = []
+        for count in range(1, len(others) + 1):
+            assert run([f"{first}\n{line}", *others[:count]], lambda *news: told.append(news))
+            yield [news for news in told[told.index(("running", count)) :] if news[0] != "running"]
+            told.clear()
+
+    book, idle = list(outputs("")), chapter.marked("reports_only")
+    for key, (usual, _) in chapter.parameters.items():
+        if usual is None and key in idle:  # it names a file, or says how to read one
+            continue
+        if key == "seed" and "Random(seed)" in with_role(name, "attempt")[0].source:
+            continue
+        if key == "rolls":  # which come after scratches
+            line = "scratches = [7, 3, 10, 9]"
+            assert list(outputs(line)) != list(outputs(f"{line}; rolls = [5, 6]"))
+            continue
+        if key in OTHER:
+            value = OTHER[key]
+        else:
+            value = not usual if isinstance(usual, bool | None) else usual + 1
+            value = usual / 2 if isinstance(usual, float) else value
+        same = all(a == b for a, b in zip(book, outputs(f"{key} = {value!r}"), strict=True))
+        assert same == (key in idle), key
+
+
+def storage_key(source):
+    """Where the page keeps an edit of a cell."""
+    total = 7
+    for letter in source:
+        total = (31 * total + ord(letter)) % 2**32
+    return f"v1-{total}"
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_every_released_cell_has_a_place_for_its_saved_edit(name):
+    released = json.loads((INPUTS.parent / "cell-keys-v1.json").read_text())
+    cells = with_role(name, "parameters", "checks", "code", "exercise", "answer", "attempt")
+    keys = [key for c in cells for key in (storage_key(c.source), *c.metadata.get("was", ()))]
+    assert len(keys) == len(set(keys))
+    assert set(released.get(name, ())) <= set(keys)
+    assert len(with_role(name, "spare")) == 1

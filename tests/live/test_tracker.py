@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from horsesense import InputError, derby
-from horsesense.derby.files.evening import to_link
+from horsesense.derby.files.evening import game_to_dict, to_link
 from horsesense.live.apps import find
 from horsesense.live.apps.tracker.state import evening_of, mark, saved
 from support import FIXTURES
@@ -181,8 +181,9 @@ VALUES = {
     "correct": ["1", "2"],
     "open": [OLD, "{"],
     "link": [to_link(OLD)],
+    "settings": [game_to_dict(derby.Game(derby.Race((2, 3))))],
 } | {name: [""] for name in ("throw", "deal", "clear", "new", "new_evening", "done", "take_back")}
-RENAMING, OPENING = ("rename", "answer"), ("open", "link", "unshelve", "new_evening")
+RENAMING, OPENING = ("rename", "answer"), ("open", "link", "unshelve", "new_evening", "settings")
 
 
 def test_the_machine_knows_every_event():

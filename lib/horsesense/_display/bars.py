@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -37,10 +37,11 @@ def _grouped(counts: Counter[Any]) -> dict[str, int]:
     return {label(n): groups[n] for n in range(min(groups), max(groups) + 1)}
 
 
-def bars_of(values: Mapping[Any, Any] | Iterable[Any]) -> Bars:
+def bars_of(values: Mapping[Any, Any] | Iterable[Any], every: Iterable[Any] = ()) -> Bars:
     """A dictionary's values, or how often each result of a list came up."""
     if isinstance(values, Mapping):
-        heights = {key: v.mean if isinstance(v, Estimate) else v for key, v in values.items()}
+        given = {**dict.fromkeys(every, 0), **values}
+        heights = {key: v.mean if isinstance(v, Estimate) else v for key, v in given.items()}
         for key, height in heights.items():
             if not _finite(height):
                 raise refusal(f"the bar for {key}", "a number", height)
@@ -53,8 +54,12 @@ def bars_of(values: Mapping[Any, Any] | Iterable[Any]) -> Bars:
         )
         bars = [(str(key), float(h), f"{float(h):,.{digits}f}") for key, h in heights.items()]
     else:
-        counts = Counter(value if _finite(value) else str(value) for value in values)
-        numbers, total = all(map(_finite, counts)), counts.total()
+        counts = Counter[Any](value if _finite(value) else str(value) for value in values)
+        if total := counts.total():
+            counts.update({key if _finite(key) else str(key): 0 for key in every})
+        if {type(key) for key in counts} == {int} and max(counts) - min(counts) < _MOST_GROUPS:
+            counts.update(dict.fromkeys(range(min(counts), max(counts)), 0))  # gaps are news
+        numbers = all(map(_finite, counts))
         tally = dict(sorted(counts.items()) if numbers else counts.most_common())
         tally = _grouped(counts) if numbers and len(counts) > _MOST_GROUPS else tally
         bars = [
@@ -66,7 +71,7 @@ def bars_of(values: Mapping[Any, Any] | Iterable[Any]) -> Bars:
     return bars
 
 
-def drawn(bars: Bars) -> tuple[Html, str]:
+def drawn(bars: Bars, headings: Sequence[str]) -> tuple[Html, str]:
     """The chart as a table of coloured bars, and as text. A bar below zero has another colour."""
     longest = max(abs(length) for _, length, _ in bars) or 1
 
@@ -76,11 +81,12 @@ def drawn(bars: Bars) -> tuple[Html, str]:
         bar = tag("td", tag("div", style=style), style="width:200px")
         return tag("tr", tag("th", label, scope="row"), tag("td", figure), bar)
 
-    rows = [(label, figure) for label, _, figure in bars]
+    top, *lines = aligned([headings, *((label, figure) for label, _, figure in bars)])
     text = (
         f"{line}  {('-' if length < 0 else '#') * round(30 * abs(length) / longest)}".rstrip()
-        for line, (_, length, _) in zip(aligned(rows), bars, strict=True)
+        for line, (_, length, _) in zip(lines, bars, strict=True)
     )
-    return tag("table", tag("tbody", (row(*bar) for bar in bars)), class_="hs-bars"), "\n".join(
-        text
-    )
+    name, figures = headings
+    head = tag("tr", tag("th", name, scope="col"), tag("th", figures, scope="col", colspan=2))
+    parts = tag("thead", head), tag("tbody", (row(*bar) for bar in bars))
+    return tag("table", parts, class_="hs-bars"), "\n".join([top, *text])

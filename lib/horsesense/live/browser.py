@@ -1,39 +1,74 @@
-"""What the site's worker calls."""
+"""What the site's worker calls.
 
+A request is a JSON object, whose `kind` names one of `_ANSWERS` and whose other keys are that
+function's arguments. The reply is its result, in JSON.
+"""
+
+import functools
 import json
+import runpy
+import sys
+from collections.abc import Callable
+from typing import Any
 
 from horsesense._core.checks import InputError
+from horsesense._display.markup import tag
+from horsesense._display.output import show
 from horsesense.live.apps import PANELS, find
-from horsesense.live.cells import run_next
+from horsesense.live.cells.running import Tell, compare, run
+from horsesense.live.kit.panel import Params
+
+
+def _settings(name: str, /, **given: object) -> None:
+    """Stands in for `panel`: a chapter's call only says how to set the panel that is there."""
+    params = find(name).changed({}, given)
+    settings = json.dumps({key: params[key] for key in given})
+    show(tag("p", "Making another panel needs Jupyter.", data_settings=settings))
 
 
 def warm_up() -> None:
-    """Load every panel and draw it once, so that the worker's memory image holds that work."""
-    run_next(["import dataclasses, fractions, statistics, horsesense.notebook"])
+    """Fit Python to the page, and draw every panel once, for the worker's memory image to hold."""
+    run(["import dataclasses, fractions, statistics"], lambda *_: None)
     for panel in PANELS.values():
         panel.finish(params := panel.changed({}, {}))
         panel.page(params)
+    vars(sys.modules["horsesense.live"])["panel"] = _settings
+    # The cache that is written in C uses up a browser's stack after some 200 nested calls.
+    compiled, sys.modules["_functools"] = sys.modules["_functools"], None  # type: ignore[assignment]
+    vars(functools)["_lru_cache_wrapper"] = runpy.run_module("functools")["_lru_cache_wrapper"]
+    sys.modules["_functools"] = compiled
 
 
-def handle(request: str) -> str:
-    """Apply events to a panel, get on with its jobs, or run a cell. Both ways it is JSON."""
-    asked = json.loads(request)
-    if "sources" in asked:
-        return json.dumps(run_next(asked["sources"]))
-    panel, params, refused = find(asked["panel"]), asked["params"], {}
-    if "events" not in asked:
-        done = panel.work(params)
-        html = panel.page(params, asked["error"]) if done is None else None
-        return json.dumps({"done": done, "html": html})
-    for event in asked["events"]:
+def _events(panel: str, params: Params, events: list[dict[str, Any]]) -> dict[str, Any]:
+    found, refused = find(panel), {}
+    for event in events:
         try:
-            params = panel.respond(params, event["name"], event["value"])
+            params = found.respond(params, event["name"], event["value"])
         except InputError as error:
             refused[event["name"]] = str(error)
-    reply = {
+    return {
         "params": params,
-        "html": panel.page(params, "; ".join(refused.values())),
+        "html": found.page(params, "; ".join(refused.values())),
         "refused": list(refused),
-        "store": panel.store(params) if panel.store else {},
+        "store": found.store(params) if found.store else {},
     }
-    return json.dumps(reply)
+
+
+def _work(panel: str, params: Params, error: str) -> dict[str, Any]:
+    done = find(panel).work(params)
+    return {"done": done, "html": find(panel).page(params, error) if done is None else None}
+
+
+_ANSWERS: dict[str, Callable[..., object]] = {
+    "events": _events,
+    "work": _work,
+    "run": run,
+    "compare": compare,
+}
+
+
+def handle(request: str, tell: Tell | None = None) -> str:
+    """Answer a request. Running cells `tell` the page of their output as it comes."""
+    asked = json.loads(request)
+    kind = asked.pop("kind")
+    return json.dumps(_ANSWERS[kind](**asked, **({"tell": tell} if kind == "run" else {})))

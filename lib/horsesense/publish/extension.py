@@ -17,6 +17,7 @@ from horsesense._display.site import SITE_VARIABLE
 from horsesense.live.embed import panel_css
 from horsesense.publish.chapters import Chapter, chapter_names
 from horsesense.publish.figures import ChapterFigure, with_figures
+from horsesense.publish.live_cells import with_roles
 from horsesense.publish.offline import write_offline
 from horsesense.publish.pdf import need_chromium
 from horsesense.publish.printed import printed_book
@@ -36,7 +37,6 @@ _SHEETS = ("chapter.css", "book.css", "cells.css")
 _REPOSITORY = "HORSESENSE_REPOSITORY"
 _BACK_MATTER = ("book/figures", "book/claims", "book/sources")
 _OFFER = re.compile(r'<p id="in-print">.*?</p>')
-_LIVE = re.compile(r'<div (class="cell [^"]*tag_(?:live|parameters) )')
 
 
 def _outdated(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
@@ -71,8 +71,8 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
     _record(app, name, context)
     if "<hs-start>" in context["body"]:
         app.add_js_file(f"{live_folder()}/host.js")
-    context["body"], cells = _LIVE.subn(r"<div data-live-cell \1", context["body"])
-    if cells:
+    if name.startswith("notebooks/"):
+        context["body"] = with_roles(context["body"], Chapter(name.removeprefix("notebooks/")))
         app.add_js_file(f"{live_folder()}/cells.js", loading_method="defer")
     if manifest := _apps(app).get(name):
         for kind, file in (("manifest", manifest.name), ("apple-touch-icon", "icon-180.png")):

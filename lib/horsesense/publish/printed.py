@@ -18,8 +18,8 @@ from horsesense.publish.render import page
 from horsesense.publish.sources import STATIC
 
 _ONLY_ON_SCREEN = (
-    "script, a.headerlink, details.hide, .tag_answer, .tag_attempt .cell_output, img.hs-dark, "
-    ".hs-downloads, figcaption a[download], .hs-where, hr + p, hr"
+    "script, a.headerlink, details.hide, .tag_answer, .tag_attempt .cell_output, .tag_spare, "
+    "img.hs-dark, .hs-downloads, figcaption a[download], .hs-where, hr + p, hr"
 )
 _PREFACE = (
     "Each chapter builds a game in a few lines of Python, solves it exactly, and checks the answer "

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import zipfile
 from functools import cache
+from importlib.metadata import files as installed_files
 from pathlib import Path
 
 from horsesense.live.embed import FRONT_END
@@ -26,7 +27,7 @@ _PYODIDE_FILES = (
 )
 _PAGE_SCRIPTS = {
     "host.js": ("panel.js", "python.js", "host.js"),
-    "cells.js": ("python.js", "cells.js"),
+    "cells.js": ("python.js", "cell.js", "parameters.js", "cells.js"),
 }
 _PYTHON = {
     "archive": "/horsesense.zip",
@@ -52,11 +53,15 @@ def _source(name: str) -> str:
 
 
 def _archive(path: Path) -> None:
-    """The part of the package that can run in a browser."""
+    """The part of the package that can run in a browser, and what turns its Markdown into HTML."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for file in files_in(PACKAGE):
             if file.suffix == ".py" and file.parent.name not in ("publish", "cli"):
                 archive.write(file, file.relative_to(PACKAGE.parent))
+        for library in ("markdown-it-py", "mdurl"):
+            for each in installed_files(library) or ():
+                if each.suffix == ".py" or each.name.startswith("LICENSE"):
+                    archive.writestr(str(each), each.read_binary())
 
 
 def _memory_image(files: dict[str, bytes], archive: Path) -> bytes | None:

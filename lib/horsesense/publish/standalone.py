@@ -41,11 +41,12 @@ def _credit(text: str) -> str:
 
 
 def answer_of(notebook: Any) -> Any:
-    """What the chapter stored with its answer."""
+    """What the chapter stored with its answer, which may come in parts."""
     outputs = (out for cell in notebook.cells for out in cell.get("outputs", ()))
-    return next(
-        out.metadata.horsesense for out in outputs if "horsesense" in out.get("metadata", {})
-    )
+    parts = [out.metadata.horsesense for out in outputs if "horsesense" in out.get("metadata", {})]
+    headline = [pair for part in parts for pair in part.headline]
+    results = {name: value for part in parts for name, value in part.results.items()}
+    return nbformat.from_dict({**parts[0], "headline": headline, "results": results})
 
 
 def stand_alone(notebook: Any, title: str, byline: str) -> None:

@@ -34,10 +34,14 @@ def names(source: str) -> tuple[set[str], set[str]]:
     return defined, used
 
 
+def _answers(cells: list[Any]) -> list[Any]:
+    return [cell for cell in cells if cell.cell_type == "code" and "nb.answer(" in cell.source]
+
+
 def _needed(cells: list[Any]) -> list[Any]:
     """The code as far as the answer, the rules and exercises, and the live cells that they use."""
     code = [cell for cell in cells if cell.cell_type == "code"]
-    opening = 1 + next(i for i, cell in enumerate(code) if "nb.answer(" in cell.source)
+    opening = 1 + code.index(_answers(code)[-1])
     later: list[Any] = []
     wanted: set[str] = set()
     for cell in reversed(code[opening:]):
@@ -115,9 +119,6 @@ def lay_out(chapter: Chapter, values: Values, notebook: Any, *, key: bool) -> No
         for name, value in chapter.settings(values).items()
         if value is not None and name not in (*_RUN_SIZE, *chapter.marked("said"))
     ]
-    answer = next(
-        cell for cell in cells if cell.cell_type == "code" and "nb.answer(" in cell.source
-    )
     guess = tag("div", tag("p", "Your answer, or your best guess:"), _room(2), class_="hs-task")
     notebook.cells = [
         cells[0],
@@ -125,7 +126,7 @@ def lay_out(chapter: Chapter, values: Values, notebook: Any, *, key: bool) -> No
         nbformat.v4.new_markdown_cell("## The question"),
         _shown(tag("div", table(("Given", "Value"), rows, words=2) if rows else None, class_="hs")),
         _shown(tag("p", chapter.marked("question"))),
-        answer if key else _shown(guess),
+        *(_answers(cells) if key else [_shown(guess)]),
         nbformat.v4.new_markdown_cell(f"## Exercises\n\n{'' if key else _TOOLS}"),
         *(
             _shown(_exercise(cell, following, key))

@@ -91,12 +91,11 @@ class Panel:
 
     def respond(self, params: Params, name: str, value: object) -> Params:
         """The parameters after an event."""
-        if name == "address" and isinstance(value, Mapping):  # several settings at once
-            return self.changed(params, value)
         action, *parts = name.split(":")
         if action in self.actions:
             return self.changed(params, self.actions[action](params, value, *parts))
-        return self.changed(params, {name: value})
+        several = name == "settings" and isinstance(value, Mapping)  # of an address or a chapter
+        return self.changed(params, value if several else {name: value})  # type: ignore[arg-type]
 
     def result(self, params: Params) -> Html:
         """The result by itself."""

@@ -1,208 +1,233 @@
-// Lets a reader edit and run a chapter's cells. They have a Python of their own, so stopping it
-// disturbs no panel. Nothing is loaded until a cell is touched, and nothing runs without a press.
+// Runs a chapter's cells. They have a Python of their own, so stopping it disturbs no panel. It is
+// not loaded until a cell is touched or a link sets parameters, and no edit runs without a press.
 
-const storage = storageFor("cell");
 const cells = [];
+const withRole = (...roles) => cells.filter(({ role }) => roles.includes(role));
 let python;
-let running = null;
-
-const make = (name, properties, ...children) => {
-  const element = Object.assign(document.createElement(name), properties);
-  element.append(...children);
-  return element;
-};
-
-// An edit is kept under a hash of the book's code, so it never lands on another cell.
-const hash = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) >>> 0, 7);
+let jobs = []; // the first is running. One that `follows` the parameters gives way to a press.
+let changed = {}; // the parameters that differ from the book's: its value and the reader's
 
 function warmUp() {
   if (python || location.protocol === "file:") return;
   python = new Python();
-  python.addEventListener("change", () => running?.refresh());
+  python.addEventListener("change", refreshAll);
   python.start();
   python.started().then(() => navigator.serviceWorker && savedOffline()).catch(() => {});
 }
 
-class Cell {
-  ranAs = null; // the code, with all that it builds on, behind the reader's output
-  note = "";
+const stepsOf = (some, source = (cell) => cell.source) => some.map((cell) => ({ cell, source: source(cell) }));
+const books = (some) => stepsOf(some, (cell) => cell.original);
 
-  constructor(root) {
-    this.root = root;
-    this.input = root.querySelector(".cell_input");
-    this.block = this.input.querySelector("pre");
-    this.original = this.block.textContent.replace(/\n$/, "");
-    this.stored = root.querySelector(".cell_output");
-    this.kind = ["exercise", "attempt", "answer"].find((tag) => root.classList.contains(`tag_${tag}`));
-    this.key = `v1-${hash(this.original)}`;
-    this.status = make("span", { className: "hs-whose", role: "status" });
-    this.output = make("div", { className: "cell_output hs-yours", hidden: true });
-    this.output.setAttribute("aria-live", "polite");
-    this.buttons = {
-      run: make("button", { onclick: () => this.run() }, this.kind === "answer" ? "Check" : "Run"),
-      stop: make("button", { onclick: () => running === this && this.stop() }, "Stop"),
-      reset: make("button", { onclick: () => this.reset() }, "Reset"),
-    };
-    this.bar = make("div", { className: "hs hs-run" }, ...Object.values(this.buttons), this.status);
-    this.input.after(this.bar);
-    root.append(this.output);
-    if (this.kind === "answer") this.askForNumber();
-    else this.offerCode();
-    this.text.set(storage.get(this.key) ?? this.start);
-    if (this.edited) root.querySelector("details")?.setAttribute("open", "");
-  }
+// The cells that one builds on, and then itself. They start from the parameters as they were last
+// run, or as they are `typed`. An answer is marked by the very code that wrote its question.
+function stepsTo(cell, typed = false) {
+  const start = typed ? stepsOf(opening) : settled;
+  if (opening.includes(cell)) return start.slice(0, opening.indexOf(cell) + 1);
+  const alone = ["exercise", "answer", "panel"].includes(cell.role);
+  const above = alone ? [] : cells.slice(0, cells.indexOf(cell)).filter(({ role }) => role === "code");
+  const question = cell.exercise && (cell.exercise.ranAs ?? books([...opening, cell.exercise]));
+  return [...(question ?? start), ...stepsOf([...above, cell])];
+}
 
-  // The cell is `check("")`, and what is typed goes between its quotes as text.
-  askForNumber() {
-    const field = make("input", { type: "text", autocomplete: "off", oninput: () => this.changed() });
-    field.setAttribute("aria-label", "Your answer");
-    field.placeholder = "Your answer";
-    field.addEventListener("keydown", ({ key }) => key === "Enter" && this.run());
-    field.onfocus = warmUp;
-    this.bar.prepend(field);
-    this.buttons.stop.remove();
-    this.start = "";
-    this.text = { get: () => field.value, set: (value) => (field.value = value) };
-  }
+const running = (cell) => jobs[0]?.at === cell;
+const asked = (cell) => jobs.some((job) => job.cell === cell && !job.follows);
+const busyWith = (cell) => running(cell) || asked(cell);
 
-  // The page's own block can be typed in at once. The editor takes over when it has loaded.
-  offerCode() {
-    const { block, original } = this;
-    const coloured = block.innerHTML.replace(/\n$/, "");
-    const label = `Python code, cell ${cells.length + 1}`;
-    Object.assign(block, { contentEditable: "plaintext-only", role: "textbox", spellcheck: false });
-    Object.assign(block, { ariaLabel: label, ariaMultiLine: "true", autocapitalize: "off" });
-    this.start = original;
-    this.text = {
-      get: () => (block.offsetParent && block.querySelector("br, div") ? block.innerText : block.textContent),
-      set: (code) => (code === original ? (block.innerHTML = coloured) : (block.textContent = code)),
-    };
-    block.oninput = () => this.changed();
-    this.input.addEventListener(
-      "keydown",
-      (event) => {
-        if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
-        event.preventDefault();
-        event.stopPropagation();
-        this.run();
-      },
-      true,
-    );
-    const takeOver = async () => {
-      const { edit } = await import(new URL("editor/editor.js", here));
-      const focused = document.activeElement === block;
-      const before = document.createRange();
-      before.setStart(block, 0);
-      if (focused && block.contains(getSelection().focusNode)) before.setEnd(getSelection().focusNode, getSelection().focusOffset);
-      const [doc, cursor] = [this.text.get(), before.toString().length];
-      this.text = edit({ parent: this.input, doc, cursor, label, changed: () => this.changed() });
-      if (focused) this.text.focus();
-      block.closest(".cell_input > *").remove();
-    };
-    block.addEventListener("focus", () => takeOver().catch(console.warn).finally(warmUp), { once: true });
-  }
+function progress(cell) {
+  if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
+  const { at } = jobs[0];
+  return !at || at === cell ? "Running…" : `Waiting for ${at.name}…`;
+}
 
-  get edited() {
-    return this.text.get() !== this.start;
-  }
-
-  get source() {
-    const typed = this.text.get();
-    return this.kind === "answer" ? this.original.replace('""', () => JSON.stringify(typed)) : typed;
-  }
-
-  // This cell, after those that it builds on. An exercise is never in the way of another, and a
-  // number is checked from the parameters and the set-up alone.
-  get chain() {
-    const above = cells.slice(0, cells.indexOf(this));
-    const plain = above.filter((cell) => !cell.kind);
-    if (this.kind === "answer") return [...plain.slice(0, 2), above.at(-1), this];
-    return [...plain, ...(this.kind === "attempt" ? [above.at(-1)] : []), this];
-  }
-
-  changed() {
-    if (this.edited) this.unsaved = !storage.set(this.key, this.text.get());
-    else storage.remove(this.key);
-    for (const cell of cells) cell.refresh();
-  }
-
-  whose() {
-    if (running === this) return python.state === "starting" ? `Starting Python… ${Math.round(100 * python.progress)}%` : "Running…";
-    if (this.note) return this.note;
-    if (this.unsaved) return "This browser is not saving your changes.";
-    if (this.kind === "answer") return "";
-    if (this.ranAs === null) return this.edited ? "Edited, not yet run" : this.stored ? "The book’s output" : "";
-    return this.ranAs === this.chain.map((cell) => cell.source).join("\0") ? "Your output" : "Your output, before a change";
-  }
-
-  refresh() {
-    const enabled = { run: !running, stop: running === this, reset: this.edited || this.ranAs !== null };
-    for (const [name, button] of Object.entries(this.buttons)) button.ariaDisabled = enabled[name] ? null : "true";
-    if (this.status.textContent !== this.whose()) this.status.textContent = this.whose();
-    this.output.hidden = this.ranAs === null;
-    if (this.stored) this.stored.hidden = this.ranAs !== null;
-    this.root.dataset.state = running === this ? "running" : this.ranAs === null ? "book" : "yours";
-  }
-
-  show(html) {
-    this.ranAs = this.chain.map((cell) => cell.source).join("\0");
-    this.note = "";
-    this.output.innerHTML = html;
-    for (const link of this.output.querySelectorAll("a[data-page]")) link.href = new URL(link.dataset.page, site);
-  }
-
-  async run() {
-    if (running) return;
-    warmUp();
-    if (!python) return this.finish(FROM_FILE);
-    if (python.state === "failed") python.start();
-    const [chain, ticket] = [this.chain, (this.ticket = {})];
-    const sources = chain.map((cell) => cell.source);
-    running = this;
-    for (const cell of cells) cell.refresh();
-    try {
-      while (python.state === "starting") await new Promise((go) => python.addEventListener("change", go, { once: true }));
-      if (ticket === this.ticket && python.state === "failed") return this.finish("Python could not start. Check the connection, and try again.");
-      // Python runs the first of these that has not run as it now stands, and says which.
-      while (ticket === this.ticket) {
-        const { index, html, failed } = await python.ask({ sources });
-        const cell = chain[index];
-        // Hints stay open unless the question itself has changed.
-        const same = cell.kind === "exercise" && cell !== this && !failed && !chain.slice(0, -1).some((one) => one.edited);
-        if (same) cell.ranAs = null;
-        else cell.show(html);
-        if (cell === this) return this.finish();
-        if (failed) {
-          cell.root.querySelector("details")?.setAttribute("open", "");
-          this.show(`<p class="hs hs-note">A cell above, which this one needs, failed:</p>${html}`);
-          return this.finish();
-        }
-        cell.refresh();
-      }
-    } catch (error) {
-      console.warn(error);
-      this.stop("Python gave up on this code, and has been restarted.");
-    }
-  }
-
-  stop(note = "Stopped.") {
-    python.start();
-    this.finish(note);
-  }
-
-  finish(note = "") {
-    Object.assign(this, { note, ticket: null });
-    running = null;
-    for (const cell of cells) cell.refresh();
-  }
-
-  reset() {
-    if (running === this) this.stop();
-    this.text.set(this.start);
-    Object.assign(this, { ranAs: null, note: "" });
-    this.changed();
+function refreshAll() {
+  document.documentElement.toggleAttribute("data-running", jobs.length > 0);
+  for (const cell of cells) cell.refresh();
+  for (const root of outputs) {
+    const cell = cells.find((each) => each.root === root);
+    markAsBooks(root, cell?.ranAs ? null : changed);
   }
 }
 
-for (const root of document.querySelectorAll("[data-live-cell], .cell.tag_answer")) cells.push(new Cell(root));
-for (const cell of cells) cell.refresh();
+// Run some steps, and give each cell its output as it comes. The result is the cell that failed.
+async function run(job, steps, shows = (cell) => !opening.includes(cell) && cell !== job.cell.exercise) {
+  let into = null;
+  const passed = await python.ask({ kind: "run", sources: steps.map(({ source }) => source) }, (kind, value) => {
+    if (kind === "running") {
+      job.at = steps[value].cell;
+      into = shows(job.at) ? job.at : null;
+      into?.begin(steps.slice(0, value + 1).filter(({ cell }) => cell !== job.cell.exercise || into === job.cell));
+      refreshAll();
+    } else {
+      job.last = value;
+      into?.add(kind, value);
+    }
+  });
+  return passed ? null : job.at;
+}
+
+async function runCell(job) {
+  const { cell } = job;
+  const steps = stepsTo(cell);
+  const failed = await run(job, steps);
+  if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
+  // What follows a failure would only fail too.
+  if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || other.cell.role !== "code");
+  if (!failed || failed === cell || job.follows) return;
+  failed.unfold?.();
+  cell.begin(steps);
+  cell.body.append(make("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
+  cell.add("shown", job.last);
+}
+
+// Run the parameters and the set-up. If they pass, the rest of the page follows them.
+async function settle(job) {
+  const [parameters, checks] = opening;
+  const steps = job.steps ?? stepsOf(opening);
+  const fromLink = steps[0].source === parameters.start && parameters.start !== parameters.original;
+  parameters.begin(steps.slice(0, 1));
+  const failed = await run(job, steps, () => true);
+  if (failed) {
+    if (failed === checks && steps[1].source === checks.original) {
+      parameters.body.append(...checks.body.children);
+      parameters.body.querySelector(".hs-line")?.remove();
+      checks.ranAs = null;
+    } else failed.unfold();
+    const words = fromLink ? ["That is from this link, so the page keeps the book’s parameters. ", leaveLink()] : ["The page keeps the parameters that it had."];
+    parameters.body.append(make("p", { className: "hs hs-aside" }, ...words));
+    jobs = jobs.filter((other) => other === job || other.cell !== job.cell);
+    if (opening.includes(job.cell)) return;
+    parameters.unfold();
+    job.cell.begin(stepsTo(job.cell, true));
+    job.cell.body.append(make("p", { className: "hs hs-aside" }, "This could not run, because of an error in the parameters:"));
+    return job.cell.add("shown", job.last);
+  }
+  const report = await python.ask({ kind: "compare", book: parameters.original, mine: steps[0].source });
+  parameters.body.append(...summary(report, idle, fromLink));
+  const same = signature(steps) === signature(settled);
+  ({ changed } = report);
+  settled = steps;
+  visit.settled = steps.map(({ source }) => source);
+  const usual = signature(steps) === signature(books(opening));
+  if (usual && job.reset) parameters.ranAs = checks.ranAs = null;
+  if (same && (usual || job.reset)) return;
+  // The questions go before anything that is waiting, and the slower cells after it.
+  const following = (some) => some.flatMap((cell) => follow(cell, job.arriving));
+  const pressed = jobs.slice(1).filter(({ follows }) => !follows);
+  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(withRole("wording", "code"))];
+}
+
+// The job that brings a cell into line with the parameters, if one is needed and allowed.
+function follow(cell, arriving) {
+  const steps = stepsTo(cell);
+  const usual = steps.every((step) => step.source === step.cell.original);
+  if (usual && cell.role !== "panel") cell.ranAs = null;
+  else if (!arriving || !steps.slice(opening.length).some((step) => step.cell.edited)) return [{ cell, work: runCell, follows: true, arriving }];
+  return [];
+}
+
+// On arrival the address has already set what it names. A saved game is disturbed only by a change.
+function setPanel(cell, arriving) {
+  const panel = cell.root.querySelector("[data-panel]");
+  const settings = JSON.parse(cell.body.querySelector("[data-settings]").dataset.settings);
+  const before = cell.settings ?? JSON.parse(panel.dataset.params);
+  cell.settings = { ...settings };
+  const same = Object.keys(settings).every((name) => JSON.stringify(settings[name]) === JSON.stringify(before[name]));
+  if ((arriving && resumed) || (same && panel.dataset.stores)) return;
+  if (arriving && !panel.dataset.stores) for (const name of new URLSearchParams(visit.link).keys()) delete settings[name];
+  panel.dispatchEvent(new CustomEvent("settings", { detail: settings }));
+}
+
+async function work() {
+  while (jobs.length) {
+    const [job] = jobs;
+    refreshAll();
+    while (python.state === "starting") await new Promise((go) => python.addEventListener("change", go, { once: true }));
+    if (job !== jobs[0]) return; // it was stopped
+    if (python.state === "failed") return abandon("Python could not start. Check the connection, and try again.");
+    try {
+      await job.work(job);
+    } catch (error) {
+      console.warn(error);
+      const deep = /stack|recursion/i.test(error.message);
+      return stop(deep ? "The recursion is too deep for a browser. Use a loop." : "Python gave up on this code, and has been restarted.");
+    }
+    jobs.shift();
+  }
+  refreshAll();
+}
+
+function enqueue(...added) {
+  warmUp();
+  if (!python) {
+    added[0].cell.note = FROM_FILE;
+    return refreshAll();
+  }
+  if (python.state === "failed") python.start();
+  const resting = !jobs.length;
+  const slow = jobs.findIndex(({ follows, cell }, index) => index && follows && cell.role !== "exercise");
+  jobs.splice(slow < 0 || added[0].follows ? jobs.length : slow, 0, ...added);
+  if (resting) work();
+  else refreshAll();
+}
+
+function press(cell) {
+  if (asked(cell)) return;
+  const stale = !cell.exercise && signature(stepsOf(opening)) !== signature(settled);
+  if (opening.includes(cell)) enqueue({ cell, work: settle });
+  else enqueue(...(stale ? [{ cell, work: settle }] : []), { cell, work: runCell });
+}
+
+function afterReset(cell) {
+  const steps = settled.map((step) => (step.cell === cell ? { cell, source: cell.start } : step));
+  if (signature(settled) === signature(books(opening)) && signature(steps) === signature(settled)) return refreshAll();
+  if (opening.includes(cell)) enqueue({ cell, work: settle, steps, reset: true });
+  else if (["code", "exercise"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
+  refreshAll();
+}
+
+function abandon(note) {
+  const { at } = jobs[0];
+  if (at?.replacing) at.ranAs = null; // what it still shows is not from these steps
+  for (const cell of [at, ...jobs.map((job) => !job.follows && job.cell)]) {
+    if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
+  }
+  jobs = [];
+  refreshAll();
+}
+
+function stop(note = "Stopped.") {
+  abandon(note);
+  python.start();
+}
+
+// An edit of a cell that this edition lacks is given a spare cell of its own.
+function offerOrphans(spare, blank) {
+  for (const key of storage.keys().filter((key) => key.startsWith("v1-") && !cells.some((cell) => cell.key === key))) {
+    const root = blank.cloneNode(true);
+    root.prepend(make("p", { className: "hs hs-aside" }, "You wrote this in a cell of an earlier edition. Reset discards it."));
+    spare.root.after(root);
+    cells.splice(cells.indexOf(spare) + 1, 0, new Editable(root, JSON.parse(root.dataset.cell), undefined, key));
+  }
+}
+
+const outputs = document.querySelectorAll(".cell:not(.tag_answer, .tag_attempt, .tag_panel):has(> .cell_output)");
+const blank = document.querySelector(".cell.tag_spare")?.cloneNode(true);
+let idle;
+for (const root of document.querySelectorAll("[data-cell]")) {
+  const about = JSON.parse(root.dataset.cell);
+  if (["wording", "panel"].includes(about.role)) cells.push(new Cell(root, about));
+  else if (["answer", "attempt"].includes(about.role)) cells.push(new Attempt(root, about, withRole("exercise").at(-1)));
+  else if (about.role !== "parameters") cells.push(new Editable(root, about));
+  else {
+    const start = linked(about);
+    cells.push(new Editable(root, about, start, start === about.source ? undefined : `link-${hash(start)}`));
+    ({ idle } = about);
+    if (idle.length) cells.at(-1).bar.after(idleNote(idle));
+  }
+}
+if (blank) offerOrphans(withRole("spare")[0], blank);
+const opening = withRole("parameters", "checks");
+let settled = books(opening); // the parameters and the set-up that the page now follows
+const arrival = stepsOf(opening, (cell) => visit.settled?.[opening.indexOf(cell)] ?? cell.start);
+if (signature(arrival) !== signature(settled)) enqueue({ cell: opening[0], work: settle, steps: arrival, arriving: true });
+refreshAll();

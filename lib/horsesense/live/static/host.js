@@ -103,7 +103,7 @@ function host(root, python) {
       await python.started();
       const events = [...catchUp(), ...fresh];
       try {
-        const reply = await python.ask({ panel: name, params, events });
+        const reply = await python.ask({ kind: "events", panel: name, params, events });
         params = reply.params;
         state._view = { html: reply.html, answered, refused: reply.refused.length > 0 };
         trouble = null;
@@ -125,7 +125,7 @@ function host(root, python) {
   function work() {
     last = last.then(async () => {
       const error = root.querySelector(".hs-refusal").textContent;
-      const reply = await python.ask({ panel: name, params, error }).catch(console.warn);
+      const reply = await python.ask({ kind: "work", panel: name, params, error }).catch(console.warn);
       if (!reply) {
         trouble = "crashed";
         return report();
@@ -148,9 +148,10 @@ function host(root, python) {
     return [{ name: "link", value: code }];
   }
 
+  root.addEventListener("settings", ({ detail }) => apply([{ name: "settings", value: detail }]));
   python.addEventListener("change", report);
   report();
-  apply(storage ? linked() : elsewhere ? [{ name: "address", value: given }] : []);
+  apply(storage ? linked() : elsewhere ? [{ name: "settings", value: given }] : []);
   render({
     el: root,
     model: {

@@ -22,14 +22,15 @@ class Python extends EventTarget {
 
   start() {
     this.#worker?.terminate();
+    if (this.#worker) this.#worker.onmessage = null;
     this.#asked = []; // what an ended worker was asked is never answered
     this.#become("starting", 0);
     try {
       this.#worker = new Worker(new URL("worker.js", here), { type: "module" });
-      this.#worker.onerror = (event) => this.#heard({ error: event.message ?? "no worker" });
+      this.#worker.onerror = (event) => this.#heard({ kind: "error", value: event.message ?? "no worker" });
       this.#worker.onmessage = ({ data }) => this.#heard(data);
     } catch (error) {
-      this.#heard({ error });
+      this.#heard({ kind: "error", value: error });
     }
   }
 
@@ -37,21 +38,23 @@ class Python extends EventTarget {
     while (this.state !== "ready") await new Promise((go) => this.addEventListener("change", go, { once: true }));
   }
 
-  ask(request) {
+  // worker.js describes the messages. `news` hears those that come before the reply.
+  ask(request, news) {
     this.#worker.postMessage(JSON.stringify(request));
-    return new Promise((resolve, reject) => this.#asked.push({ resolve, reject }));
+    return new Promise((resolve, reject) => this.#asked.push({ resolve, reject, news }));
   }
 
-  #heard({ progress, ready, reply, error }) {
-    if (progress) {
-      if (this.state === "starting") this.#become("starting", progress);
-    } else if (ready) this.#become("ready");
+  #heard({ kind, value }) {
+    if (kind === "progress") {
+      if (this.state === "starting") this.#become("starting", value);
+    } else if (kind === "ready") this.#become("ready");
     else if (this.state !== "ready") {
-      console.warn(error);
+      console.warn(value);
       this.#worker?.terminate();
       this.#become("failed");
-    } else if (error) this.#asked.shift()?.reject(new Error(error));
-    else this.#asked.shift().resolve(JSON.parse(reply));
+    } else if (kind === "error") this.#asked.shift()?.reject(new Error(value));
+    else if (kind === "reply") this.#asked.shift().resolve(JSON.parse(value));
+    else this.#asked[0].news(kind, value);
   }
 
   #become(state, progress = 1) {
@@ -72,6 +75,7 @@ function storageFor(name, kind = "localStorage", page = location.pathname) {
   };
   return {
     prefix,
+    keys: guarded(() => Object.keys(window[kind]).flatMap((key) => (key.startsWith(prefix) ? [key.slice(prefix.length)] : [])), []),
     get: guarded((key) => window[kind].getItem(key), null),
     set: guarded((key, value) => (window[kind].setItem(key, value), true), false),
     remove: guarded((key) => window[kind].removeItem(key)),

@@ -5,11 +5,16 @@
 // an image of Python's memory just after the imports, and a start loads that. A site built without
 // Node has none, and the first visit makes its own. Pyodide calls this feature experimental:
 // its version is pinned, and an image that fails is passed over.
+//
+// The page sends requests for browser.py's `handle`. Each message to the page is a `kind` and a
+// `value`. While starting: "progress" with the share that has come, and then "ready". For each
+// request: any news that running cells tell, and then "reply". In place of either end: "error".
 
 const at = (name) => new URL(name, import.meta.url).href;
 const OWN_IMAGES = `horsesense-python ${at("..")}`;
 const STALL = 30_000; // milliseconds without a byte, before a download counts as cut off
 
+const tell = (kind, value) => postMessage({ kind, value });
 const fetchFromNetwork = fetch;
 const total = Object.values(SETUP.sizes).reduce((sum, size) => sum + size, 0);
 let received = 0;
@@ -26,7 +31,7 @@ async function download(name, cache = "default") {
     clearTimeout(timer);
     timer = patience();
     parts.push(part);
-    if (name in SETUP.sizes) postMessage({ progress: (received += part.length) / total });
+    if (name in SETUP.sizes) tell("progress", (received += part.length) / total);
   }
   clearTimeout(timer);
   const whole = new Blob(parts);
@@ -82,18 +87,17 @@ async function start() {
 
 start().then(
   (pyodide) => {
-    pyodide.runPython("import random; random.seed()"); // an image freezes the generator's state
     const handle = pyodide.globals.get("handle");
     onmessage = ({ data: request }) => {
       try {
-        postMessage({ reply: handle(request) });
+        tell("reply", handle(request, tell));
       } catch (error) {
-        postMessage({ error: String(error) });
+        tell("error", String(error));
       }
     };
-    postMessage({ ready: true });
+    tell("ready");
     // Kept once the first answer is out. If it cannot be, the next start is slower, and no worse.
     if (unkept) setTimeout(() => keep(unkept).catch(() => {}).finally(() => (unkept = null)), 200);
   },
-  (error) => postMessage({ error: String(error) }),
+  (error) => tell("error", String(error)),
 );

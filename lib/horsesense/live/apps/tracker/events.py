@@ -210,6 +210,7 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     "open": (_open, "opening the file"),
     "link": (lambda params, code: _open(params, from_link(code)), "opening the link"),
     "unshelve": (lambda params, mark: _open(params, _shelved(params, mark)), "going back"),
+    "settings": (lambda params, race: _switch_to(params, Evening((game_of(race),))), "that race"),
     "discard": (_discard, "Discard"),
     "new_evening": (_new_evening, "the new evening"),
 }

@@ -1,0 +1,1 @@
+"""Run a reader's cells in the browser."""

@@ -1,0 +1,74 @@
+"""What each list of cells left behind, so that the next cell need not wait for them again.
+
+It is only a short cut to running them from the top. Nothing is copied: if later code has changed
+anything that they left, even inside a list or a cache, that memory is no longer used.
+"""
+
+import io
+import math
+import pickle
+import random
+from types import FunctionType, ModuleType
+from typing import Any
+
+from horsesense import best_of, derby, horse, notebook
+
+# A slip such as `random.seed = 1` must not outlast its line either.
+_MODULES = (math, random, best_of, derby, horse, notebook)
+
+
+class _Survey(pickle.Pickler):
+    """Writes down all that some names lead to, and notes the random generators on the way."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        super().__init__(written := io.BytesIO())
+        self.generators = [vars(random)["_inst"]]
+        try:
+            self.dump(names)
+            self.mark = hash(written.getvalue()), written.tell()
+        except Exception:  # what cannot be written down, such as a generator, may have changed
+            self.mark = object()  # type: ignore[assignment]
+
+    def reducer_override(self, thing: Any) -> Any:
+        if type(thing) is random.Random:
+            self.generators.append(thing)
+        elif thing is int or not (isinstance(thing, ModuleType) or _is_code(thing)):
+            return NotImplemented
+        return int, (id(thing),), _inside(thing)
+
+
+def _is_code(thing: object) -> bool:
+    return isinstance(thing, FunctionType | type) or hasattr(type(thing), "cache_info")
+
+
+def _inside(thing: Any) -> object:
+    """What can change within a reader's own function or class."""
+    if getattr(thing, "__module__", None) != "__main__":
+        return None
+    if hasattr(thing, "cache_info"):
+        return thing.cache_info().currsize
+    if isinstance(thing, type):
+        return {name: part for name, part in vars(thing).items() if not name.startswith("__")}
+    closed = [cell.cell_contents for cell in thing.__closure__ or ()]
+    return thing.__defaults__, thing.__kwdefaults__, vars(thing), closed
+
+
+class Memory:
+    """Some names as they are now, with their random numbers."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names = {name: value for name, value in names.items() if name != "__builtins__"}
+        survey = _Survey(self.names)
+        self._mark = survey.mark
+        self._states = [(each, each.getstate()) for each in survey.generators]
+        self._modules = [(vars(module), dict(vars(module))) for module in _MODULES]
+
+    def restore(self, names: dict[str, Any]) -> bool:
+        """Put it all back into `names`. The result is False if it has since been changed."""
+        for now, then in self._modules:
+            now.update(then)
+        for generator, state in self._states:
+            generator.setstate(state)
+        names.clear()
+        names.update(self.names)
+        return _Survey(self.names).mark == self._mark

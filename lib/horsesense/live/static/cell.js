@@ -1,0 +1,267 @@
+// One cell of a chapter: its text, its buttons and its output. cells.js decides what runs.
+
+const storage = storageFor("cell");
+
+const make = (name, properties, ...children) => {
+  const element = Object.assign(document.createElement(name), properties);
+  element.append(...children);
+  return element;
+};
+
+// An edit is kept under a hash of the book's code, so it never lands on another cell.
+const hash = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) >>> 0, 7);
+const signature = (steps) => steps.map(({ source }) => source).join("\0");
+
+// A cell that only shows something: the chapter's answer, a sentence, or the panel.
+class Cell {
+  ranAs = null; // the steps behind the reader's output: each is a cell and the source that it had
+  note = "";
+  edited = false;
+
+  constructor(root, about) {
+    Object.assign(this, { root, role: about.role, original: about.source });
+    this.stored = root.querySelector(".cell_output");
+    this.body = make("div");
+    this.output = make("div", { className: "cell_output hs-yours", hidden: true }, this.body);
+    root.append(this.output);
+  }
+
+  get source() {
+    return this.original;
+  }
+
+  get name() {
+    const named = { parameters: "the parameters", checks: "the set-up", exercise: "a question" }[this.role];
+    if (!this.bar) return "the chapter’s wording";
+    return named ?? `the cell that begins “${this.source.trim().split("\n")[0].slice(0, 30)}”`;
+  }
+
+  begin(steps) {
+    this.opened = [...this.shown.querySelectorAll("details")].map(({ open }) => open);
+    Object.assign(this, { ranAs: steps, note: "" });
+    // Wording stays in place until its successor comes, so that the page does not jump.
+    this.replacing = !this.bar || this.role === "exercise";
+    if (!this.replacing) this.body.replaceChildren();
+    else if (this.output.hidden && this.role !== "panel") this.body.innerHTML = this.stored?.innerHTML ?? "";
+  }
+
+  get shown() {
+    return this.output.hidden && this.stored ? this.stored : this.body;
+  }
+
+  add(kind, value) {
+    if (this.replacing) this.body.replaceChildren();
+    this.replacing = false;
+    if (kind === "printed") {
+      if (!this.body.lastElementChild?.matches("pre")) this.body.append(make("pre", { tabIndex: 0 }));
+      return this.body.lastElementChild.append(value);
+    }
+    this.body.insertAdjacentHTML("beforeend", value);
+    for (const link of this.body.querySelectorAll("a[data-page]")) link.href = new URL(link.dataset.page, site);
+    this.body.querySelectorAll("details").forEach((fold, index) => (fold.open ||= this.opened[index] ?? false));
+  }
+
+  refresh() {
+    this.output.hidden = this.ranAs === null || this.role === "panel";
+    if (this.stored) this.stored.hidden = !this.output.hidden;
+  }
+}
+
+// A cell with something to type in, and buttons.
+class Editable extends Cell {
+  constructor(root, about, start = about.source, key = `v1-${hash(about.source)}`) {
+    super(root, about);
+    Object.assign(this, { start, key });
+    this.output.setAttribute("aria-live", "polite");
+    this.status = make("span", { className: "hs-whose", role: "status" });
+    this.buttons = {
+      run: make("button", { onclick: () => press(this) }, this.role === "answer" ? "Check" : "Run"),
+      stop: make("button", { onclick: () => busyWith(this) && stop() }, "Stop"),
+      reset: make("button", { onclick: () => this.reset() }, "Reset"),
+      undo: make("button", { onclick: () => this.undo(), hidden: true }, "Undo reset"),
+    };
+    this.bar = make("div", { className: "hs hs-run" }, ...Object.values(this.buttons), this.status);
+    this.input = root.querySelector(".cell_input");
+    this.input.after(this.bar);
+    if (this.role === "answer") this.askForNumber();
+    else this.offerCode();
+    // `was` lists the keys of this cell in earlier editions.
+    for (const old of key.startsWith("v1-") ? about.was : []) {
+      if (storage.get(old) !== null && storage.get(key) === null && storage.set(key, storage.get(old))) storage.remove(old);
+    }
+    this.text.set(storage.get(key) ?? this.start);
+    this.edited = this.text.get() !== this.start;
+    if (this.edited) this.unfold();
+  }
+
+  unfold() {
+    this.root.querySelector(":scope > details")?.setAttribute("open", "");
+  }
+
+  // The cell is `check("")`, and what is typed goes between its quotes as text.
+  askForNumber() {
+    const field = make("input", { type: "text", autocomplete: "off", autocapitalize: "off", placeholder: "Your answer" });
+    field.setAttribute("aria-label", "Your answer");
+    field.addEventListener("input", () => this.changed());
+    field.addEventListener("keydown", ({ key }) => key === "Enter" && press(this));
+    field.addEventListener("focus", warmUp);
+    this.bar.prepend(field);
+    this.start = "";
+    this.text = { get: () => field.value, set: (value) => (field.value = value), focus: () => field.focus() };
+  }
+
+  // The page's own block can be typed in at once. The editor takes over when it has loaded.
+  offerCode() {
+    const block = this.input.querySelector("pre");
+    const coloured = block.innerHTML.replace(/\n$/, "");
+    const label = `Python code, cell ${cells.length + 1}`;
+    Object.assign(block, { contentEditable: "plaintext-only", role: "textbox", spellcheck: false });
+    Object.assign(block, { ariaLabel: label, ariaMultiLine: "true", autocapitalize: "off" });
+    this.text = {
+      get: () => (block.offsetParent && block.querySelector("br, div") ? block.innerText : block.textContent),
+      set: (code) => (code === this.original ? (block.innerHTML = coloured) : (block.textContent = code)),
+    };
+    block.addEventListener("input", () => this.changed());
+    this.input.addEventListener(
+      "keydown",
+      (event) => {
+        if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
+        event.preventDefault();
+        event.stopPropagation();
+        press(this);
+      },
+      true,
+    );
+    let released = null; // a click or a drag must first have placed the cursor
+    block.addEventListener("mousedown", () => (released = new Promise((go) => addEventListener("mouseup", go, { once: true }))));
+    const takeOver = async () => {
+      const { edit } = await import(new URL("editor/editor.js", here));
+      await released;
+      await new Promise((go) => setTimeout(go));
+      const [doc, chosen, { scrollLeft }] = [this.text.get(), getSelection(), block];
+      const place = (node, offset) => {
+        const before = document.createRange();
+        before.setStart(block, 0);
+        if (block.contains(node)) before.setEnd(node, offset);
+        return Math.min(before.toString().length, doc.length);
+      };
+      const selection = { anchor: place(chosen.anchorNode, chosen.anchorOffset), head: place(chosen.focusNode, chosen.focusOffset) };
+      const focused = document.activeElement === block;
+      this.text = edit({ parent: this.input, doc, selection, label, changed: () => this.changed() });
+      block.closest(".cell_input > *").remove();
+      if (focused) this.text.focus(scrollLeft);
+    };
+    block.addEventListener("focus", () => takeOver().catch(console.warn).finally(warmUp), { once: true });
+  }
+
+  get source() {
+    const typed = this.text.get();
+    return this.role === "answer" ? this.original.replace('""', () => JSON.stringify(typed)) : typed;
+  }
+
+  changed() {
+    this.edited = this.text.get() !== this.start;
+    if (this.edited) this.unsaved = !storage.set(this.key, this.text.get());
+    else storage.remove(this.key);
+    Object.assign(this, { note: "", undone: null });
+    refreshAll();
+  }
+
+  reset() {
+    if (this.buttons.reset.ariaDisabled) return;
+    if (busyWith(this)) stop();
+    const undone = this.edited ? this.text.get() : this.undone;
+    this.text.set(this.start);
+    this.ranAs = null;
+    this.changed();
+    this.undone = undone;
+    afterReset(this);
+  }
+
+  undo() {
+    this.text.set(this.undone);
+    this.changed();
+    this.buttons.run.focus();
+  }
+
+  whose() {
+    if (this.ranAs === null) return this.edited ? "Edited, not yet run" : this.stored ? "The book’s output" : "";
+    return signature(this.ranAs) === signature(stepsTo(this, true)) ? "Your output" : "Your output, before a change";
+  }
+
+  refresh() {
+    super.refresh();
+    const busy = busyWith(this);
+    const enabled = { run: !asked(this), stop: busy, reset: this.edited || this.ranAs !== null, undo: true };
+    for (const [name, button] of Object.entries(this.buttons)) button.ariaDisabled = enabled[name] ? null : "true";
+    this.buttons.undo.hidden = typeof this.undone !== "string";
+    const words = busy ? progress(this) : this.note || (this.unsaved ? "This browser is not saving your changes." : this.whose());
+    if (this.status.textContent !== words) this.status.textContent = words;
+    this.root.dataset.state = busy ? "running" : this.output.hidden ? "book" : "yours";
+  }
+}
+
+// An answer box, or a program to finish. Its mark is kept with the question and the answer that it
+// was given for, and is shown only while those are on the screen.
+class Attempt extends Editable {
+  constructor(root, about, exercise) {
+    super(root, about);
+    this.exercise = exercise;
+    this.stored?.remove(); // the book's own run of it is no mark for the reader
+    this.stored = null;
+    this.output.append((this.verdict = make("p", { hidden: true })));
+    try {
+      this.mark = JSON.parse(storage.get(`mark-${this.key}`));
+    } catch {
+      this.mark = null;
+    }
+  }
+
+  markedFor(source) {
+    return hash(`${this.exercise.shown.querySelector("p")?.textContent}\0${source}`);
+  }
+
+  begin(steps) {
+    super.begin(steps);
+    this.keep(null);
+  }
+
+  keep(mark) {
+    this.mark = mark;
+    if (mark) storage.set(`mark-${this.key}`, JSON.stringify(mark));
+    else storage.remove(`mark-${this.key}`);
+  }
+
+  add(kind, value) {
+    super.add(kind, value);
+    const verdict = this.body.querySelector(".hs-verdict");
+    if (!verdict) return;
+    verdict.remove();
+    const right = verdict.matches(".hs-right");
+    const changed = this.ranAs.find(({ cell }) => cell.role === "code" && cell.edited)?.cell;
+    const doubt = changed && !right ? ` It ran with your edit of ${changed.name}: if it uses that cell, Reset it.` : "";
+    this.keep({ of: this.markedFor(this.ranAs.at(-1).source), right, words: verdict.textContent + doubt });
+  }
+
+  reset() {
+    if (!this.edited) this.keep(null);
+    super.reset();
+  }
+
+  whose() {
+    if (this.role === "answer" || (this.ranAs === null && !this.verdict.hidden)) return "";
+    return super.whose();
+  }
+
+  refresh() {
+    this.verdict.hidden = this.mark?.of !== this.markedFor(this.source);
+    const words = this.verdict.hidden ? "" : this.mark.words;
+    if (this.verdict.textContent !== words) this.verdict.textContent = words;
+    this.verdict.className = `hs hs-verdict${words && this.mark.right ? " hs-right" : ""}`;
+    this.body.hidden = this.ranAs === null;
+    this.buttons.stop.hidden = this.role === "answer" && !(busyWith(this) && !running(this));
+    super.refresh();
+    this.output.hidden = !words && (this.body.hidden || !this.body.firstChild);
+    if (!busyWith(this)) this.root.dataset.state = this.output.hidden ? "book" : "yours";
+  }
+}
