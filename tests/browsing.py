@@ -5,7 +5,9 @@ by the page's key handlers, and so would hide a field in which nobody can type.
 """
 
 import html
+import math
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 
@@ -17,6 +19,10 @@ BROWSER_FLAGS = [
     "--disable-quic",
     "--disable-gpu",
 ]
+_PLACE = """button => {
+    const {x, y, width, height} = button.getBoundingClientRect();
+    return [x + width / 2 + scrollX, y + height / 2 + scrollY];
+}"""
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
 
 
@@ -95,7 +101,7 @@ class Reader:
             "console", lambda m: m.type == "error" and self.trouble.append(f"{m.text} {m.location}")
         )
         self.page.on("request", self._check)
-        self.panel = self.page.locator("[data-panel]")
+        self.panel, self._last_tap = self.page.locator("[data-panel]"), (None, 0)
 
     def _check(self, request):
         if not request.url.startswith((self.address, "data:", "blob:")):
@@ -115,8 +121,17 @@ class Reader:
 
     def press(self, *labels):
         for label in labels:
-            self.panel.get_by_role("button", name=str(label), exact=True).click()
+            self.tap(self.panel.get_by_role("button", name=str(label), exact=True))
         return self.text()
+
+    def tap(self, button):
+        """A click that is no half of a double tap: it pauses after one in the same place."""
+        place = button.evaluate(_PLACE)
+        where, when = self._last_tap
+        if where and math.dist(place, where) < 35:
+            time.sleep(max(0, when + 0.75 - time.monotonic()))
+        button.click()
+        self._last_tap = place, time.monotonic()
 
     def field(self, name):
         return self.panel.locator(f'[name="{name}"]')

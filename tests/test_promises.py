@@ -72,7 +72,8 @@ def surface(cli):
         )
         yield from (f"result {name} {key}" for key in answer_of(Chapter(name).read()).results)
     for name in PANELS:
-        yield from (f"panel {name} {control.name}" for control in find(name).controls)
+        public = (c.name for c in find(name).controls if not c.name.startswith("_"))
+        yield from (f"panel {name} {each}" for each in public)
 
 
 def test_the_public_surface(cli):
@@ -114,5 +115,27 @@ def test_a_scorekeeper_saved_in_version_1():
     text = (FIXTURES / "scorekeeper-v1.json").read_text(encoding="utf-8")
     params = keeper.respond(keeper.changed({}, {}), "restore:game", text)
     assert "Zoë's second try at free throw" in text_of(keeper.result(params))
-    assert params | {"offer": {}} == json.loads(text)["params"]
+    old = json.loads(text)["params"]
+    assert {key: params[key] for key in old} == old
+    assert json.loads(keeper.store(params)["game"])["version"] == 2
+    learned = keeper.respond(params, "learn", "")["shots"]
+    assert learned[1:3] == [old["shots"][1], ["free throw", "8 of 11", "60%", False]]
+    undone = params
+    for _ in old["history"]:
+        undone = keeper.respond(undone, "undo", "")
+    assert undone == keeper.changed({}, {})
     assert "Zoë's turn to match" in text_of(keeper.result(keeper.respond(params, "undo", "")))
+
+
+def test_a_tracker_saved_with_its_history_and_a_question():
+    tracker = find("tracker")
+    params = tracker.changed({}, {})
+    for key, text in json.loads((FIXTURES / "tracker-storage-v2.json").read_text()).items():
+        params = tracker.respond(params, f"restore:{key}", text)
+    assert "Who is John?" in text_of(tracker.page(params))
+    for answer in ("same:Jon", "new:Ed"):
+        params = tracker.respond(params, "answer", answer)
+    assert params["players"] == ["Ann", "Bo", "Cy", "John", "Flo"]
+    for _ in range(4):
+        params = tracker.respond(params, "undo", "")
+    assert "Correcting race 1" in text_of(tracker.page(params))

@@ -26,6 +26,10 @@ class Visit:
         self.params, self.refused, self.store = reply["params"], reply["refused"], reply["store"]
         return text_of(reply["html"])
 
+    def type(self, fields):
+        """Several fields at once, as the page sends them."""
+        return self.do("typed", fields)
+
     def use(self, rows):
         self.do("read", rows)
         return self.do("accept")

@@ -1,3 +1,5 @@
+import json
+import re
 import subprocess
 import sys
 
@@ -126,7 +128,7 @@ def test_the_coach_gives_the_call_first_and_the_slow_answers_after():
     assert f"Call {horse.solve(match).best_shot().name}." in first
     assert "interval" not in first
     later = visit.wait()
-    assert str(horse.doubt(match, draws=200, rng=0)) in later
+    assert horse.advise(match).sureness in later
     assert horse.advise(match, patient=True).coaching in later
     assert "Working out" not in later
 
@@ -160,3 +162,38 @@ def test_the_board_designer_shows_the_board_and_the_fees_that_it_was_given():
     visit = Visit("derby-board", board=[3, 6, 8, 11, 14, 16, 14, 11, 8, 6, 5], fees=[2, 5, 7, 9])
     assert "12 : 3 and 5 steps" in visit.do("scratch_count", 3).replace("12:", "12 :")
     assert visit.params["fees"] == [2, 5, 7]
+    assert "On the board 4, 6, 8, 10, 12, 13, 12," in visit.do("board", "4-6-8-10-12-13")
+    assert "not '-6'" in visit.do("board", "4 -6 8 10 12 13")
+
+
+@pytest.mark.parametrize("name", ["coach", "scorekeeper"])
+def test_names_and_numbers_are_taken_together_or_not_at_all(name):
+    visit = Visit(name, players="Ann,Bo", shots="layup,.9,.8\nthree,.3,.4")
+    before, typed = visit.params, {"edit:name:layup": "three", "edit:mine:layup": "20%"}
+    visit.type(typed)
+    assert visit.params == before
+    assert "listed twice" in visit.refused["edit:name:layup"]
+    assert visit.refused["edit:mine:layup"] == ""
+    visit.type(typed | {"edit:name:three": "layup"})
+    assert visit.params["shots"] == [["three", "20%", "80%", False], ["layup", "30%", "40%", False]]
+    assert "to swap them" in visit.do("player:1", "Bo")
+    visit.type({"player:1": "Bo", "player:2": "Ann"})
+    assert (visit.params["players"], visit.params["shots"][0][1:3]) == (
+        ["Bo", "Ann"],
+        ["80%", "20%"],
+    )
+
+
+def test_one_file_gets_one_answer(cli, tmp_path):
+    (path := tmp_path / "shots.csv").write_text("layup,10 of 10,8 of 10\nthree,4 of 10,3 of 10")
+    advice = horse.advise(horse.Match(horse.read_shots(path)))
+    coach, keeper = (Visit(name, shots=path.read_text()) for name in ("coach", "scorekeeper"))
+    assert str(advice.doubt) in coach.wait()
+    assert str(advice.doubt) in cli("horse", path).stdout
+    interval = json.loads(cli("horse", path, "--json").stdout)["win_interval"]
+    assert interval == [advice.doubt.low, advice.doubt.high]
+    low, high = re.search(r"is (\d+)% to >?(\d+)%", str(advice.doubt)).groups()
+    assert re.search(f"could really be {low}% to >?{high}%. The call layup is", keeper.wait())
+    surer = horse.doubt(horse.Match(horse.read_shots(path)), draws=5000, rng=1)
+    assert abs(int(low) - 100 * surer.low) < 5
+    assert int(low) % 5 == 0

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import settings
@@ -9,7 +10,7 @@ from horsesense import InputError, derby
 from horsesense.derby.files.evening import game_to_dict, to_link
 from horsesense.live.apps import find
 from horsesense.live.apps.tracker.state import evening_of, mark, saved
-from support import FIXTURES
+from support import FIXTURES, INPUTS
 from visiting import Visit
 
 TRACKER = find("tracker")
@@ -61,8 +62,9 @@ def test_changes_at_awkward_moments_lose_no_cards_and_no_money():
     visit.do("tap", 2)
     visit.do("names", "Cy, Ann, Bo")
     assert visit.params["lead"] == 2
-    assert "Bo pays Anne $8.00" in visit.do("rename:Ann", "Anne")
-    assert "Bo pays Ann $8.00" in visit.do("undo")
+    visit.do("names", "Cy, Anne, Bo")
+    assert "Bo pays Anne $8.00" in visit.do("answer", "same:Ann")
+    assert "Bo pays Ann $8.00" in visit.do("undo", "", "")
     assert visit.params["players"] == ["Cy", "Ann", "Bo"]
 
 
@@ -95,7 +97,7 @@ def test_setting_up_after_a_finish_is_for_the_next_race(event, value, key, wante
 
 def test_a_missing_card_is_entered_by_a_correction_and_never_by_a_deal():
     visit = finished(hands=[4 * derby.HORSES[:5], (4 * derby.HORSES[5:])[:-1]])
-    assert "Not counted" in visit.do("deal")
+    assert "Race 1 is not in the totals: nobody has Q.Correct race 1" in visit.do("deal")
     visit.do("correct", 1)
     assert "already being played" in visit.do("deal")
     assert "Bo pays Ann $8.00" in visit.do("hand:Bo", "7 8 9 10 J Q " * 4)
@@ -126,14 +128,67 @@ def test_the_lead_moves_fees_that_are_paid_only_as_a_correction(hands):
     assert "Bo pays $0.25 for the 7" in visit.do("lead", "Bo")
 
 
-@pytest.mark.parametrize(("answer", "winner"), [("same", "Anne"), ("new", "Ann")])
+@pytest.mark.parametrize(("answer", "winner"), [("same:Ann", "Anne"), ("new:", "Ann")])
 def test_a_changed_name_between_races_is_asked_about(answer, winner):
     visit = finished()
     visit.do("new")
-    assert "Ann played earlier. Who is Anne?" in visit.do("names", "Anne, Bo")
+    assert re.search(r"Who is Anne\?.*as Ann \(\+\$8.00\)", visit.do("names", "Anne, Bo"))
     assert "First answer the question" in visit.do("deal")
     assert "Who is" not in visit.do("answer", answer)
     assert (list(totals(visit)), visit.params["players"]) == ([winner, "Bo"], ["Anne", "Bo"])
+
+
+@pytest.fixture
+def third():
+    visit = Visit("tracker")
+    visit.do("open", (INPUTS / "evening-in-race-three.json").read_text())
+    return visit
+
+
+FINISH = (8, 3, 12, 3, 7, 5, 3, 6, 3)
+
+
+def test_each_changed_name_is_asked_about_and_a_newcomer_is_told_what_they_take_over(third):
+    assert "Who is John?" in third.do("names", "Ann, Bo, Cy, John, Flo")
+    shown = third.do("answer", "same:Jon")
+    assert re.search(r"Who is Flo\?.*Somebody new, who takes over all of race 3 from Ed", shown)
+    third.do("answer", "new:Ed")
+    third.do("tap", *FINISH)
+    assert totals(third) == {"Ann": 200, "Bo": 240, "Cy": -177, "John": -163, "Ed": -180, "Flo": 80}
+    shown = third.do("names", "Ann, Bo, Cy, Ed, Flo")
+    assert "Ed (−$1.80), back again" in shown
+    assert "same person" not in shown  # Ed and John have played each other
+    assert "as Flo (+$0.80): add their money together" in third.do("names", "Ann, Bo, Cy, John, Ed")
+    third.do("answer", "same:Flo")
+    assert totals(third) == {"Ann": 200, "Bo": 240, "Cy": -177, "John": -163, "Ed": -100}
+
+
+def test_hands_are_corrected_together(third):
+    third.do("correct", 1)
+    before, jon = totals(third), {"hand:Jon": "2 3 4 5 6 8 9 J"}
+    ann = {"hand:Ann": "3 4 5 6 7 8 9 10"}
+    third.type(ann | {"hand:Jon": "2 13"})
+    assert (totals(third), third.refused["hand:Ann"]) == (before, "")
+    third.type(ann | jon)
+    assert totals(third) == {"Ann": -24, "Bo": 151, "Cy": -87, "Jon": 140, "Ed": -180}
+
+
+def test_nobody_plays_on_or_sets_up_in_a_forgotten_correction(third):
+    third.do("correct", 3)
+    assert "Correcting" not in third.do("tap", FINISH[0])
+    third.do("tap", *FINISH[1:-1])
+    third.do("correct", 1)
+    assert "press done correcting first" in third.do("new").lower()
+    last, before = evening_of(third.params).games[0].race.rolls[-1], totals(third)
+    shown = third.do("take_back")
+    assert "Race 1 is not in the totals: it has no finish." in shown
+    assert "Race 3 is not in the totals: it is still being played." in shown
+    assert "Correcting" not in third.do("tap", last)
+    assert totals(third) == before
+    third.do("correct", 3)
+    third.do("tap", FINISH[-1])
+    third.do("lead", "Ed")
+    assert totals(third) == {"Ann": 200, "Bo": 240, "Cy": -177, "Jon": -163, "Ed": -100}
 
 
 def test_many_links_do_not_drop_the_evening_that_was_here():
@@ -173,28 +228,34 @@ VALUES = {
     "race_starts": ["lead", "next"],
     "leftovers": ["dealt", "aside"],
     "lead": ["a", "b"],
-    "names": ["a,b,c", "b,a", "a,b,d", "z,b,c", ""],
-    "answer": ["same", "new"],
-    "rename:a": ["z", "b"],
-    "hand:b": ["2 2 q", "", "13"],
+    "names": ["a,b,c", "b,a", "a,b,d", "z,b,c", "z,y,c", "y,c,d", "A,z,c", ""],
+    "fields": [{"hand:b": "2 2 q"}, {"hand:b": "", "hand:a": "3"}, {"hand:b": "13"}],
     "tap": ["2", "7", "8"],
     "correct": ["1", "2"],
     "open": [OLD, "{"],
     "link": [to_link(OLD)],
     "settings": [game_to_dict(derby.Game(derby.Race((2, 3))))],
 } | {name: [""] for name in ("throw", "deal", "clear", "new", "new_evening", "done", "take_back")}
-RENAMING, OPENING = ("rename", "answer"), ("open", "link", "unshelve", "new_evening", "settings")
+OPENING = ("open", "link", "unshelve", "new_evening", "settings")
 
 
 def test_the_machine_knows_every_event():
-    by_rule = {"undo", "restore", "unshelve", "discard"}
+    by_rule = {"answer", "undo", "restore", "unshelve", "discard"}
     assert {name.split(":")[0] for name in VALUES} | by_rule == set(TRACKER.actions)
 
 
 def won(params):
     """The money of each finished race that has players, in order."""
     games = (game for game in evening_of(params).games if game.race.winner and game.table)
-    return [derby.Evening([game]).totals() for game in games]
+    totals = (derby.Evening([game]).totals() for game in games)
+    return [{name.casefold(): cents for name, cents in each.items()} for each in totals]
+
+
+def paying(params):
+    """What has been paid in the race that is being played."""
+    game = evening_of(params).games[-1]
+    paid = game.paid() if game.dealt and not game.race.winner else {}
+    return {name.casefold(): cents for name, cents in paid.items() if cents}
 
 
 class Evenings(RuleBasedStateMachine):
@@ -217,11 +278,14 @@ class Evenings(RuleBasedStateMachine):
         then, now = won(old), won(new)[: len(won(old))]
         if name.startswith(OPENING):
             assert saved(old) in (saved(new), *new["shelf"]) or not then
-        elif name.startswith(RENAMING):
-            if "correcting" not in old["mode"]:
-                assert [list(m.values()) for m in now] == [list(m.values()) for m in then]
         elif "correcting" not in old["mode"]:
+            if name == "answer" and value.startswith("same:"):
+                asked = re.search(r"Who is (\w)\?", TRACKER.page(old))[1].casefold()
+                gone = value.removeprefix("same:").casefold()
+                then = [{asked if n == gone else n: c for n, c in m.items()} for m in then]
             assert now == then
+            if name == "names":
+                assert paying(new) == paying(old)
 
     @rule(event=st.sampled_from([(name, value) for name in VALUES for value in VALUES[name]]))
     def any_event(self, event):
@@ -233,6 +297,13 @@ class Evenings(RuleBasedStateMachine):
         self.do(*event)
         if len(self.before) > steps:
             self.undo()
+
+    @rule(names=st.sampled_from(VALUES["names"]), picks=st.lists(st.integers(0, 5), min_size=3))
+    def change_names_and_answer(self, names, picks):
+        self.do("names", names)
+        for pick in picks:
+            if answers := re.findall(r'name="answer" value="([^"]*)"', TRACKER.page(self.params)):
+                self.do("answer", answers[pick % len(answers)])
 
     @rule(throws=st.lists(st.integers(2, 6), min_size=6, max_size=9))
     def play(self, throws):

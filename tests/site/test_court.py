@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from browsing import PHONE, Reader, choose, tab_to
 from horsesense import horse
 from horsesense._core.words import percent
+from horsesense.horse.exact.coach import interval_words
 from refereeing import Referee
 from support import INPUTS, sampled
 
@@ -122,13 +123,9 @@ def test_the_coachs_shots_come_along_and_a_file_is_previewed(reader, tmp_path):
     assert "Your call lefty" in reader.text()
     reader.press("Use these shots")
     shots = horse.read_shots(INPUTS / "shots-twelve.csv")
-    expect(reader.panel).to_contain_text(str(horse.doubt(horse.Match(shots), draws=200, rng=0)))
-
-    # Under no repeats the interval takes many seconds, and taps go on meanwhile.
-    reader.panel.locator("[name=no_repeats]").check()
-    referee = Referee(horse.Match(shots, horse.Rules(no_repeats=True)))
-    expect(reader.panel).to_contain_text("Working out how sure", timeout=60_000)
-    referee.tap(True)
-    shown = reader.press("Made")
-    assert referee.says(("You", "Rival")) in shown
-    assert "Working out how sure" in shown
+    interval = interval_words(horse.advise(horse.Match(shots)).doubt)
+    expect(reader.panel).to_contain_text(f"could really be {interval}", timeout=90_000)
+    choose(reader.field("call"), " ")
+    expect(reader.panel.get_by_label("Name of the shot")).to_be_focused()
+    reader.page.keyboard.type("off the wall")
+    assert "turn to match off the wall" in reader.press("Made")

@@ -1,16 +1,24 @@
 """What was typed or tapped is what counts."""
 
+import json
 import re
+from collections import Counter
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, type_over
+from support import INPUTS
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 TRACKER = "book/tracker.html"
 # Chromium leaves a field when a link is tapped. This makes it like a phone that does not.
 KEEP_FOCUS = "addEventListener('mousedown', event => event.preventDefault(), {once: true})"
+WATCH_REQUESTS = """window.asked = [];
+    navigator.storage.persist = async () => asked.push("persist");
+    navigator.wakeLock.request = async kind =>
+        (asked.push(kind), {release: async () => void asked.push("release")});"""
 
 
 @pytest.fixture
@@ -70,13 +78,17 @@ def test_a_refused_hand_stays_with_its_message_and_names_and_hands_fit(visitor):
     hand = visitor.panel.get_by_label("Cards of Grandma")
     visitor.type("hand:Grandma Wilhelmina", "2 5 13")
     expect(visitor.panel.locator(".hs-mistake")).to_be_in_viewport()
-    assert "not '13'" in visitor.type("hand:Bo", "q j 4")
+    assert "not '13'. The dashed fields wait" in visitor.type("hand:Bo", "q j 4")
     expect(hand).to_have_value("2 5 13")
     expect(hand).to_have_attribute("aria-invalid", "true")
-    expect(visitor.panel.get_by_label("Cards of Bo")).to_have_value("4 J Q")
-    assert "not '13'" not in visitor.press("Deal new cards")
+    assert "Bo: 3 cards" in visitor.press("Put it back")
+    visitor.type("hand:Grandma Wilhelmina", "2 5 13")
+    assert "not '13'" not in visitor.press("Deal the cards")
     cut = "all => all.filter(f => f.scrollWidth > f.clientWidth || f.scrollHeight > f.clientHeight)"
-    assert visitor.panel.locator(".hs-hand > *, [name=names]").evaluate_all(cut) == []
+    assert (
+        visitor.panel.locator(".hs-hands textarea, [name=names], [name=undo]").evaluate_all(cut)
+        == []
+    )
     visitor.press("Undo")
     expect(visitor.panel.get_by_label("Cards of Bo")).to_have_value("4 J Q")
 
@@ -84,8 +96,6 @@ def test_a_refused_hand_stays_with_its_message_and_names_and_hands_fit(visitor):
 def test_early_taps_act_on_the_game_that_is_shown_and_outlast_a_reload(visitor):
     visitor.open(TRACKER)
     visitor.press(7, 3, 10, 9, 4)
-    visitor.page.evaluate("""() => { for (const key in localStorage) if (key.endsWith(":drawn"))
-        localStorage[key + "-by"] = "an older build" }""")
     release = before_python(visitor)
     expect(visitor.panel).to_contain_text("Rolls (1): 4")
     for roll in "56":
@@ -123,3 +133,81 @@ def test_the_coach_keeps_to_the_row_that_was_meant(visitor):
     visitor.page.keyboard.press("Tab")
     release()
     expect(panel.get_by_label("Your chance on stripe")).to_have_value("33%")
+
+
+def stored(reader, key):
+    texts = reader.page.evaluate("Object.entries(localStorage)")
+    return json.loads(next(text for name, text in texts if name.endswith(f":{key}")))
+
+
+def mistakes(reader):
+    return reader.panel.locator("[aria-invalid]").count()
+
+
+def test_hands_typed_in_any_order_count_whenever_they_are_valid_together(visitor):
+    visitor.open(TRACKER)
+    visitor.unfold()
+    visitor.choose_file(INPUTS / "evening-in-race-three.json")
+    expect(visitor.panel).to_contain_text("To settle up")
+    assert "press Correct this race" in visitor.type("base", "0.07")
+    assert "press Correct this race" not in visitor.press("Correct this race")
+    assert stored(visitor, "game")["races"][2]["base"] == 0.07
+    race, random, seen = stored(visitor, "game")["races"][2], Random(1), Counter()
+    held = hands = dict(zip(race["players"], race["hands"], strict=True))
+    for _ in range(6):
+        # Two cards are swapped, or one is moved. The hands are typed in any order, after a slip.
+        a, b = random.sample(list(hands), 2)
+        mine, theirs = (random.sample(hands[name], len(hands[name])) for name in (a, b))
+        back = random.randrange(2)
+        steps = [(a, mine[1:] + theirs[:back]), (b, theirs[back:] + mine[:1])]
+        random.shuffle(steps)
+        steps.insert(0, (random.choice([a, b]), [13]))
+        for name, cards in steps:
+            type_over(visitor.field(f"hand:{name}"), " ".join(map(str, cards)))
+            visitor.page.keyboard.press(random.choice(["Tab", "Enter"]))
+            visitor.text()
+            hands = hands | {name: sorted(cards)}
+            counts = Counter(card for hand in hands.values() for card in hand)
+            seen[valid := 13 not in counts and max(counts.values()) <= 4] += 1
+            held = hands if valid else held
+            assert stored(visitor, "game")["races"][2]["hands"] == list(held.values())
+            assert mistakes(visitor) == (not valid)
+    assert min(seen[True], seen[False]) >= 6
+    visitor.type("hand:Ann", "13")
+    assert "Correcting race 3" in visitor.press("Done correcting")
+    expect(visitor.field("hand:Ann")).to_be_focused()
+    expect(visitor.panel.locator(".hs-correcting")).to_be_in_viewport(ratio=1)
+
+
+def test_shots_typed_in_any_order_count_whenever_they_are_valid_together(visitor):
+    visitor.open("book/scorekeeper.html")
+    visitor.unfold()
+    visitor.type("word", "PIG")
+    cells, random = visitor.panel.locator(".hs-shot [type=text]"), Random(5)
+    held = [row[:3] for row in stored(visitor, "game")["params"]["shots"]]
+    screen, seen = [list(row) for row in held], Counter()
+    for _ in range(36):
+        n, column = random.randrange(3), random.choice([0, 0, 1])
+        names, chances = ["layup", "a", "b", "c", "d"], ["35%", "4 of 9", "70%", "9 of 4"]
+        screen[n][column] = random.choice(chances if column else names)
+        type_over(cells.nth(3 * n + column), screen[n][column])
+        visitor.page.keyboard.press(random.choice(["Tab", "Enter"]))
+        visitor.text()
+        valid = len({row[0] for row in screen}) == 6 and "9 of 4" not in str(screen)
+        held = [list(row) for row in screen] if valid else held
+        seen[valid] += 1
+        assert [row[:3] for row in stored(visitor, "game")["params"]["shots"]] == held
+        assert [cells.nth(i).input_value() for i in range(9)] == [c for r in screen[:3] for c in r]
+        assert mistakes(visitor) == (not valid)
+    assert min(seen[True], seen[False]) >= 6
+
+
+def test_a_double_tap_is_one_action_and_a_game_keeps_the_screen_on(visitor):
+    visitor.page.add_init_script(WATCH_REQUESTS)
+    visitor.open("book/scorekeeper.html")
+    assert visitor.page.evaluate("asked") == []
+    visitor.panel.get_by_role("button", name="Made").dblclick(delay=30)
+    assert "turn to match" in visitor.text()
+    visitor.page.wait_for_function("asked.join() === 'persist,screen'")
+    visitor.press("Undo")
+    visitor.page.wait_for_function("asked.at(-1) === 'release'")

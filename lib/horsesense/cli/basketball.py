@@ -16,9 +16,9 @@ from horsesense.horse.advice import (
     advice_at,
     call_words,
     caution_words,
+    completed,
     doubt_words,
-    quick_draws,
-    quick_practice,
+    usual_draws,
 )
 from horsesense.horse.exact.counts import has_counts
 from horsesense.horse.exact.solver import affordable_solves
@@ -119,7 +119,8 @@ def horse_command(
         click.echo(f"{''.join(call_words(advice, 2)[:-1])} ({match.rules}).")
         if caution := caution_words(match.allowed, advice.players):
             click.echo(caution)
-    advice = _with_slow_parts(advice, match, position, thorough, seed)
+    draws = 1000 if thorough else usual_draws(match) * (affordable_solves(match, 30) >= 20)
+    advice = completed(advice, match, position, thorough, draws, seed)
     if as_json:
         more = {
             "win_probability_with_habits": with_habits,
@@ -138,18 +139,6 @@ def horse_command(
         click.echo(f"These rules do not let a habit call {listed(banned, 'or')}.")
     if not advice.practice or (has_counts(match.allowed) and not advice.doubt):
         click.echo("Some advice is slow under these rules and was left out; add --thorough for it.")
-
-
-def _with_slow_parts(
-    advice: Advice, match: horse.Match, position: horse.Position, thorough: bool, seed: int
-) -> Advice:
-    if thorough or quick_practice(match):
-        advice = replace(advice, practice=horse.practice(match, position))
-    if has_counts(match.shots) and (thorough or affordable_solves(match, 30) >= 20):
-        draws = max(quick_draws(match, 0.4), quick_draws(match, 3, 100))
-        found = horse.doubt(match, position, draws=1000 if thorough else draws, rng=seed)
-        advice = replace(advice, doubt=found)
-    return advice
 
 
 def _cautious_json(

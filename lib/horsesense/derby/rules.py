@@ -1,5 +1,6 @@
 """The rules of the derby."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -47,6 +48,8 @@ def _lanes(board: object) -> tuple[int, ...]:
         if board.strip().lower() not in BOARDS:
             raise InputError(f"there is no board called {board!r}; {nearest(board, BOARDS)}")
         board = BOARDS[board.strip().lower()]
+    elif isinstance(board, str):
+        board = re.sub(r"(?<=\d)(?:[-–]| [-–] )(?=\d)", " ", board)
     steps = tuple(whole(lane, "a lane's steps", 1, MAX_STEPS) for lane in items(board))
     if len(steps) not in (6, 11):
         raise InputError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from horsesense._core.words import counted, listed, percent, points
 from horsesense._display.results import Result, Sheet
-from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice
+from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice, roughly
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
 from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, Shot
@@ -137,13 +137,12 @@ def doubt_words(advice: Advice) -> str:
     if not unsure.low <= advice.win <= unsure.high:
         said += f" Trust that range: the {percent(advice.win)} takes the counts as exact."
     if advice.best and len(advice.calls) > 1:
-        shares = {shot: share.mean for shot, share in unsure.best.items()}
-        said += f" In {shares[advice.best]:.0%} of those draws, {advice.best.name} is truly best."
-        if shares[other := max(shares, key=shares.__getitem__)] > shares[advice.best]:
-            said += (
-                f" The counts cannot tell it from {other.name} ({shares[other]:.0%}), so either "
-                "is a fair call."
-            )
+        other = max(unsure.best, key=lambda shot: unsure.best[shot].mean)
+        ours, theirs = (unsure.best[shot] for shot in (advice.best, other))
+        said += f" In {roughly(ours.mean, ours.error)} of those draws, "
+        said += f"{advice.best.name} is truly best."
+        if theirs.mean > ours.mean:
+            said += f" The counts cannot tell it from {other.name}, so either is a fair call."
     return said
 
 
@@ -160,9 +159,20 @@ def advice_at(solution: Solution, position: Position, players: Sequence[str]) ->
     )
 
 
-def quick_draws(match: Match, seconds: float, most: int = 1000) -> int:
-    """How many draws `doubt` gets in about that time. Fewer than 20 would say nothing."""
-    return min(max(affordable_solves(match, seconds), 20), most)
+def usual_draws(match: Match) -> int:
+    """How many draws the doubt gets, wherever advice is given. Fewer than 20 would say nothing."""
+    return max(affordable_solves(match, 2), 20)
+
+
+def completed(
+    advice: Advice, match: Match, position: Position, patient: bool, draws: int, seed: int = 0
+) -> Advice:
+    """With the slow parts: practice, if it is quick or we are `patient`, and any doubt."""
+    if patient or affordable_solves(match, 0.5) >= len(match.allowed):
+        advice = replace(advice, practice=practice(match, position))
+    if draws and has_counts(match.shots):
+        advice = replace(advice, doubt=doubt(match, position, draws=draws, rng=seed))
+    return advice
 
 
 def advise(
@@ -185,20 +195,13 @@ def advise(
     given = {shot.name: shot for shot in match.shots}
     match = replace(match, shots=cautious(match.shots))
     advice = advice_at(solve(match), position, players)
-    gains = practice(match, position) if patient or quick_practice(match) else {}
-    unsure = None
-    if has_counts(match.allowed):
-        unsure = doubt(match, position, draws=quick_draws(match, 0.4), rng=0)
+    advice = completed(advice, match, position, patient, usual_draws(match))
+    if unsure := advice.doubt:
         unsure = replace(unsure, best={given[s.name]: share for s, share in unsure.best.items()})
     return replace(
         advice,
         best=advice.best and given[advice.best.name],
         calls={given[shot.name]: win for shot, win in advice.calls.items()},
-        practice={given[shot.name]: gain for shot, gain in gains.items()},
+        practice={given[shot.name]: gain for shot, gain in advice.practice.items()},
         doubt=unsure,
     )
-
-
-def quick_practice(match: Match) -> bool:
-    """Whether the gains from practice take only a moment."""
-    return affordable_solves(match, 0.5) >= len(match.allowed)

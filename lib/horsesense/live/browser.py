@@ -11,7 +11,6 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from horsesense._core.checks import InputError
 from horsesense._display.markup import tag
 from horsesense._display.output import show
 from horsesense.live.apps import PANELS, find
@@ -40,16 +39,15 @@ def warm_up() -> None:
 
 
 def _events(panel: str, params: Params, events: list[dict[str, Any]]) -> dict[str, Any]:
-    found, refused = find(panel), {}
+    found, refused, errors = find(panel), dict[str, str](), []
     for event in events:
-        try:
-            params = found.respond(params, event["name"], event["value"])
-        except InputError as error:
-            refused[event["name"]] = str(error)
+        params, reasons = found.answer(params, event["name"], event["value"])
+        refused |= reasons
+        errors.append(reasons.get(event["name"], ""))  # a field shows its own reason
     return {
         "params": params,
-        "html": found.page(params, "; ".join(refused.values())),
-        "refused": list(refused),
+        "html": found.page(params, " ".join(errors).strip()),
+        "refused": refused,
         "store": found.store(params) if found.store else {},
     }
 

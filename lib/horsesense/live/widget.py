@@ -6,7 +6,6 @@ from typing import Any
 import anywidget
 import traitlets
 
-from horsesense._core.checks import InputError
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.output import emit, plain_text, show
 from horsesense._display.site import LOCAL_ADDRESS, building_site
@@ -59,21 +58,21 @@ class _Widget(anywidget.AnyWidget):
     def _on_change(self, change: Any) -> None:
         if not self._setting:
             self._set(self._panel.changed(self._params(), {change.name: change.new}))
-            self._view = {**self._view, "html": self._panel.page(self._params()), "refused": False}
+            self._view = {**self._view, "html": self._panel.page(self._params())}
             self._error = ""
 
     def _on_event(self, _: object, event: dict[str, Any], __: object) -> None:
         if "name" not in event:
             self._work()
             return
-        self._error = ""
+        refused = {event["name"]: "Python failed on that input; nothing was changed."}
         try:
-            self._set(self._panel.respond(self._params(), event["name"], event["value"]))
-        except InputError as refusal:
-            self._error = str(refusal)
+            params, refused = self._panel.answer(self._params(), event["name"], event["value"])
+            self._set(params)
         finally:
+            self._error = refused.get(event["name"], "")
             html = self._panel.page(self._params(), self._error)
-            self._view = {"html": html, "answered": event["id"], "refused": bool(self._error)}
+            self._view = {"html": html, "answered": event["id"], "refused": refused}
 
     def _work(self) -> None:
         if (done := self._panel.work(self._params())) is None:

@@ -9,7 +9,6 @@ from horsesense._core.checks import chance, whole
 from horsesense._core.estimate import Estimate, from_count
 from horsesense._core.progress import Work, finish, part
 from horsesense._core.randomness import Seed, plain_generator
-from horsesense._core.words import percent
 from horsesense._display.results import Result, Sheet
 from horsesense.horse.exact.counts import makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solving
@@ -86,16 +85,29 @@ class Doubt(Result):
 
     def __str__(self) -> str:
         return (
-            f"Given the counts, your chance to win is {percent(self.low)} to {percent(self.high)} "
+            f"Given the counts, your chance to win is {interval_words(self)} "
             f"(a 90% interval, from {self.draws:,} draws and a uniform prior)."
         )
 
     def _summary(self) -> str:
-        return f"player 1 wins {percent(self.low)} to {percent(self.high)}, {self.draws:,} draws"
+        return f"player 1 wins {interval_words(self)}, {self.draws:,} draws"
 
     def _sheet(self) -> Sheet:
         rows = ((shot.name, f"{share:.0%}") for shot, share in self.best.items())
         return ("Shot", "Chance that it is truly best"), rows
+
+
+def roughly(share: float, error: float) -> str:
+    """A share to the nearest 1, 5 or 10 points: the finest step that its error supports."""
+    step = next((step for step in (1, 5) if step >= 200 * error), 10)
+    figure = step * round(100 * share / step)
+    return f"<{step}%" if not figure else f">{100 - step}%" if figure == 100 else f"{figure}%"
+
+
+def interval_words(unsure: Doubt) -> str:
+    """The interval. The error of its ends is that of a bell curve of the same width."""
+    error = 0.64 * (unsure.high - unsure.low) / unsure.draws**0.5
+    return f"{roughly(unsure.low, error)} to {roughly(unsure.high, error)}"
 
 
 def doubt(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import counted, listed
@@ -12,8 +13,9 @@ from horsesense.horse.files.layout import Layout
 from horsesense.horse.files.players import two_of
 from horsesense.horse.files.values import Player, Record, are_percentages, in_paint, went_in
 
-# For each shot as it is first spelled: its line, whether it is in the paint, and two records.
-_Found = dict[str, tuple[int, bool, list[Record]]]
+# For each shot as it is first spelled: its line, whether it is in the paint, and each
+# person's record.
+_Found = dict[str, tuple[int, bool, dict[str, Record]]]
 
 
 def _forms(records: Iterable[Record], percentages: bool, signs: bool) -> str:
@@ -70,15 +72,21 @@ def by_shot(
                 raise InputError(f'the shot "{spot}" is already on line {lines[same_name(spot)]}')
             lines[same_name(spot)] = line
             # In a larger group, not everybody has tried everything.
-            records = [
-                Record(0, 0)
-                if len(groups) > 2 and wanted and not cells[p.main.index]
-                else p.record(cells, percentages)
+            records = {
+                p.name: p.record(cells, percentages)
                 for p in players
-            ]
+                if len(groups) == 2 or not wanted or cells[p.main.index]
+            }
+            for other in (other for other in groups if other not in pair):
+                with suppress(InputError):
+                    records[other] = Player(other, groups[other]).record(cells, percentages)
             found[spot] = line, bool(paint and in_paint(cells[paint.index])), records
     signs = any("%" in text for _, text, _ in entries)
-    forms = _forms((r for _, _, records in found.values() for r in records), percentages, signs)
+    forms = _forms(
+        (r for _, _, records in found.values() for r in map(records.get, pair) if r),
+        percentages,
+        signs,
+    )
     first, second = (listed(player.columns) for player in players)
     return pair, found, used, f"with you from {first} and your rival from {second}, as {forms}"
 
@@ -146,12 +154,15 @@ def by_player(
     percentages = are_percentages(entries, [])
     found: _Found = {}
     spelled: dict[str, str] = {}
-    for line, cells in body:
+    for line, cells in sorted(
+        layout.body, key=lambda row: same_name(row[1][who.index]) not in seats
+    ):
         spot = spelled.setdefault(same_name(cells[name.index]), cells[name.index])
-        with located(f"line {line}"):
+        person = names[same_name(cells[who.index])]
+        with located(f"line {line}") if person in pair else suppress(InputError):
             if not single:
                 new = player.record(cells, percentages)
-            elif (made := outcomes[cells[main.index]]) is not None:
+            elif (made := went_in(cells[main.index], main)) is not None:
                 new = Record(float(made), 1)
             else:
                 raise InputError(
@@ -159,23 +170,22 @@ def by_player(
                     'for several add a column titled "attempts"'
                 )
             painted = bool(paint and in_paint(cells[paint.index]))
-            first_line, was_painted, records = found.setdefault(
-                spot, (line, painted, [Record(0, 0)] * 2)
-            )
+            first_line, was_painted, records = found.setdefault(spot, (line, painted, {}))
             if painted != was_painted:
                 raise InputError(f'line {first_line} disagrees on whether "{spot}" is in the paint')
-            seat = seats[same_name(cells[who.index])]
-            if (old := records[seat]).tries == 0:
-                records[seat] = new
+            if (old := records.get(person, Record(0, 0))).tries == 0:
+                records[person] = new
             elif old.tries is None or new.tries is None:
                 raise InputError(
-                    f'{pair[seat]} has a second row for "{spot}", and only counts can be added up'
+                    f'{person} has a second row for "{spot}", and only counts can be added up'
                 )
             else:
                 tries = old.tries + new.tries
-                records[seat] = Record(round(old.p * old.tries + new.p * new.tries) / tries, tries)
+                records[person] = Record(
+                    round(old.p * old.tries + new.p * new.tries) / tries, tries
+                )
     forms = _forms(
-        (r for _, _, rs in found.values() for r in rs if r.tries != 0),
+        (r for _, _, rs in found.values() for r in map(rs.get, pair) if r and r.tries != 0),
         percentages,
         "%" in str(outcomes),
     )

@@ -11,6 +11,7 @@ from horsesense.horse.files.columns import Column
 from horsesense.horse.files.layout import Layout, find_layout, is_header
 from horsesense.horse.files.players import shown_names
 from horsesense.horse.files.records import by_player, by_shot
+from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED, Shot, check_shots
 
 _MEASURES = ("chance", "percent", "made", "missed", "attempts")
@@ -21,6 +22,8 @@ class ShotList(tuple[Shot, ...]):
 
     players: tuple[str, str] = UNNAMED
     reading = ""
+    #: Everybody in the file: rows of a name, a shot, the record, and whether it is in the paint.
+    records: tuple[tuple[str, str, Record, bool], ...] = ()
 
 
 #: The made-up shots that the book uses as its example.
@@ -104,14 +107,18 @@ def _read(rows: Rows, players: object, columns: object) -> ShotList:
     unit = [
         w for w in words_of(name.title) if w in ("feet", "ft", "m", "meters", "metres", "yards")
     ]
-    shots = []
-    for spot, (line, painted, (first, second)) in found.items():
+    shots, everybody, shown = [], [], dict(zip(pair, shown_names(pair), strict=True))
+    for spot, (line, painted, records) in found.items():
+        title = f"{spot} {unit[0]}" if unit and is_figure(spot) else spot
+        everybody += [
+            (shown.get(n, n), title, r, painted) for n, r in records.items() if r.tries != 0
+        ]
+        first, second = (records.get(n, Record(0, 0)) for n in pair)
         if 0 in (first.tries, second.tries):
             untried = [n for n, r in zip(pair, (first, second), strict=True) if r.tries == 0]
             layout.aside.append(f'"{spot}" (not tried by {listed(untried, "or")})')
             continue
         with located(f"line {line}"):
-            title = f"{spot} {unit[0]}" if unit and is_figure(spot) else spot
             shots.append(Shot(title, first.p, second.p, painted, first.tries, second.tries))
     if not shots:
         raise InputError(f"no shot has been tried by both {pair[0]} and {pair[1]}")
@@ -122,7 +129,7 @@ def _read(rows: Rows, players: object, columns: object) -> ShotList:
         if c not in (*labels, *used) and any(re.search(r"\d", cell) for cell in layout.cells(c))
     ]
     result = ShotList(shots)
-    result.players = shown_names(pair)
+    result.players, result.records = shown_names(pair), tuple(everybody)
     said = f"{counted(len(shots), 'shot')} named in {name}, {how}"
     result.reading = account(
         said + (f", with the paint from {paint}" if paint else ""), layout.aside

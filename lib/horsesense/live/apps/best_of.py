@@ -125,7 +125,9 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
             for n in (3, 5, 7)
         ),
         result,
-        row(button("play", f"Play {count:,}", count) for count in (1, 100, 1000)),
+        row(
+            button("play", f"Play {count:,}", count, data_repeats=True) for count in (1, 100, 1000)
+        ),
         tag("div", _simulation(params), aria_live="polite"),
     )
 

@@ -10,22 +10,39 @@ from horsesense._core.checks import InputError, flag, label, several, whole
 from horsesense._core.words import percent
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._display.palette import PLAYER_COLOURS
-from horsesense.horse.advice import call_words, coaching_words, whose
+from horsesense._io.cells import same_name
+from horsesense.horse.advice import call_words, caution_words, coaching_words, doubt_words, whose
 from horsesense.horse.court import Moment
 from horsesense.horse.rules import MAX_LETTERS, MAX_MATCHES, Match, Position, check_position
 from horsesense.live.apps.horse import LETTERS
 from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES, adviser, match_of
-from horsesense.live.apps.horse_shots import SHOT_ACTIONS, SHOT_CONTROLS, edit, editor
+from horsesense.live.apps.horse_shots import (
+    SHOT_ACTIONS,
+    SHOT_CONTROLS,
+    edited,
+    editor,
+    typed_players,
+)
 from horsesense.live.kit.charts import strong, verdict
 from horsesense.live.kit.controls import Control, fold, group, labelled, select, tick_box
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params
 
 
-def _edit(params: Params, value: object, column: str, *name: str) -> Params:
-    renamed = {":".join(name): str(value).strip()} if column == "name" else {}
-    used = [renamed.get(shot, shot) for shot in params["used"]]
-    return edit(params, value, column, *name) | {"used": used}
+def _fields(params: Params, typed: dict[str, Any]) -> Params:
+    """A player who changes sides takes their chances and letters along."""
+    changes: Params = {"players": (names := typed_players(params, typed))}
+    if any(
+        same_name(a) == same_name(b) for a, b in zip(params["players"], names[::-1], strict=True)
+    ):
+        changes["shots"] = [[name, two, one, paint] for name, one, two, paint in params["shots"]]
+        changes["my_letters"], changes["rival_letters"] = (
+            params["rival_letters"],
+            params["my_letters"],
+        )
+        changes["caller"], changes["matches"] = 3 - params["caller"], params["matches"]
+    rows, renamed = edited((params | changes)["shots"], typed)
+    return changes | {"shots": rows, "used": [renamed.get(shot, shot) for shot in params["used"]]}
 
 
 def _follow(_: Params, changed: Collection[str]) -> Params:
@@ -86,13 +103,18 @@ def _view(params: Params) -> Html:
     who, shot, middle, win, stop = call_words(advice)
     practise, drill, gains = coaching_words(advice)
     colour = PLAYER_COLOURS[position.caller]
+    sure = doubt_words(advice) or coach.doubt(Moment(position)).progress(
+        "Working out how sure that is"
+    )
     rows = (
         (s.name, percent(advice.calls[s]) if s in advice.calls else "–", *advice.figures(s))
         for s in match.shots
     )
     return join(
         verdict(who, shot and strong(shot, colour), middle, strong(win, PLAYER_COLOURS[1]), stop),
-        coach.sureness(Moment(position), advice),
+        tag("p", caution_words(match.allowed, advice.players), " ", sure, class_="hs-sure")
+        if coach.counted
+        else None,
         table(
             (
                 "Shot",
@@ -164,12 +186,13 @@ COACH: Panel = Panel(
     _view,
     actions={
         **SHOT_ACTIONS,
-        "edit": _edit,
+        "fields": _fields,
         "accept": lambda params, _: SHOT_ACTIONS["accept"](params, _) | {"used": []},
         "use": _use,
         "caller": lambda _, caller: {"caller": caller, "used": [], "matches": 0},
         "restore": lambda _, text, key: stored_coach(text),
     },
+    together=("edit", "player"),
     layout=_layout,
     follow=_follow,
     store=_store,

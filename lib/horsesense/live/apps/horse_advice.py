@@ -8,8 +8,8 @@ from typing import Any
 
 from horsesense._core.checks import whole
 from horsesense._core.progress import Work
-from horsesense._display.markup import Html, join, tag
-from horsesense.horse.advice import Advice, advice_at, caution_words, doubt_words, quick_draws
+from horsesense._display.markup import tag
+from horsesense.horse.advice import Advice, advice_at, usual_draws
 from horsesense.horse.court import Moment, after_attempt, chance_at
 from horsesense.horse.exact.coach import GAIN, Doubt, doubting, practising
 from horsesense.horse.exact.counts import cautious, has_counts
@@ -87,7 +87,7 @@ class Adviser:
             called = moment.called and drawn.match.shot(moment.called.name)
             return chance_at(drawn, moment._replace(called=called))
 
-        draws = quick_draws(self.match, 3, 200)
+        draws = usual_draws(self.match)
         return Job(doubting(self.match, moment.position, draws, Random(0), self._solver, chance))
 
     def _practice(self, position: Position) -> Job[dict[Shot, float]]:
@@ -106,15 +106,6 @@ class Adviser:
         if moment.called:
             advice = replace(advice, win=self.chance(moment), best=None)
         return replace(advice, doubt=self.doubt(moment).result if self.counted else None)
-
-    def sureness(self, moment: Moment, advice: Advice) -> Html:
-        """How far the counts bear the advice out."""
-        if not self.counted:
-            return join()
-        words = doubt_words(advice) or self.doubt(moment).progress("Working out how sure that is")
-        return tag(
-            "p", caution_words(self.match.allowed, advice.players), " ", words, class_="hs-sure"
-        )
 
 
 adviser = lru_cache(8)(Adviser)

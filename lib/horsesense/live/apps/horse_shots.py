@@ -32,6 +32,9 @@ from horsesense.live.kit.controls import (
 )
 from horsesense.live.kit.panel import Params
 
+#: A chance as it is written, and whether the shot is in the paint, by person and shot.
+Records = dict[tuple[str, str], tuple[str, bool]]
+
 _EDITABLE = 10_000  # characters; longer rows are read without going back into the box
 _COLUMNS = ("name", "mine", "theirs", "paint")
 
@@ -72,6 +75,19 @@ def rows_of(entries: Any) -> list[list[Any]]:
     return [[s.name, _text(s.p1, s.tries1), _text(s.p2, s.tries2), s.paint] for s in shots]
 
 
+def records(params: Params) -> Records:
+    """Everybody's chances: the two players' first, and then any other `_people`'s."""
+    known = {
+        (player, cells[0]): (cells[seat], cells[3])
+        for seat, player in enumerate(params["players"], 1)
+        for cells in params["shots"]
+    }
+    others = {
+        (who, shot): (chance, paint) for who, shot, chance, paint in params.get("_people", ())
+    }
+    return known | others | known
+
+
 def _names(value: object) -> list[str]:
     names = [label(name, "a player's name") for name in comma_list(value)]
     if len(names) != 2:
@@ -79,11 +95,12 @@ def _names(value: object) -> list[str]:
     return names
 
 
-def _name_player(params: Params, name: str, seat: str) -> Params:
-    first, second = params["players"]
-    if same_name(name) == same_name(second if seat == "1" else first):
-        raise InputError(f"the other player is called {name.strip()} too")
-    return {"players": [name, second] if seat == "1" else [first, name]}
+def typed_players(params: Params, typed: dict[str, Any]) -> list[str]:
+    """The two names, as the fields have them."""
+    names = _names([typed.get(f"player:{n}", old) for n, old in enumerate(params["players"], 1)])
+    if same_name(names[0]) == same_name(names[1]):
+        raise InputError(f"both players are called {names[0]}; to swap them, change the other too")
+    return names
 
 
 @lru_cache(2)
@@ -156,6 +173,16 @@ def _choose(params: Params, name: str, seat: str) -> Params:
     return {"offer": params["offer"] | {"pair": pair}}
 
 
+def offered(params: Params) -> Records:
+    """Everybody's chances in the rows that are on offer."""
+    shots = _reading(params["offer"])
+    names = dict(zip(shots.players, _named(shots, params["players"]), strict=True))
+    return {
+        (names.get(who, who), shot): (_text(*record), paint)
+        for who, shot, record, paint in shots.records
+    }
+
+
 def _accept(params: Params, _: str) -> Params:
     if not params["offer"]:
         return {}
@@ -164,24 +191,32 @@ def _accept(params: Params, _: str) -> Params:
     return {"shots": shots, "players": players, "reading": shots.reading, "offer": {}}
 
 
-def edit(params: Params, value: object, column: str, *name: str) -> Params:
-    """Change one cell of the shot with this name."""
-    rows, shot = [list(cells) for cells in params["shots"]], ":".join(name)
-    cells = next((cells for cells in rows if cells[0] == shot), None)
-    if cells is None or column not in _COLUMNS:
-        raise InputError(f'there is no shot called "{shot}" any more')
-    if column in ("mine", "theirs"):
-        if str(value).strip() == "1":
-            raise InputError("1 could mean two things: write 1% or 100%")
-        try:
-            _typed_chance(value, column)
-        except InputError:
-            raise InputError(
-                f'"{str(value)[:30]}" is neither a chance, such as 70%, nor makes out of at least '
-                "as many attempts, such as 7 of 10"
-            ) from None
-    cells[_COLUMNS.index(column)] = value
-    return {"shots": rows}
+def edited(rows: list[list[Any]], typed: dict[str, Any]) -> tuple[list[list[Any]], dict[str, str]]:
+    """The rows after the fields ``edit:COLUMN:SHOT``, and each shot's name by its old one."""
+    named = {cells[0]: list(cells) for cells in rows}
+    for field, value in typed.items():
+        kind, column, shot = f"{field}:".split(":", 2)
+        if kind != "edit":
+            continue
+        if (shot := shot[:-1]) not in named or column not in _COLUMNS:
+            raise InputError(f'there is no shot called "{shot}" any more')
+        if column in ("mine", "theirs"):
+            _check_typed(str(value))
+        named[shot][_COLUMNS.index(column)] = value
+    rows = rows_of(named.values())
+    return rows, {old: cells[0] for old, cells in zip(named, rows, strict=True)}
+
+
+def _check_typed(text: str) -> None:
+    if text.strip() == "1":
+        raise InputError("1 could mean two things: write 1% or 100%")
+    try:
+        _typed_chance(text, "it")
+    except InputError:
+        raise InputError(
+            f'"{text[:30]}" is neither a chance, such as 70%, nor makes out of at least as many '
+            "attempts, such as 7 of 10"
+        ) from None
 
 
 def _add(params: Params, _: str) -> Params:
@@ -201,8 +236,6 @@ SHOT_CONTROLS = (
     Control("offer", {}, dict),
 )
 SHOT_ACTIONS: dict[str, Callable[..., Params]] = {
-    "player": _name_player,
-    "edit": edit,
     "add": _add,
     "remove": _remove,
     "read": _offer,
@@ -213,7 +246,7 @@ SHOT_ACTIONS: dict[str, Callable[..., Params]] = {
 }
 
 
-def _preview(offer: Params, players: list[str]) -> Html:
+def _preview(offer: Params, players: list[str], other_way: object) -> Html:
     everyone = {name: name for name in offer["group"]}
     menus = (
         labelled(f"Player {seat}", select(f"choose:{seat}", everyone, name))
@@ -229,10 +262,10 @@ def _preview(offer: Params, players: list[str]) -> Html:
     except InputError as error:
         found, readable = tag("p", f"This cannot be read yet: {error}."), False
     buttons = button("accept", "Use these shots", enabled=readable), button("decline", "Cancel")
-    return tag("div", group(menus), found, row(buttons), class_="hs-problem")
+    return tag("div", group(menus), found, row(buttons), other_way, class_="hs-problem")
 
 
-def editor(params: Params) -> Html:
+def editor(params: Params, under_names: object = None, other_way: object = None) -> Html:
     """Fields for the names and the shots, and the ways to bring in a whole list."""
     rows, (first, second) = params["shots"], params["players"]
     names = (
@@ -248,9 +281,7 @@ def editor(params: Params) -> Html:
     lines = (
         tag(
             "div",
-            text_field(
-                f"edit:name:{name}", name, data_renames=name, aria_label=f"Name of shot {i + 1}"
-            ),
+            text_field(f"edit:name:{name}", name, aria_label=f"Name of shot {i + 1}"),
             text_field(f"edit:mine:{name}", mine, aria_label=f"{whose(first)} chance on {name}"),
             text_field(
                 f"edit:theirs:{name}", theirs, aria_label=f"{whose(second)} chance on {name}"
@@ -262,14 +293,7 @@ def editor(params: Params) -> Html:
                 checked=paint,
                 aria_label=f"{name} is in the paint",
             ),
-            button(
-                "remove",
-                "×",
-                name,
-                enabled=len(rows) > 1,
-                aria_label=f"Remove {name}",
-                data_once=True,
-            ),
+            button("remove", "×", name, enabled=len(rows) > 1, aria_label=f"Remove {name}"),
             class_="hs-shot",
         )
         for i, (name, mine, theirs, paint) in enumerate(rows)
@@ -281,12 +305,12 @@ def editor(params: Params) -> Html:
         placeholder="shot, me, rival, paint\nfree throw, 7 of 10, 60%, no",
     )
     saved = [("player", "shot", "chance", "paint")] + [
-        (player, cells[0], cells[seat], "yes" if cells[3] else "no")
-        for seat, player in enumerate(params["players"], 1)
-        for cells in rows
+        (*whose_shot, chance, "yes" if paint else "no")
+        for whose_shot, (chance, paint) in records(params).items()
     ]
     return join(
         group(names),
+        tag("div", under_names),
         tag("p", "Write a chance as 70%, or better as a count, such as 7 of 10.", class_="hs-note"),
         tag("div", heading, lines),
         row(
@@ -307,7 +331,7 @@ def editor(params: Params) -> Html:
         ),
         tag(
             "div",
-            _preview(params["offer"], params["players"])
+            _preview(params["offer"], params["players"], other_way)
             if params["offer"]
             else tag("p", params["reading"], class_="hs-note"),
             role="status",

@@ -155,9 +155,9 @@ def group(*children: object) -> Html:
     return tag("div", children, class_="hs-controls")
 
 
-def fold(summary: str, *children: object) -> Html:
-    """A part that starts folded away."""
-    return tag("details", tag("summary", summary), children)
+def fold(summary: str, *children: object, needed: bool = False) -> Html:
+    """A part that starts folded away, and opens when it is `needed`."""
+    return tag("details", tag("summary", summary), children, data_needed=needed)
 
 
 def form(name: str, label: str, *fields: object) -> Html:

@@ -31,6 +31,9 @@ class Panel:
         What an event does, by its name, when it is not simply to set a parameter. An action gets
         the parameters, the event's value and any ``:`` parts of its name, and returns changes.
         Those parts end with the name of what the event is for, never with its place in a list.
+    together
+        The actions of fields that depend on each other. What is typed in any of them goes to the
+        action ``fields`` as one dictionary, by the fields' names, and is taken whole or not at all.
     layout
         Arranges the drawn controls (by name) and the result, if controls-then-result will not do.
     still
@@ -53,6 +56,7 @@ class Panel:
     controls: tuple[Control, ...]
     view: Callable[[Params], Html]
     actions: Mapping[str, Action] = field(default_factory=dict)
+    together: Collection[str] = ()
     layout: Callable[[Params, dict[str, Html], Html], Html] | None = None
     still: Callable[[Params], Html] | None = None
     follow: Callable[[Params, Collection[str]], Params] | None = None
@@ -92,10 +96,35 @@ class Panel:
     def respond(self, params: Params, name: str, value: object) -> Params:
         """The parameters after an event."""
         action, *parts = name.split(":")
+        if action in self.together:
+            return self.respond(params, "fields", {name: value})
         if action in self.actions:
             return self.changed(params, self.actions[action](params, value, *parts))
         several = name == "settings" and isinstance(value, Mapping)  # of an address or a chapter
         return self.changed(params, value if several else {name: value})  # type: ignore[arg-type]
+
+    def answer(self, params: Params, name: str, value: Any) -> tuple[Params, dict[str, str]]:
+        """The parameters after an event, and the reason for each name that was refused.
+
+        The event ``typed`` holds every field that differs from the game. Of those that are refused
+        together, one gets the reason: the last that would get it by itself, or else the last.
+        """
+        if name != "typed":
+            try:
+                return self.respond(params, name, value), {}
+            except InputError as error:
+                return params, {name: _sentence(str(error))}
+        joint = {key: text for key, text in value.items() if key.split(":")[0] in self.together}
+        params, refused = self.answer(params, "fields", joint) if joint else (params, {})
+        if reason := refused.get("fields"):
+            alone = [
+                key for key in joint if reason in self.answer(params, key, joint[key])[1].values()
+            ]
+            refused = dict.fromkeys(joint, "") | {(alone or list(joint))[-1]: reason}
+        for key in (key for key in value if key not in joint):
+            params, reasons = self.answer(params, key, value[key])
+            refused |= reasons
+        return params, refused
 
     def result(self, params: Params) -> Html:
         """The result by itself."""
@@ -112,7 +141,7 @@ class Panel:
             body = self.layout(params, drawn, result)
         else:
             body = join(tag("div", drawn.values(), class_="hs-controls"), result)
-        return join(body, tag("p", error and _sentence(error), class_="hs-refusal", role="alert"))
+        return join(body, tag("p", error, class_="hs-refusal", role="alert"))
 
 
 def trimmed(history: list[Any], size: int) -> list[Any]:

@@ -79,15 +79,29 @@ function host(root, python) {
   function keep(reply, events) {
     // What could not be restored is set aside, so that the next move does not write over it.
     for (const { name, value } of events) {
-      if (name.startsWith("restore:") && reply.refused.includes(name)) storage.set(`unread-${name.slice(8)}`, value);
+      if (name.startsWith("restore:") && name in reply.refused) storage.set(`unread-${name.slice(8)}`, value);
     }
     if (events.every(({ name }) => name.startsWith("restore:"))) return;
     for (const [key, text] of Object.entries(reply.store)) {
       if (storage.set(key, text)) known[key] = text;
       else trouble = "noStorage";
     }
-    if (!reply.refused.length && !storage.set("drawn", reply.html)) storage.remove("drawn");
+    if (!events.some(({ name }) => name in reply.refused) && !storage.set("drawn", reply.html)) storage.remove("drawn");
     if (known.borrowed) storage.set("drawn-with", known.borrowed);
+  }
+
+  // During a game the browser is asked not to clear what is saved, and to keep the screen on. It
+  // takes that lock back whenever the page is hidden.
+  let kept;
+  let awake = Promise.resolve();
+  function stayAwake() {
+    awake = awake
+      .then((lock) => {
+        if (!root.querySelector("[data-playing]") || document.hidden) return lock?.release();
+        kept ??= navigator.storage?.persist?.().catch(console.warn);
+        return lock && !lock.released ? lock : navigator.wakeLock?.request("screen");
+      })
+      .catch(() => {}); // as when the battery is low
   }
 
   // Another tab may have moved the game on, and a page that was asleep is not told. So every
@@ -105,20 +119,21 @@ function host(root, python) {
       try {
         const reply = await python.ask({ kind: "events", panel: name, params, events });
         params = reply.params;
-        state._view = { html: reply.html, answered, refused: reply.refused.length > 0 };
+        state._view = { html: reply.html, answered, refused: reply.refused };
         trouble = null;
         if (storage) keep(reply, events);
-        else if (!reply.refused.length) writeAddress();
+        else if (!("settings" in reply.refused)) writeAddress();
       } catch (error) {
         console.warn(error);
         for (const key in known) delete known[key];
         trouble = "crashed";
-        state._view = { ...state._view, answered, refused: true };
+        state._view = { ...state._view, answered, refused: Object.fromEntries(fresh.map(({ name }) => [name, SAYS.crashed])) };
       }
       root.dataset.state = "ready";
       root.removeAttribute("data-stale");
       report();
       listeners["change:_view"]();
+      stayAwake();
     });
   }
 
@@ -165,6 +180,7 @@ function host(root, python) {
     },
   });
   if (storage) {
+    addEventListener("visibilitychange", stayAwake);
     addEventListener("hashchange", () => apply(linked()));
     addEventListener("pageshow", ({ persisted }) => persisted && apply([]));
     addEventListener("storage", ({ key }) => keys.some((own) => key === storage.prefix + own) && apply([]));

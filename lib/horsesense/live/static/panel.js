@@ -3,8 +3,15 @@
 // anywidget model in Jupyter, and the stand-in from host.js on the site.
 
 const FILE_LIMIT = 1_000_000;
-const DOUBLE_TAP_MS = 600;
-const TYPED = "textarea, [type=text], [type=number]";
+const DOUBLE_TAP = { pixels: 30, again: 350, other: 700 }; // milliseconds, by what is under the finger
+const RENAMES = "edit:name:"; // and then the name that the thing has now
+const TYPED = ":is(textarea, [type=text], [type=number])[name]";
+
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
 
 // Change `old` to look like `fresh`, keeping its elements, so that focus and folds stay as they are.
 function patch(old, fresh) {
@@ -16,6 +23,7 @@ function patch(old, fresh) {
     else if (node.nodeType !== Node.ELEMENT_NODE) {
       if (there.nodeValue !== node.nodeValue) there.nodeValue = node.nodeValue;
     } else {
+      if (node.matches("[data-needed]") && !there.matches("[data-needed]")) there.open = true;
       for (const name of there.getAttributeNames()) {
         if (name !== "open" && !node.hasAttribute(name)) there.removeAttribute(name);
       }
@@ -58,10 +66,13 @@ function render({ model, el }) {
 
   const waiting = [...(model.get("_early") ?? [])];
   // What was typed and Python has not taken, by the field's name. A draft is `sent` once it is on its
-  // way, and has a `problem` if it came back. `over` is the value that it was typed over.
+  // way. If it came back it is `refused`, for its own `reason` or another field's, and is tried again
+  // after every change. `over` is the value that it was typed over.
   const drafts = new Map();
-  const fields = () => [...body.querySelectorAll("input, select, textarea")];
+  const fields = () => [...body.querySelectorAll(":is(input, select, textarea)[name]")];
   const inForm = (field) => field.closest("[data-form]");
+  const valuesOf = (wanted) => Object.fromEntries([...drafts].filter(([, draft]) => wanted(draft)).map(([name, { value }]) => [name, value]));
+  const anyRefused = () => [...drafts.values()].some(({ refused }) => refused);
   let sent = null;
   let held = null; // a link or download that waits for the answers
   let working = false;
@@ -81,6 +92,7 @@ function render({ model, el }) {
 
   function next() {
     sent = waiting.shift() ?? null;
+    if (sent?.name === "typed") sent.value = { ...valuesOf(({ refused }) => refused), ...sent.value };
     root.toggleAttribute("data-busy", sent !== null);
     if (sent) model.send({ id: sent.id, name: sent.name, value: sent.value });
   }
@@ -90,69 +102,95 @@ function render({ model, el }) {
     root.style.setProperty("--hs-waiting", `"${waiting.length + 1}"`);
   }
 
+  const eventOf = (name, value, more) => ({ id: Math.random().toString(36).slice(2), name, value, ...more });
+
   function send(name, value, more = {}) {
     // Of the places that a slider passes while Python is busy, only the last matters.
     if (more.sliding && waiting.at(-1)?.name === name) waiting.pop();
-    waiting.push({ id: Math.random().toString(36).slice(2), name, value, ...more });
+    waiting.push(eventOf(name, value, more));
     if (!sent) next();
     count();
   }
 
   // A phone does not always leave a field when something else is tapped.
-  function sendTyped() {
+  function sendTyped(again = false) {
+    const fresh = valuesOf((draft) => !draft.sent && !draft.inForm);
+    const names = Object.keys(fresh);
+    for (const name of names) drafts.get(name).sent = true;
+    if (names.length || (again && anyRefused())) send("typed", fresh, { aloud: fresh });
+  }
+
+  // What waits for a thing follows it to its new name. `renamed` has pairs of old and new.
+  function follow(renamed) {
+    const moved = (name) => {
+      const [old, now] = renamed.find(([old]) => name.endsWith(`:${old}`)) ?? [];
+      return old === undefined ? name : name.slice(0, -old.length) + now;
+    };
+    const rekeyed = (entries) => entries.map(([name, value]) => [moved(name), value]);
+    for (const event of waiting) {
+      if (event.name === "typed") event.value = Object.fromEntries(rekeyed(Object.entries(event.value)));
+      else event.name = moved(event.name);
+    }
+    const all = rekeyed([...drafts]);
+    drafts.clear();
+    for (const [name, draft] of all) drafts.set(name, draft);
+  }
+
+  // Settle the drafts that an answer was for. The result is whether anything was taken.
+  function settle({ name, value, form }, refused) {
+    if (name !== "typed") {
+      if (form && !(name in refused)) for (const field in value) drafts.delete(field);
+      return !(name in refused);
+    }
+    const reason = (field) => refused[field] ?? refused.typed;
+    const taken = Object.keys(value).filter((field) => reason(field) === undefined);
+    for (const field in value) {
+      if (drafts.get(field)?.value !== value[field]) continue; // it has been typed in since
+      if (taken.includes(field)) drafts.delete(field);
+      else Object.assign(drafts.get(field), { refused: true, reason: reason(field) });
+    }
+    follow(taken.filter((field) => field.startsWith(RENAMES)).map((field) => [field.slice(RENAMES.length), value[field].trim()]));
+    return taken.length > 0;
+  }
+
+  // A refused draft goes once its field has gone, or has been given another value.
+  function dropOutdated() {
+    const drawn = new Map(fields().map((field) => [field.name, field.defaultValue]));
+    for (const [name, draft] of drafts) {
+      if (!draft.refused) continue;
+      draft.over ??= drawn.get(name);
+      if (!drawn.has(name) || draft.over !== drawn.get(name) || draft.value === draft.over) drafts.delete(name);
+    }
+  }
+
+  function putBack(name) {
+    drafts.delete(name);
+    send("typed", {});
+  }
+
+  function showDrafts(aloud) {
     for (const field of fields()) {
       const draft = drafts.get(field.name);
-      if (!draft || draft.sent || inForm(field)) continue;
-      draft.sent = true;
-      send(field.name, draft.value, { typed: [field.name], renames: field.dataset.renames });
-    }
-  }
-
-  // What waits for a thing follows it to its new name.
-  function follow(old, now) {
-    const moved = (name) => (name.endsWith(`:${old}`) ? name.slice(0, -old.length) + now : name);
-    for (const event of waiting) Object.assign(event, { name: moved(event.name), typed: event.typed?.map(moved) });
-    for (const [name, draft] of [...drafts]) {
-      drafts.delete(name);
-      drafts.set(moved(name), draft);
-    }
-  }
-
-  // Settle the drafts that an answer was for. The result is the name of a field that was refused.
-  function settle(event, problem) {
-    const names = (event.typed ?? []).filter((name) => event.form || drafts.get(name)?.value === event.value);
-    if (problem && !event.form && names.length) {
-      drafts.get(names[0]).problem = problem;
-      return names[0];
-    }
-    if (problem) return null;
-    for (const name of names) drafts.delete(name);
-    if (event.renames) follow(event.renames, event.value.trim());
-    return null;
-  }
-
-  function showDrafts(justRefused) {
-    for (const field of fields()) {
-      const draft = drafts.get(field.name);
-      if (draft?.problem && !("over" in draft)) draft.over = field.defaultValue;
-      if (draft?.problem && (draft.over !== field.defaultValue || draft.value === draft.over)) drafts.delete(field.name);
-      if (!drafts.has(field.name)) {
+      if (!draft) {
         if (!sent) reset(field);
         continue;
       }
       if (field.value !== draft.value) field.value = draft.value;
-      if (!draft.problem) continue;
-      const note = Object.assign(document.createElement("p"), { className: "hs-mistake", textContent: draft.problem });
+      field.toggleAttribute("data-waits", draft.reason === "");
+      if (!draft.reason) continue;
+      const others = [...drafts.values()].some(({ reason }) => reason === "");
+      const words = draft.reason + (others ? " The dashed fields wait for this one." : "");
+      const back = element("button", { type: "button", onclick: () => putBack(field.name) }, "Put it back");
+      const note = element("p", { className: "hs-mistake" }, element("span", {}, words), back);
       field.setAttribute("aria-invalid", "true");
-      field.setAttribute("aria-description", draft.problem);
-      const line = field.closest(".hs-shot, .hs-hand, .hs-row");
+      field.setAttribute("aria-description", words);
+      const line = field.closest(".hs-shot, .hs-row");
       if (line) line.append(note);
       else field.closest("label").after(note);
-      if (field.name !== justRefused) continue;
-      body.querySelector(".hs-refusal").textContent = "";
+      if (!aloud) continue;
       note.setAttribute("role", "alert");
       field.closest("details")?.setAttribute("open", "");
-      note.scrollIntoView({ block: "nearest" });
+      if (field.name in aloud) note.scrollIntoView({ block: "nearest" });
     }
   }
 
@@ -164,15 +202,20 @@ function render({ model, el }) {
       link.href = new URL(link.dataset.page, model.get("_site"));
       if (root !== el) link.target = "_blank"; // Jupyter must keep its tab
     }
-    for (const note of body.querySelectorAll(".hs-mistake")) note.remove();
+    for (const note of body.querySelectorAll(".hs-mistake, .hs-link")) note.remove();
+    const wanted = body.querySelector("[data-wanted]");
     patch(body, fresh.content);
-    let justRefused = null;
-    if (sent && sent.id === answered) {
-      justRefused = settle(sent, refused && (body.querySelector(".hs-refusal").textContent || "That was not taken."));
+    const event = sent?.id === answered ? sent : null;
+    const taken = event && settle(event, refused);
+    const before = drafts.size;
+    dropOutdated();
+    if (event) {
+      if ((taken || drafts.size < before) && anyRefused()) waiting.unshift(eventOf("typed", {}));
       next();
       count();
+      if (!wanted) body.querySelector("[data-wanted]")?.focus();
     }
-    showDrafts(justRefused);
+    showDrafts(event?.aloud);
     if (held && !sent) {
       const link = held;
       held = null;
@@ -185,14 +228,14 @@ function render({ model, el }) {
   body.addEventListener("keydown", (event) => {
     const forJupyter = event.key === "Escape" || (event.key === "Enter" && event.shiftKey);
     if (!forJupyter && !event.metaKey && !event.ctrlKey) event.stopPropagation();
-    if (event.key === "Enter" && !forJupyter && event.target.matches("[data-line]")) {
-      event.preventDefault(); // one line, which wraps
-      sendTyped();
+    if (event.key === "Enter" && !forJupyter && event.target.matches("[type=text], [type=number], [data-line]")) {
+      event.preventDefault(); // a text area with `data-line` is one line, which wraps
+      sendTyped(true);
     }
   });
   body.addEventListener("input", ({ target }) => {
     if (target.type === "range") send(target.name, target.value, { sliding: true });
-    else if (target.matches(TYPED)) drafts.set(target.name, { value: target.value });
+    else if (target.matches(TYPED)) drafts.set(target.name, { value: target.value, inForm: inForm(target) });
   });
   // Typing a field back to what it held is no change to the browser, but it is to a refused draft.
   body.addEventListener("focusout", ({ target }) => target.matches(TYPED) && document.hasFocus() && sendTyped());
@@ -206,12 +249,24 @@ function render({ model, el }) {
       send(target.name, target.type === "checkbox" ? target.checked : target.value);
     }
   });
-  let lastOnce = { at: -Infinity };
+  // The second half of a double tap does nothing, whatever has come under the finger by then.
+  let lastTap = null;
+  function isSecondHalf({ target, pageX, pageY, timeStamp, detail }) {
+    const button = target.closest("button:not([data-repeats], [aria-disabled])");
+    const tap = { button, does: `${button?.name}=${button?.value}`, pageX, pageY, timeStamp };
+    if (!detail) return false; // a key
+    const near = lastTap && (button === lastTap.button || Math.hypot(pageX - lastTap.pageX, pageY - lastTap.pageY) < DOUBLE_TAP.pixels);
+    if (near && timeStamp - lastTap.timeStamp < DOUBLE_TAP[tap.does === lastTap.does ? "again" : "other"]) return true;
+    lastTap = button && tap;
+    return false;
+  }
+  body.addEventListener("click", (event) => isSecondHalf(event) && (event.preventDefault(), event.stopPropagation()), true);
   body.addEventListener("click", (event) => {
     const target = event.target.closest("button, [data-pick], a[href]");
     if (!target) return;
     sendTyped();
-    if (target.matches("a, [data-copy]")) {
+    // These must not go ahead with less than what is on the screen.
+    if (target.matches("a, [data-copy], [data-waits-for-fields]")) {
       const mistake = body.querySelector("[aria-invalid]");
       if (sent || mistake) {
         event.preventDefault();
@@ -223,26 +278,21 @@ function render({ model, el }) {
         return;
       }
     }
-    // Once a row has gone, the second half of a double tap would land on the next one.
-    if (target.hasAttribute("data-once")) {
-      if (target === lastOnce.target && event.timeStamp - lastOnce.at < DOUBLE_TAP_MS) return;
-      lastOnce = { target, at: event.timeStamp };
-    }
     if (target.dataset.pick) {
       const box = target.getBoundingClientRect();
       const across = (event.clientX - box.left) / box.width;
       send(target.dataset.pick, `${across},${(box.bottom - event.clientY) / box.height}`);
     } else if (target.dataset.copy) {
       const address = new URL(target.dataset.copy, model.get("_site")).href;
-      Promise.resolve()
-        .then(() => navigator.clipboard.writeText(address))
-        .then(
-          () => (target.textContent = "Copied"),
-          () => prompt("Copy this link", address),
-        );
+      const box = element("input", { type: "text", readOnly: true, value: address });
+      const said = element("span", { role: "status" }, "The link, to copy:");
+      body.querySelector(".hs-link")?.remove();
+      target.parentElement.after(element("label", { className: "hs-field hs-link" }, said, box));
+      box.select();
+      navigator.clipboard?.writeText(address).then(() => (said.textContent = "Copied. Paste it into a message."), console.warn);
     } else if (target.name && inForm(target)) {
       const entries = [...inForm(target).querySelectorAll("input, textarea")].map(({ name, value }) => [name, value]);
-      send(target.name, Object.fromEntries(entries), { form: true, typed: entries.map(([name]) => name) });
+      send(target.name, Object.fromEntries(entries), { form: true });
     } else if (target.name) send(target.name, target.value);
   });
 

@@ -2,29 +2,26 @@
 
 Its `taps` are the attempts, each a shot's name and whether it went in, and the rules make all else
 of them. `game` holds the settings that they were played under. New settings replace those at once
-if every attempt keeps its meaning, and otherwise wait for the next game.
+if every attempt keeps its meaning, and otherwise wait for the next game. Under no repeats, a shot
+that is named in mid-game must not undo the `_passes`: the taps that left a caller with no shot.
 """
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from datetime import date
 from functools import lru_cache
-from itertools import count
 from typing import Any, NamedTuple
 from unicodedata import category, normalize
 
 from horsesense._core.checks import InputError, flag, label, whole
-from horsesense._core.words import listed
-from horsesense._io.sheets import csv_text
 from horsesense.horse.court import Moment
-from horsesense.horse.files.values import parse_chance
-from horsesense.horse.rules import MAX_LETTERS, UNNAMED, Match, Position, Shot
+from horsesense.horse.rules import MAX_LETTERS, UNNAMED, Match, Position, Shot, passed
 from horsesense.live.apps.horse_advice import HOUSE_RULES, Adviser, adviser, match_of
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
 from horsesense.live.kit.controls import Control, labelled, text_field
 from horsesense.live.kit.panel import Params
 
 MAX_TAPS = 2000
-SUPPOSED_TRIES = 20  # the least that a chance without a count is worth, when attempts join it
 
 
 def letters_of(word: str) -> list[str]:
@@ -111,19 +108,21 @@ def _prepared(text: str) -> Match:
     return match_of(settings, len(letters_of(settings["word"])))
 
 
-def _replay(settings: Params, taps: list[list[Any]]) -> Game:
+def _replay(settings: Params, taps: list[list[Any]], passes: Collection[int] = ()) -> Game:
     coach = adviser(_prepared(json.dumps(settings)))
     shots = {shot.name: shot for shot in coach.match.shots}
     attempts, now = [], Moment(Position(caller=settings["first"]))
     for name, made in taps:
         attempts.append(Attempt(now, shots.get(name) or coach.match.shot(name), made))
-        now = coach.after(*attempts[-1])
+        caller, now = now.position.caller, coach.after(*attempts[-1])
+        if len(attempts) in passes and now.position.caller == caller:
+            now = Moment(passed(now.position))
     return Game(coach, settings["players"], letters_of(settings["word"]), attempts, now)
 
 
 def game_of(params: Params) -> Game:
     """The game on show."""
-    return _replay(params["game"] or settings_of(params), params["taps"])
+    return _replay(params["game"] or settings_of(params), params["taps"], params["_passes"])
 
 
 def check(params: Params) -> None:
@@ -139,7 +138,7 @@ def _fits(params: Params) -> bool:
         return [game.winner, *((m.shooter, m.position.score) for m in game.moments)]
 
     try:
-        old, new = game_of(params), _replay(settings_of(params), params["taps"])
+        old, new = game_of(params), _replay(settings_of(params), params["taps"], params["_passes"])
     except InputError:
         return False
     same = all(
@@ -152,8 +151,10 @@ def follow(params: Params, changed: Collection[str]) -> Params:
     """Keep `game` in step. A change that no event made leaves nothing to undo safely."""
     forced: Params = {} if "history" in changed or not changed else {"history": []}
     forced["added"] = min(params["added"], len(params["taps"]))
+    forced["_passes"] = [tap for tap in params["_passes"] if tap <= len(params["taps"])]
     if not params["taps"]:
-        return forced | {"game": {}}
+        return forced | {"game": {}, "_day": ""}
+    forced["_day"] = params["_day"] or date.today().isoformat()
     if not params["game"] or (_SETTINGS.keys() & changed and _fits(params)):
         forced["game"] = settings_of(params)
     return forced
@@ -169,31 +170,3 @@ def to_shoot(params: Params, game: Game) -> Shot:
     shot = called or picked or game.coach.solved().best_shot(position)
     assert shot  # a caller with no shot left has passed
     return shot
-
-
-def learned(params: Params) -> list[list[Any]]:
-    """The rows of shots, with the attempts that have not yet been added to their counts."""
-    game, rows = game_of(params), {cells[0]: list(cells) for cells in params["shots"]}
-    if game.players != params["players"]:
-        raise InputError(
-            f"this game was between {listed(game.players)}, but the shots are now for others"
-        )
-    for moment, shot, made in game.attempts[params["added"] :]:
-        if shot.name not in rows:
-            raise InputError(f'the shot "{shot.name}" is no longer in the list; add it again first')
-        p, tries = parse_chance(rows[shot.name][moment.shooter], shot.name, percentages=False)
-        tries = tries or next(n for n in count(SUPPOSED_TRIES) if abs(round(p * n) / n - p) < 0.005)
-        rows[shot.name][moment.shooter] = f"{round(p * tries) + made} of {tries + 1}"
-    return list(rows.values())
-
-
-def log_of(game: Game) -> str:
-    """A row for each attempt, as `horsesense horse` reads them."""
-
-    def rows() -> Iterator[tuple[str, ...]]:
-        yield "player", "shot", "result", "paint"
-        for moment, shot, made in game.attempts:
-            who, result = game.players[moment.shooter - 1], "made" if made else "missed"
-            yield who, shot.name, result, "yes" if shot.paint else "no"
-
-    return csv_text(rows())

@@ -3,41 +3,40 @@
 from collections.abc import Iterator
 from typing import Any
 
-from horsesense._core.checks import InputError, whole
-from horsesense._core.words import counted
-from horsesense._display.markup import Html, join, table, tag
+from horsesense._core.checks import whole
+from horsesense._display.markup import Html, join, tag
 from horsesense.horse.court import call_costs
 from horsesense.live.apps.horse_advice import HOUSE_NOTE
-from horsesense.live.apps.horse_shots import SHOT_CONTROLS, editor
-from horsesense.live.apps.scorekeeper import events, views
+from horsesense.live.apps.horse_shots import SHOT_CONTROLS
+from horsesense.live.apps.scorekeeper import events, folds, views
 from horsesense.live.apps.scorekeeper.game import (
     MAX_TAPS,
     RULE_CONTROLS,
-    SUPPOSED_TRIES,
     Game,
     check,
     checked_settings,
     checked_taps,
     follow,
     game_of,
-    learned,
-    log_of,
     settings_of,
     to_shoot,
 )
+from horsesense.live.apps.scorekeeper.log import Entry
 from horsesense.live.kit.controls import (
     Control,
     button,
-    download,
     fold,
     group,
     labelled,
     row,
     select,
+    text_field,
     undo_button,
 )
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params
+
+_ANOTHER = " "  # which no shot can be called
 
 
 def _jobs(params: Params) -> Iterator[Job[Any]]:
@@ -66,10 +65,15 @@ def _menu(params: Params, game: Game) -> Html:
     else:
         costs = call_costs(solution, game.now.position)
         options = {shot.name: f"{shot.name}: {views.cost_words(costs[shot])}" for shot in costs}
-        chosen = to_shoot(params, game).name
+        options[_ANOTHER] = "Another shot…"
+        chosen = _ANOTHER if params["call"] == _ANOTHER else to_shoot(params, game).name
+    name = text_field(
+        "trick", "", placeholder="Its name", aria_label="Name of the shot", data_wanted=True
+    )
     return tag(
         "div",
         labelled("Shot", select("call", options, chosen)),
+        name if chosen == _ANOTHER else None,
         class_="hs-menu",
         data_idle=not chosen,
     )
@@ -80,41 +84,8 @@ def _outlook(game: Game) -> Html:
         return join()
     if game.winner:
         return join(tag("div", views.review(game)), views.chance_chart(game))
-    coach = game.coach
-    sure = coach.sureness(game.now, coach.advice(game.now, game.players)) if coach.counted else None
+    sure = views.sureness(game) if game.coach.counted else None
     return join(tag("div", sure), views.chance_chart(game))
-
-
-def _attempts(params: Params, game: Game) -> Html:
-    """What adding the game's attempts to the counts would do, and its log."""
-    fresh = len(game.attempts) - params["added"]
-    try:
-        changes = [
-            (old[0], game.players[seat - 1], old[seat], new[seat])
-            for old, new in zip(params["shots"], learned(params), strict=True)
-            for seat in (1, 2)
-            if old[seat] != new[seat]
-        ]
-        said = (
-            "There are no attempts to add." if not changes else "This is what adding them would do."
-        )
-    except InputError as error:
-        changes, said = [], f"These attempts cannot be added: {error}."
-    if any("%" in old for _, _, old, _ in changes):
-        said += f" A percentage is first taken as a count out of {SUPPOSED_TRIES} or so."
-    add = f"Add {counted(fresh, 'attempt')} to the counts"
-    return join(
-        tag("p", said, class_="hs-note"),
-        tag(
-            "div", table(("Shot", "Player", "Now", "After"), changes, words=2) if changes else None
-        ),
-        row(
-            button("learn", add, enabled=bool(changes)),
-            download("Download the log", "horse-log.csv", log_of(game), "text/csv")
-            if game.attempts
-            else None,
-        ),
-    )
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
@@ -122,7 +93,6 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     waiting = params["game"] not in ({}, settings_of(params))
     later = "This game keeps its players, shots and rules. The changes start with New game."
     note = tag("p", later if waiting else None, class_="hs-later")
-    theirs = params["coach"] not in ({}, events.own_shots(params))
     first = select("first", dict(enumerate(params["players"], 1)), params["first"])
     word, *house = controls.values()
     return join(
@@ -138,13 +108,10 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
             undo_button(events.undo_label(params)),
             button("new", "New game", enabled=bool(game.attempts)),
         ),
+        folds.standings(params),
         tag("div", _outlook(game)),
-        fold("This game's attempts", _attempts(params, game)),
-        fold(
-            "Players and shots",
-            row(button("use_coach", "Use the coach's shots, which differ") if theirs else None),
-            editor(params),
-        ),
+        fold("Attempts and the log", folds.attempts(params)),
+        fold("Players and shots", folds.players_and_shots(params)),
         fold(
             "Word and house rules", group(word, labelled("Calls first", first), house), HOUSE_NOTE
         ),
@@ -161,11 +128,18 @@ SCOREKEEPER: Panel = Panel(
         Control("game", {}, checked_settings),
         Control("call", "", str),
         Control("added", 0, lambda value: whole(value, "added", 0, MAX_TAPS)),
+        Control("_waiting", [], list),
+        Control("_passes", [], list),
+        Control("_day", "", str),
+        Control("_log", [], lambda log: [list(Entry(*entry)) for entry in log]),
+        Control("_people", [], lambda rows: list(map(list, rows))),
+        Control("_newcomers", {}, dict),
         Control("coach", {}, dict),
         Control("history", [], lambda steps: [[str(label), dict(was)] for label, was in steps]),
     ),
     _view,
     actions=events.actions(lambda params, changes: SCOREKEEPER.changed(params, changes)),
+    together=("edit", "player"),
     layout=_layout,
     follow=follow,
     check=check,

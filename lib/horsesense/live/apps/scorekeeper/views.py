@@ -6,6 +6,7 @@ from horsesense._display.markup import Html, join, table, tag
 from horsesense._display.palette import PLAYER_COLOURS, css
 from horsesense.horse.advice import whose
 from horsesense.horse.court import call_costs
+from horsesense.horse.exact.coach import interval_words
 from horsesense.horse.files.shots import EXAMPLE_SHOTS
 from horsesense.horse.rules import Shot
 from horsesense.live.apps.scorekeeper.game import Game
@@ -39,7 +40,15 @@ def scoreboard(game: Game) -> Html:
             style=f"--hs-own:{css(PLAYER_COLOURS[player])}",
         )
 
-    return tag("div", card(1), " ", card(2), class_="hs-score", data_long=len(game.letters) > 6)
+    return tag(
+        "div",
+        card(1),
+        " ",
+        card(2),
+        class_="hs-score",
+        data_long=len(game.letters) > 6,
+        data_playing=bool(game.attempts) and not game.winner,
+    )
 
 
 def last_attempt(game: Game) -> str:
@@ -81,6 +90,20 @@ def cost_words(cost: float) -> str:
     if cost < _NO_COST:
         return "best"
     return "costs under 0.1 points" if cost < 0.0005 else f"costs {points(cost)}"
+
+
+def sureness(game: Game) -> Html:
+    """How far the counts bear the advice out, in a line."""
+    job, advice = game.coach.doubt(game.now), game.coach.advice(game.now, game.players)
+    if not job.result:
+        return tag("p", job.progress("Working out how sure that is"), class_="hs-sure")
+    owner = "your" if game.players[0] == "You" else whose(game.players[0])
+    said = f"Going by the counts, {owner} chance could really be {interval_words(job.result)}."
+    if advice.best and len(advice.calls) > 1:
+        share = job.result.best[advice.best].mean
+        how = "is clearly" if share > 0.9 else "is probably" if share > 0.5 else "may not be"
+        said += f" The call {advice.best.name} {how} the best."
+    return tag("p", said, class_="hs-sure")
 
 
 def chance_chart(game: Game) -> Html:

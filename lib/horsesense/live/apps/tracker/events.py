@@ -3,12 +3,13 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from horsesense._core.checks import InputError, whole
 from horsesense._io.files import located
 from horsesense.derby.files.evening import from_link, load_evening
 from horsesense.derby.money import Evening, Game
-from horsesense.live.apps.tracker import setup, state
+from horsesense.live.apps.tracker import names, setup, state
 from horsesense.live.apps.tracker.state import evening_of, game_of, params_of, races_of
 from horsesense.live.kit.controls import file_text
 from horsesense.live.kit.panel import Action, Params, trimmed
@@ -27,7 +28,9 @@ def _tap(params: Params, total: str) -> Params:
     if game.race.winner:
         raise InputError("this race is over: start a new game, or undo the last roll")
     race = game.race.after(whole(total, "a roll", 2, 12))
-    return _with_race(params, index, replace(game, race=race))
+    # A correction ends with the race's finish, or as soon as the latest race is played on.
+    ended = race.winner or index == len(params["earlier"])
+    return _with_race(params, index, replace(game, race=race)) | ({"mode": {}} if ended else {})
 
 
 def _throw(params: Params, _: str) -> Params:
@@ -45,6 +48,8 @@ def _take_back(params: Params, _: str) -> Params:
 
 
 def _new_game(params: Params, _: str) -> Params:
+    if "correcting" in params["mode"]:
+        raise InputError("press Done correcting first")
     fresh = state.with_next_race(params) if state.begun(evening_of(params).games[-1]) else {}
     return fresh | {"mode": {}}
 
@@ -55,44 +60,29 @@ def _setting(name: str) -> Action:
         race = races_of(ready)[index]
         game = game_of(race | setup.SETTINGS[name][0](race, value, *parts))
         # Cards are facts, which may be entered at any time in a race.
-        if "correcting" not in params["mode"] and name not in ("hand", "deal"):
+        if "correcting" not in params["mode"] and name not in ("fields", "deal"):
             setup.check_in_play(game_of(race), game)
         return _with_race(ready, index, game)
 
     return act
 
 
-def _renamed(params: Params, names: dict[str, str]) -> Params:
-    """Correct some names all through the evening."""
-    new = {old.casefold(): name.strip() for old, name in names.items()}
-    games = (
-        game_of(race | {"players": [new.get(each.casefold(), each) for each in race["players"]]})
-        for race in races_of(params)
-    )
-    return params | params_of(Evening(tuple(games)))
-
-
-def _rename(params: Params, name: str, *old: str) -> Params:
-    setup.seat_of(races_of(params)[-1 if "waiting" in params["mode"] else state.shown(params)], old)
-    return _renamed(params, {":".join(old): name})
-
-
-def _names(params: Params, text: str) -> Params:
-    """A new name in place of one with money may be a correction or a newcomer, so ask."""
-    ready, index = state.being_set_up(params)
+def _names(params: Params, text: str, settled: Collection[str] = ()) -> Params:
+    params = names.renamed(params, {name: name for name in setup.names_in(text)})  # for capitals
     changed = _setting("names")(params, text)
-    others = (race for n, race in enumerate(races_of(ready)) if n != index)
-    known = {name.casefold() for race in others for name in race["players"]}
-    pairs = setup.replaced(races_of(ready)[index]["players"], setup.names_in(text))
-    pairs = {a: b for a, b in pairs.items() if a.casefold() in known and b.casefold() not in known}
-    return {"mode": params["mode"] | {"question": [text, pairs]}} if pairs else changed
+    if names.question(params, text, settled)[0]:
+        return params | {"mode": params["mode"] | {"question": [text, list(settled)]}}
+    return changed
 
 
-def _answer(params: Params, answer: str, question: list[object]) -> Params:
-    match question:
-        case [str(text), dict(pairs)]:
-            return _setting("names")(_renamed(params, pairs) if answer == "same" else params, text)
-    return {}
+def _answer(params: Params, answer: str, question: Any) -> Params:
+    name, answers = names.question(params, *question) if question else ("", {})
+    if answer not in answers:  # as Cancel is not
+        return {}
+    (text, settled), (kind, old) = question, answer.split(":", 1)
+    ready, index = state.being_set_up(params)
+    changed = names.renamed(ready, {old: name}, None if kind == "same" else index)
+    return _names(changed, text, [*settled, name])
 
 
 def _correct(params: Params, number: str) -> Params:
@@ -141,11 +131,11 @@ def _undoable(name: str, action: Action, label: str) -> Action:
 
     def act(params: Params, value: object, *parts: str) -> Params:
         mode = dict(params["mode"])
-        question = [mode.pop("question", None)]
-        if question[0] and name not in ("names", "answer", "link"):
-            raise InputError("first answer the question under Players, or undo the names")
+        question = mode.pop("question", None)
+        if question and name not in ("names", "answer", "link"):
+            raise InputError("first answer the question under Players")
         after = params | {"mode": mode}
-        after |= action(after, value, *(question if name == "answer" else parts))
+        after |= action(after, value, *([question] if name == "answer" else parts))
         before = {key: old for key, old in params.items() if after[key] != old}
         if not before:
             return {"history": params["history"]}
@@ -200,19 +190,18 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     **{name: (_setting(name), label) for name, (_, label) in setup.SETTINGS.items()},
     "names": (_names, "the names"),
     "answer": (_answer, "the names"),
-    "rename": (_rename, "the new name"),
     "tap": (_tap, ""),
     "throw": (_throw, ""),
-    "take_back": (_take_back, "taking a throw back"),
+    "take_back": (_take_back, "Take back"),
     "new": (_new_game, "New game"),
-    "correct": (_correct, "Correct this race"),
-    "done": (lambda *_: {"mode": {}}, "Done correcting"),
-    "open": (_open, "opening the file"),
-    "link": (lambda params, code: _open(params, from_link(code)), "opening the link"),
+    "correct": (_correct, "Correct"),
+    "done": (lambda *_: {"mode": {}}, "Done"),
+    "open": (_open, "the file"),
+    "link": (lambda params, code: _open(params, from_link(code)), "the link"),
     "unshelve": (lambda params, mark: _open(params, _shelved(params, mark)), "going back"),
     "settings": (lambda params, race: _switch_to(params, Evening((game_of(race),))), "that race"),
     "discard": (_discard, "Discard"),
-    "new_evening": (_new_evening, "the new evening"),
+    "new_evening": (_new_evening, "New evening"),
 }
 ACTIONS: dict[str, Action] = {
     **{name: _undoable(name, action, label) for name, (action, label) in _CHANGES.items()},

@@ -1,7 +1,6 @@
 """The tracker's players: their cards, their money, and the settling up."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from horsesense._core.words import commas, counted, dollars, listed
 from horsesense._display.markup import Html, join, table, tag
@@ -9,7 +8,8 @@ from horsesense.derby.exact.profit import expected_profits
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import missing_cards
 from horsesense.live.apps.tracker.setup import can_deal
-from horsesense.live.kit.controls import button, group, labelled, row, select, text_area, text_field
+from horsesense.live.apps.tracker.state import begun
+from horsesense.live.kit.controls import button, group, labelled, row, select, text_area
 
 
 def _signed(cents: int) -> str:
@@ -18,7 +18,7 @@ def _signed(cents: int) -> str:
 
 def race_money(game: Game) -> Html:
     """What each player has paid, and expects or has won."""
-    if game.table is None:
+    if game.table is None or (game.race.winner and not game.dealt):
         return join()
     if not game.dealt:
         return tag("p", "The money is counted once every card is dealt, or entered under Players.")
@@ -44,14 +44,30 @@ def race_money(game: Game) -> Html:
     return table(("This race", "Pays now", "Paid in all", "Expected profit"), rows)
 
 
-def evening_money(evening: Evening) -> Html:
+def _left_out(games: tuple[Game, ...], correcting: int | None) -> Iterator[Html]:
+    """Each race that the totals lack, with the reason and the way to mend it."""
+    for index, game in enumerate(games):
+        live = index == len(games) - 1 and not game.race.winner
+        if not begun(game) or (game.dealt and game.race.winner):
+            continue
+        why = "it is still being played" if live else "it has no finish"
+        if game.race.winner:
+            missing = game.table and missing_cards(game.table, game.race.rules)
+            why = "it has no players"
+            if missing:
+                why = f"nobody has {listed(_faces(missing)) if len(missing) < 5 else 'some cards'}"
+        mend = button("correct", f"Correct race {index + 1}", index + 1)
+        said = tag("span", f"Race {index + 1} is not in the totals: {why}.")
+        yield row(said, None if live or index == correcting else mend)
+
+
+def evening_money(evening: Evening, correcting: int | None) -> Html:
     """The running totals, and who pays whom."""
-    finished = [game.dealt for game in evening.games if game.table and game.race.winner]
-    races, uncounted = sum(finished), finished.count(False)
-    warning = f"Not counted, because not all the cards are known: {counted(uncounted, 'race')}."
-    note = tag("p", warning, class_="hs-note") if uncounted else None
+    races = sum(game.dealt for game in evening.games if game.race.winner)
+    note = tag("div", _left_out(evening.games, correcting), class_="hs-note")
     if not (totals := evening.totals()):
-        return join(note)
+        over = evening.games if evening.games[-1].race.winner else evening.games[:-1]
+        return note if any(game.table for game in over) else join()
     payments = [
         tag("li", f"{a} pays {b} {dollars(cents / 100)}") for a, b, cents in evening.settlement()
     ]
@@ -70,43 +86,27 @@ def _faces(cards: Iterable[int]) -> list[str]:
     return [{11: "J", 12: "Q"}.get(card, str(card)) for card in cards]
 
 
-def _question(pairs: dict[str, str]) -> Html:
-    old, new = listed(pairs), listed(pairs.values())
-    return tag(
-        "div",
-        tag("p", f"{old} played earlier. Who is {new}?", role="alert"),
-        row(
-            button("answer", f"The same as {old}: keep the money", "same"),
-            button("answer", "Somebody new", "new"),
-        ),
-        class_="hs-problem",
-    )
-
-
-def players_form(game: Game, controls: dict[str, Html], question: Any) -> Html:
-    """The names, how the table plays, and each player's cards."""
+def players_form(game: Game, controls: dict[str, Html], typed: str, asked: Html | None) -> Html:
+    """The names, or those `typed` and `asked` about; how the table plays; and the cards."""
     seated = game.table
-    typed = question[0] if question else "\n".join(seated.players) if seated else ""
+    typed = typed or "\n".join(seated.players if seated else ())
     names = text_area("names", typed, max(4, typed.count("\n") + 2))
     held = seated is not None and any(seated.hands)
     form = join(
         labelled("Names, one to a line, in the order that the dice go round", names),
-        tag("div", _question(question[1]) if question else None),
+        tag("div", asked),
         row(
             tag("button", "Use these names", type="button"),
-            button("deal", "Deal new cards" if held else "Deal the cards", enabled=can_deal(game)),
-            button("clear", "Clear the cards") if held else None,
+            button("deal", "Deal the cards", enabled=can_deal(game)),
+            button("clear", "Clear the cards", enabled=held),
         ),
         group(controls["race_starts"], controls["leftovers"]),
     )
     if seated is None:
         return form
     hands = (
-        tag(
-            "div",
-            text_field(
-                f"rename:{name}", name, aria_label=f"Name of player {seat + 1}", data_renames=name
-            ),
+        labelled(
+            [tag("b", name), f": {counted(len(hand), 'card')}"],
             text_area(
                 f"hand:{name}",
                 (cards := " ".join(_faces(hand))),
@@ -115,9 +115,8 @@ def players_form(game: Game, controls: dict[str, Html], question: Any) -> Html:
                 data_line=True,
                 placeholder="2 5 5 10 J Q",
             ),
-            class_="hs-hand",
         )
-        for seat, (name, hand) in enumerate(zip(seated.players, seated.hands, strict=True))
+        for name, hand in zip(seated.players, seated.hands, strict=True)
     )
     rules, status = game.race.rules, "Every card is dealt."
     if missing := missing_cards(seated, rules):
@@ -132,11 +131,6 @@ def players_form(game: Game, controls: dict[str, Html], question: Any) -> Html:
             "Lead: is dealt to first, and throws first",
             select("lead", leads, seated.players[seated.lead]),
         ),
-        tag(
-            "p",
-            "Each player's name and cards. A name corrected here keeps its money.",
-            class_="hs-note",
-        ),
-        tag("div", hands),
+        tag("div", hands, class_="hs-hands"),
         tag("p", status, class_="hs-note"),
     )

@@ -12,7 +12,7 @@ from horsesense.derby.money import MAX_RACES, Game
 from horsesense.derby.rules import HORSES, hand_of
 from horsesense.live.apps.derby import ROLLS, SCRATCHES
 from horsesense.live.apps.derby_rules import RULE_CONTROLS, rule_fields, tracker_address
-from horsesense.live.apps.tracker import events, state
+from horsesense.live.apps.tracker import events, names, state
 from horsesense.live.apps.tracker.money import evening_money, players_form, race_money
 from horsesense.live.apps.tracker.race import commentary, so_far, track, value_boxes
 from horsesense.live.apps.tracker.setup import can_deal
@@ -23,7 +23,6 @@ from horsesense.live.kit.controls import (
     fold,
     group,
     labelled,
-    page_link,
     row,
     select,
     undo_button,
@@ -37,10 +36,9 @@ def _shown(params: Params) -> Game:
 
 def _view(params: Params) -> Html:
     game = _shown(params)
-    number = state.shown(params) + 1
-    flag = tag("b", f"Correcting race {number}. ") if "correcting" in params["mode"] else None
+    playing = state.begun(game) and not game.race.winner
     return join(
-        tag("p", tag("span", flag, commentary(game)), class_="hs-call"),
+        tag("p", tag("span", commentary(game)), class_="hs-call", data_playing=playing),
         value_boxes(game),
         track(game.race),
     )
@@ -75,17 +73,15 @@ def _shelved(text: str) -> Html:
     finished = counted(sum(game.race.winner is not None for game in games), "race")
     last = f"scratches {listed(race.scratches)}, {counted(len(race.rolls), 'roll')}"
     about, mark = f"{who}{finished} finished; {last}", state.mark(text)
-    discard = button("discard", "Discard", mark, aria_label=f"Discard {about}", data_once=True)
-    return tag("div", button("unshelve", about, mark, data_once=True), discard, class_="hs-shelved")
+    discard = button("discard", "Discard", mark, aria_label=f"Discard {about}")
+    return tag("div", button("unshelve", about, mark), discard, class_="hs-shelved")
 
 
 def _sharing(params: Params, game: Game) -> Html:
     saved = state.saved(params)
-    page = tracker_address(saved)
     return join(
         row(
-            page_link("Link to this game", page),
-            tag("button", "Copy the link", type="button", data_copy=page),
+            tag("button", "Link to this game", type="button", data_copy=tracker_address(saved)),
             download("Download the roll log", "derby-rolls.txt", roll_log(game.race)),
             download("Save the evening", "derby-evening.json", saved, "application/json"),
             button("new_evening", "Start a new evening"),
@@ -104,27 +100,29 @@ def _sharing(params: Params, game: Game) -> Html:
 
 
 def _corrections(params: Params) -> Html:
-    """The way in to correcting a race, or the way out."""
+    """The way in to correcting a race, or what more can be done there."""
     number, games = state.shown(params) + 1, state.evening_of(params).games
     if "correcting" in params["mode"]:
         races = {n: f"race {n}" for n in range(1, len(games) + 1)}
-        return tag(
-            "div",
-            tag("p", "Changes now rewrite this race, and its money."),
-            labelled("Correcting", select("correct", races, number)),
-            row(
-                button("take_back", "Take back its last throw"),
-                button("done", "Done correcting"),
-            ),
-            class_="hs-problem",
-        )
+        back = button("take_back", "Take back its last throw")
+        return row(labelled("Correcting", select("correct", races, number)), back)
     if state.begun(games[number - 1]):
         return row(button("correct", "Correct this race", number))
     return row(button("correct", "Correct the last race", number - 1) if number > 1 else None)
 
 
+def _question(params: Params) -> tuple[str, Html | None]:
+    """The names that were typed, and what is asked about them."""
+    if not (question := params["mode"].get("question")):
+        return "", None
+    name, answers = names.question(params, *question)
+    buttons = [button("answer", words, value) for value, words in answers.items()]
+    asked = tag("p", f"Who is {name}?", role="alert"), buttons, button("answer", "Cancel")
+    return question[0], tag("div", asked, class_="hs-problem hs-answers")
+
+
 def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
-    game, undo = _shown(params), events.undo_label(params)
+    game, correcting = _shown(params), params["mode"].get("correcting")
     # The fields show the race that they would change, which after a finish is the next one.
     full = len(params["earlier"]) + 1 == MAX_RACES
     ready, index = (params, state.shown(params)) if full else state.being_set_up(params)
@@ -134,20 +132,33 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     whose = tag("p", "These are for the next race." if waiting else None, class_="hs-note")
     kept = "A game that you had before is kept under Save and share."
     undealt = coming.table and not any(coming.table.hands) and can_deal(coming) and not waiting
+    banner = (
+        tag("span", tag("b", f"Correcting race {index + 1}."), " Changes rewrite its money."),
+        button("done", "Done correcting", data_waits_for_fields=True),
+    )
+    money = race_money(game), evening_money(state.evening_of(params), correcting)
+    typed, asked = _question(params)
+    lacking = correcting is not None and not game.dealt and game.race.winner is not None
     return join(
+        tag("div", None if correcting is None else banner, class_="hs-correcting"),
         result,
         _pad(game),
         row(
-            undo_button(undo),
-            button("new", "New game", enabled=state.begun(game)),
+            undo_button(events.undo_label(params)),
+            button("new", "New game", enabled=state.begun(game) and correcting is None),
             controls["base"],
         ),
         row(button("deal", "Deal the cards") if undealt else None),
         tag("p", kept if params["shelf"] else None, class_="hs-note"),
-        tag("div", race_money(game), evening_money(state.evening_of(params)), class_="hs-money"),
+        tag("div", money, class_="hs-money"),
         tag("div", so_far(game)),
         _corrections(params),
-        fold("Players", whose, players_form(coming, controls, params["mode"].get("question"))),
+        fold(
+            "Players",
+            whose,
+            players_form(coming, controls, typed, asked),
+            needed=bool(asked) or lacking,
+        ),
         fold("Board and house rules", whose, group(controls["board"]), rule_fields(controls)),
         fold("Save and share", _sharing(params, game)),
     )
@@ -175,6 +186,7 @@ TRACKER = Panel(
     ),
     _view,
     actions=events.ACTIONS,
+    together=("hand",),
     layout=_layout,
     still=_still,
     follow=events.follow,

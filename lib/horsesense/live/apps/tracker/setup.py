@@ -20,9 +20,8 @@ def _table(race: Params) -> Table:
     return table
 
 
-def seat_of(race: Params, name: tuple[str, ...]) -> int:
-    """The seat of a player, whose name is the parts of an event's."""
-    if (player := ":".join(name)) not in (players := _table(race).players):
+def _seat_of(race: Params, player: str) -> int:
+    if player not in (players := _table(race).players):
         raise InputError(f'there is no player called "{player}" any more')
     return players.index(player)
 
@@ -34,10 +33,11 @@ def names_in(text: str) -> list[str]:
 
 def replaced(old: list[str], names: list[str]) -> dict[str, str]:
     """The names that have gone, each with the new one that seems to stand for it."""
-    gone, come = [n for n in old if n not in names], [n for n in names if n not in old]
-    if len(gone) == len(come):
-        return dict(zip(gone, come, strict=True))
-    return {close[0]: name for name in come if (close := get_close_matches(name, gone, 1))}
+    gone, come, pairs = [n for n in old if n not in names], [n for n in names if n not in old], {}
+    for name in list(come):
+        for close in get_close_matches(name, gone, 1):
+            pairs[gone.pop(gone.index(close))] = come.pop(come.index(name))
+    return pairs | dict(zip(gone, come, strict=False))
 
 
 def _set_players(race: Params, text: str) -> Params:
@@ -49,9 +49,10 @@ def _set_players(race: Params, text: str) -> Params:
     return {"players": names, "hands": [hands.get(name, []) for name in names], "lead": lead}
 
 
-def _set_hand(race: Params, cards: str, *name: str) -> Params:
+def _set_hands(race: Params, typed: dict[str, str]) -> Params:
     hands = list(race["hands"])
-    hands[seat_of(race, name)] = cards
+    for field, cards in typed.items():
+        hands[_seat_of(race, field.removeprefix("hand:"))] = cards
     return {"hands": replace(_table(race), hands=tuple(hands)).hands}
 
 
@@ -74,25 +75,25 @@ def _deal(race: Params, _: str) -> Params:
     return {"hands": _table(race).dealt(game.race.rules).hands}
 
 
-def _owed(game: Game) -> list[int]:
+def owed(game: Game) -> list[int]:
     """What each seat has paid, as far as that is known."""
     if game.dealt:
         return list(game.paid().values())
-    owed = [0] * len(game.table.players) if game.table else []
+    paid = [0] * len(game.table.players) if game.table else []
     for seat, fee in dice_fees(game.race, game.table) if game.table else ():
-        owed[seat] += fee * game.race.rules.cents
-    return owed
+        paid[seat] += fee * game.race.rules.cents
+    return paid
 
 
 def check_in_play(before: Game, after: Game) -> None:
     """Refuse a setting that rewrites what has happened in a race."""
     if after.race.winner:
         raise InputError(f"on that board horse {after.race.winner} would already have won")
-    if not before.table or not any(_owed(before)):
+    if not before.table or not any(owed(before)):
         return
     if before.dealt and not after.dealt:
         raise InputError("the cards are in play: press Correct this race first, if you mean it")
-    then, now = _owed(before), _owed(after if before.dealt else _without_cards(after))
+    then, now = owed(before), owed(after if before.dealt else _without_cards(after))
     if after.table and set(after.table.players) == set(before.table.players):
         now = [now[after.table.players.index(name)] for name in before.table.players]
     if now != then:
@@ -111,15 +112,15 @@ def _set(key: str) -> Callable[..., Params]:
 
 #: Each change, with what Undo calls it.
 SETTINGS: dict[str, tuple[Callable[..., Params], str]] = {
-    **{key: (_set(key), "the change of rules") for key in RULE_KEYS},
-    **{name: (action, "the change of rules") for name, action in RULE_ACTIONS.items()},
+    **{key: (_set(key), "the rule") for key in RULE_KEYS},
+    **{name: (action, "the rule") for name, action in RULE_ACTIONS.items()},
     "board": (_set("board"), "the board"),
     "preset": (RULE_ACTIONS["preset"], "the board"),
     "base": (_set("base"), "the base"),
     "decks": (_set_decks, "the decks"),
-    "lead": (lambda race, name: {"lead": seat_of(race, (name,))}, "the lead"),
+    "lead": (lambda race, name: {"lead": _seat_of(race, name)}, "the lead"),
     "names": (_set_players, "the names"),
-    "hand": (_set_hand, "the hand"),
+    "fields": (_set_hands, "the cards"),
     "deal": (_deal, "the deal"),
-    "clear": (lambda *_: {"hands": []}, "clearing the cards"),
+    "clear": (lambda *_: {"hands": []}, "Clear the cards"),
 }

@@ -7,7 +7,7 @@ evenings that were put aside, the `history` that Undo takes back, and a `mode`:
 - ``{"waiting": True}`` while a finished race is still on show, and the next is being set up;
 - ``{"correcting": index}`` while one race is open to any change.
 
-A mode may also hold a `question` about a list of names, which must be answered first.
+A mode may also hold a `question` from `names`, which must be answered first.
 """
 
 import json

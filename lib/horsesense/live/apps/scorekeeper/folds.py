@@ -1,0 +1,84 @@
+"""The scorekeeper's parts about people: who plays, who has won, and what they have attempted."""
+
+from horsesense._core.words import commas, counted
+from horsesense._display.markup import Html, join, table, tag
+from horsesense.live.apps.horse_shots import editor, records
+from horsesense.live.apps.scorekeeper.events import own_shots
+from horsesense.live.apps.scorekeeper.log import ENOUGH, entries, learned, log_file, wins_today
+from horsesense.live.apps.scorekeeper.people import everybody
+from horsesense.live.kit.controls import button, download, group, labelled, row, select
+from horsesense.live.kit.panel import Params
+
+
+def standings(params: Params) -> Html:
+    """Today's wins, and the choice of a pair from a larger group."""
+    wins, names = wins_today(entries(params)), {name: name for name in everybody(params)}
+    titles = ("Next game", "against") if params["taps"] else ("Playing", "against")
+    menus = (
+        labelled(title, select(f"seat:{seat}", names, params["players"][seat - 1]))
+        for seat, title in enumerate(titles, 1)
+    )
+    won = tag("b", "Won today: "), commas(f"{name} {count}" for name, count in wins)
+    return tag(
+        "div",
+        tag("p", won if any(count for _, count in wins) else None),
+        group(menus) if len(names) > 2 else None,
+    )
+
+
+def attempts(params: Params) -> Html:
+    """What adding the attempts to the counts would do, and the log."""
+    known, log, (after, then) = records(params), entries(params), learned(params)
+    changes = [(shot, who, old, after[who, shot][0]) for (who, shot), (old, _) in known.items()]
+    changes = [change for change in changes if change[2] != change[3]]
+    waiting = sum(not entry.counted for entry in then)
+    fresh = sum(not entry.counted for entry in log) - waiting
+    games = len({(entry.day, entry.game) for entry in log})
+    said = f"The log holds {counted(len(log), 'attempt')} from {counted(games, 'game')}."
+    if waiting:
+        said += (
+            f" {waiting:,} cannot be added yet: a percentage gives way to a count once its player "
+            f"has tried that shot {ENOUGH} times."
+        )
+    return join(
+        tag("p", said, class_="hs-note"),
+        tag(
+            "div", table(("Shot", "Player", "Now", "After"), changes, words=2) if changes else None
+        ),
+        row(
+            button("learn", f"Add {counted(fresh, 'attempt')} to the counts", enabled=fresh > 0),
+            download("Download the log", "horse-log.csv", log_file(log, known), "text/csv"),
+            button("clear_log", "Clear the log"),
+        )
+        if log
+        else None,
+    )
+
+
+def players_and_shots(params: Params) -> Html:
+    """The editor, with what it needs where there are more people than two."""
+    newcomers = (
+        tag(
+            "div",
+            tag("p", f"{new} is somebody new. {old} keeps their own counts and games."),
+            button("respelt", f"No: {new} is {old}, spelt another way", new),
+            class_="hs-problem hs-answers",
+        )
+        for new, old in params["_newcomers"].items()
+    )
+    hint = "HORSE is a game for two. To bring in somebody else, type their name over one of these."
+    twice = "Attempts that you have added to the counts are added to these too."
+    whole = (
+        tag("p", twice),
+        row(button("accept", "Use them as they are: they include our games", "whole")),
+    )
+    added = any(entry.counted for entry in entries(params))
+    resting = {name: name for name in everybody(params) if name not in params["players"]}
+    theirs = params["coach"] not in ({}, own_shots(params))
+    return join(
+        row(button("use_coach", "Use the coach's shots, which differ") if theirs else None),
+        editor(params, [tag("p", hint, class_="hs-note"), *newcomers], whole if added else None),
+        labelled("Forget a player", select("forget", {"": "Nobody"} | resting, ""))
+        if resting
+        else None,
+    )
