@@ -56,7 +56,8 @@ def judge_number(typed: object, answer: float, unit: str) -> Verdict:
     tops, bottoms = (_readings(found[n] or "1") if found else [] for n in ("top", "bottom"))
     values = [top / bottom for top in tops for bottom in bottoms if bottom]
     if not found or not values:
-        return False, f"“{text[:40]}” is not a number. Type one, such as 12.5, 40% or 1/6."
+        advice = "Work it out, and type one" if re.search(r"\d.*[-+*^×√(]", text) else "Type one"
+        return False, f"“{text[:40]}” is not a number. {advice}, such as 12.5, 40% or 1/6."
     words = f"{found['before']} {found['after']}"
     sign = next((sign for sign, spelt in _SIGNS.items() if re.search(spelt, words)), "")
     wanted, allowed = _UNITS.get(unit, ("a plain number", ""))

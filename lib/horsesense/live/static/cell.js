@@ -186,13 +186,20 @@ class Editable extends Cell {
 
   whose() {
     if (this.ranAs === null) return this.edited ? "Edited, not yet run" : this.stored ? "The book’s output" : "";
-    return signature(this.ranAs) === signature(stepsTo(this, true)) ? "Your output" : "Your output, before a change";
+    if (signature(this.ranAs) !== signature(stepsTo(this, true))) return "Your output, before a change";
+    return this.following ? "The book’s code, with your parameters" : "Your output";
+  }
+
+  // It shows what the book's code makes of the reader's parameters, so Reset has nothing to do.
+  get following() {
+    if (this.edited || this.exercise || opening.includes(this) || !this.ranAs || !Object.keys(changed).length) return false;
+    return signature(this.ranAs) === signature([...settled, ...books(stepsTo(this).slice(opening.length).map(({ cell }) => cell))]);
   }
 
   refresh() {
     super.refresh();
     const busy = busyWith(this);
-    const enabled = { run: !asked(this), stop: busy, reset: this.edited || this.ranAs !== null, undo: true };
+    const enabled = { run: !asked(this), stop: busy, reset: this.edited || (this.ranAs !== null && !this.following), undo: true };
     for (const [name, button] of Object.entries(this.buttons)) button.ariaDisabled = enabled[name] ? null : "true";
     this.buttons.undo.hidden = typeof this.undone !== "string";
     const words = busy ? progress(this) : this.note || (this.unsaved ? "This browser is not saving your changes." : this.whose());

@@ -71,7 +71,7 @@ async function runCell(job) {
   const failed = await run(job, steps);
   if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
   // What follows a failure would only fail too.
-  if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || other.cell.role !== "code");
+  if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || !["code", "spare"].includes(other.cell.role));
   if (!failed || failed === cell || job.follows) return;
   failed.unfold?.();
   cell.begin(steps);
@@ -113,7 +113,7 @@ async function settle(job) {
   // The questions go before anything that is waiting, and the slower cells after it.
   const following = (some) => some.flatMap((cell) => follow(cell, job.arriving));
   const pressed = jobs.slice(1).filter(({ follows }) => !follows);
-  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(withRole("wording", "code"))];
+  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(withRole("wording", "code", "spare"))];
 }
 
 // The job that brings a cell into line with the parameters, if one is needed and allowed.
@@ -181,7 +181,7 @@ function afterReset(cell) {
   const steps = settled.map((step) => (step.cell === cell ? { cell, source: cell.start } : step));
   if (signature(settled) === signature(books(opening)) && signature(steps) === signature(settled)) return refreshAll();
   if (opening.includes(cell)) enqueue({ cell, work: settle, steps, reset: true });
-  else if (["code", "exercise"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
+  else if (["code", "spare", "exercise"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
   refreshAll();
 }
 
