@@ -1,10 +1,14 @@
-"""Known shots and rolls, written in many layouts, come back as the truth or as a refusal.
+"""Known shots and rolls, written in many layouts, come back as the truth or as a question.
 
-With `plain`, only what the manual describes is written, and the result must be the truth.
+With `plain`, only what the manual describes is written, and the result must be the truth. Without
+it, names, shots, titles and notes also come from the reader's own words. One of the options that a
+question offers must then lead to the truth.
 """
 
 import csv
 import io
+import re
+import shlex
 from random import Random
 
 import pytest
@@ -14,6 +18,35 @@ from horsesense import InputError, derby, horse
 CASES = 400
 PEOPLE = ["Ann", "Bo", "Mary", "Julie", "Marco", "Zoë", "Augusto", "Mary Ann", "O'Neil"]
 ODD_PEOPLE = ["May", "June", "Miss", "Total", "Chance", "Key", "N", "Dice", "Dec"]
+ODD_PEOPLE += [
+    "Kid",
+    "Miss Lee",
+    "Sam N",
+    "Student",
+    "Hit Man",
+    "Rate",
+    "Paint",
+    "Day",
+    "Made Ito",
+]
+ODD_SPOTS = [
+    "paint",
+    "key",
+    "made it",
+    "near miss",
+    "spot",
+    "total eclipse",
+    "tries again",
+    "hit",
+    "A",
+]
+ODD_TITLES = [
+    "Percentages from 200 attempts",
+    "Week 3 out of 12",
+    "Hit rate",
+    "Misses hurt",
+    "Court 40",
+]
 SPOTS = [
     "layup",
     "corner, left",
@@ -37,41 +70,47 @@ def saved(random, rows, path):
     return path
 
 
-def with_extras(random, header, rows, plain):
+def with_extras(random, header, rows, plain, numbers=True):
     extras = {
         "notes": lambda n: random.choice(["", "windy, cold", "2 hands"]),
         "date": lambda n: "3/14/2026",
         "#": lambda n: n + 1,
     }
-    if not plain:
-        extras |= dict.fromkeys(["level", "2025", "", "count"], lambda n: random.randint(1, 60))
+    if numbers and not plain:
+        numbered = ["level", "2025", "", "count", "x", "games missed", "shot clock", "rate of fire"]
+        extras |= dict.fromkeys(numbered, lambda n: random.randint(1, 60))
     for title in random.sample(list(extras), random.randint(0, 2)):
         at = random.randint(0, len(header))
         header = [*header[:at], title, *header[at:]]
         rows = [[*row[:at], extras[title](n), *row[at:]] for n, row in enumerate(rows)]
     header = [random.choice([str, str.title])(t) if t.islower() else t for t in header]
-    return [[title] for title in random.sample(TITLES, random.randint(0, 2))] + [header, *rows]
+    titles = random.sample(TITLES + ODD_TITLES * (not plain), random.randint(0, 2))
+    return [[title] for title in titles] + [header, *rows]
 
 
 def shot_table(random, plain):
     people = random.sample(PEOPLE + ODD_PEOPLE * (not plain), random.randint(2, 3))
-    spots = random.sample(SPOTS, random.randint(1, 4))
+    spots = random.sample(SPOTS + ODD_SPOTS * (not plain), random.randint(1, 4))
+    turned = False
     made = {(who, spot): random.randint(0, 20) for who in people for spot in spots}
     cells = {
         "fraction": ([""], lambda m: [m / 20]),
         "comma": ([""], lambda m: [str(m / 20).replace(".", ",")]),
         "percent": ([""], lambda m: [f"{5 * m}%"]),
+        "signed": ([random.choice(["%", "FG%", "(percent)"])], lambda m: [5 * m]),
         "count": ([""], lambda m: [random.choice(["{}/20", "{} of 20", "{}-20"]).format(m)]),
         "out of": (["(out of 20)"], lambda m: [m]),
         "two": (["made", "attempts"], lambda m: [m, 20]),
         "misses": (["made", "missed"], lambda m: [m, 20 - m]),
         "box": (["FGM", "FGA", "FG%"], lambda m: [m, 20, f"{m / 20:.3f}"]),
     }
-    form = random.choice([*cells, "attempts", *["bare"] * (not plain)])
+    form = random.choice([*cells, "attempts", *["bare", "rate"] * (not plain)])
     titles, write = cells.get(form, ([""], lambda m: [m // 2]))
+    if form == "rate":
+        titles, write = [random.choice(["", "hit rate", "chance"])], lambda m: [5 * m]
     if form == "attempts":
         words = random.choice([("made", "missed"), ("TRUE", "FALSE"), ("1", "0"), ("y", "n")])
-        header = ["player", "spot", random.choice(["made", "result"])]
+        header = ["player", "spot", random.choice(["made", "result", "Make/Miss", "Did it go in?"])]
         rows = [[who, spot, words[n >= m]] for (who, spot), m in made.items() for n in range(20)]
     elif titles[0] in ("made", "FGM") and random.random() < 0.5:
         header, rows = ["player", "zone", *titles], [[*key, *write(m)] for key, m in made.items()]
@@ -80,9 +119,19 @@ def shot_table(random, plain):
             made = {key: max(m - m % 2, 4) for key, m in made.items()}
         header = ["shot", *(f"{who} {title}".strip() for who in people for title in titles)]
         rows = [[spot, *(c for who in people for c in write(made[who, spot]))] for spot in spots]
+        if turned := len(titles) == 1 and random.random() < 0.3:
+            header = [
+                random.choice(
+                    ["player", *["name", ""] * (not plain and not {"Key", "Paint"} & {*people})]
+                )
+            ]
+            header += [f"{spot} {titles[0]}".strip() for spot in spots]
+            rows = [[who, *(write(made[who, spot])[0] for spot in spots)] for who in people]
     pair = random.sample(people, 2) if len(people) > 2 else people
-    truth = {spot: tuple(made[who, spot] / 20 for who in pair) for spot in spots}
-    return with_extras(random, header, rows, plain), pair if len(people) > 2 else None, truth
+    truth = [tuple(made[who, spot] / 20 for who in pair) for spot in spots]
+    # Nothing tells a stray column of numbers from a shot in a turned table, or a player from a sum.
+    rows = with_extras(random, header, rows, plain, not (turned or {"Total", "Day"} & {*people}))
+    return rows, pair, pair if len(people) > 2 else None, truth
 
 
 def roll_table(random, plain):
@@ -112,19 +161,37 @@ def roll_table(random, plain):
     ), rolls
 
 
+def answers(path, pair, depth, **options):
+    """The chances that the file gives, or all that it can by following the questions' options."""
+    try:
+        return [[(s.p1, s.p2) for s in horse.read_shots(path, **options)]]
+    except InputError as question:
+        if "sum or the mean" in str(question):
+            return None  # a coincidence, which is settled in the file and not by an option
+        if "which two" in str(question) and depth:
+            return answers(path, pair, depth - 1, **options | {"players": pair})
+        offered = re.findall(r"--(columns|players) ((?:'[^']*'|\"'\"|[^\s;'])+)", str(question))
+    return [
+        found
+        for name, value in offered * bool(depth)
+        for found in answers(path, pair, depth - 1, **options | {name: shlex.split(value)[0]}) or ()
+    ]
+
+
 @pytest.mark.parametrize("plain", [True, False])
 def test_shots(tmp_path, plain):
     read = 0
     for seed in range(CASES):
-        rows, players, truth = shot_table(random := Random(seed), plain)
-        try:
-            shots = horse.read_shots(saved(random, rows, tmp_path / "s.csv"), players=players)
-        except InputError as refusal:
-            assert not plain, (seed, rows[:5], refusal)  # noqa: PT017
+        rows, pair, players, truth = shot_table(random := Random(seed), plain)
+        path = saved(random, rows, tmp_path / "s.csv")
+        found = answers(path, pair, 0, players=players)
+        if found is None:
             continue
-        read += 1
-        assert {s.name: (s.p1, s.p2) for s in shots} == truth, (seed, rows[:5], shots.reading)
-    assert read > CASES / 4
+        read += len(found)
+        if found or "Total" not in pair:  # that is a sum, and no option makes it a player
+            found = found or answers(path, pair, 3 * (not plain), players=players)
+            assert found is None or truth in found, (seed, rows[:6])
+    assert read > CASES / 2
 
 
 @pytest.mark.parametrize("plain", [True, False])

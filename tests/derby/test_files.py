@@ -26,7 +26,7 @@ SCRATCHES = (7, 3, 10, 9)
         "Ann: 7\nBo rolled 4\n6 (Cy)\nAnn,7\nBo - 10",
         "Game 2, 12 Dec\n12/25/2026\nRoll 7\nRoll 2 - 4\n6 (3,4) (5, 5)",
         "Scratched horses:\n7 3 10 9\nRolls:\n7 4 6\n7 10",
-        "die 1,die 2\n3,4\n2,2\n1,5\n6,1\n5,5",
+        "Week 3 out of 12\ndie 1,die 2\n3,4\n2,2\n1,5\n6,1\n5,5",
         'Scratches: 7 3 10 9\n"7","4","6","7","10"',
     ],
 )
@@ -117,6 +117,12 @@ def log(tmp_path, text, **options):
             for name in ("names-like-months", "title-with-comma", "round-headings", "flag-spelling")
         ),
         ("hyphens.txt", (7, 4, 6, 8, 5, 11)),
+        *(
+            (f"{name}.txt", (7, 4, 6, 8, 11, 5, 6, 9))
+            for name in ("rounds-hyphens", "scratch-lines")
+        ),
+        *((f"{name}.txt", (7, 4, 6)) for name in ("hash-date", "high-stakes")),
+        ("out-of-turn.txt", (7, 4, 6, 5)),
     ],
 )
 def test_samples(name, rolls):
@@ -131,7 +137,8 @@ def test_samples(name, rolls):
         ((INPUTS / "rolls-two-races.txt").read_text(), "line 3.*another race"),
         ((INPUTS / "rolls-missing-die.txt").read_text(), 'line 4.*"die 2"'),
         ("race,roll\n1,7\n2,4", "line 3.*another race"),
-        ("We used the sprint board\n7 4", "line 1.*setting"),
+        ("Board was the sprint\n7 4", "line 1.*setting"),
+        ((INPUTS / "rolls-pays-last.txt").read_text(), "line 8.*Cy pays 4"),
         ("dekcs: 2\nAnn: 7\nBo: 4", "line 1.*decks"),
         ("Table 3\nAnn 7\nBo 4", "line 1"),
         ("Lodge 3\nAnn 7\nBo 4\nAnn 6", "line 1"),
@@ -163,6 +170,12 @@ def test_the_reading_names_what_was_set_aside_and_columns_settle_a_doubt(tmp_pat
     assert "--columns" in cli(*words).stderr
     assert night.reading in cli(*words, "--columns=-,roll").stdout
     assert json.loads(cli(*words, "--columns=-,roll", "--json").stdout)["reading"] == night.reading
+
+
+def test_a_note_that_mentions_a_rule_sets_nothing_and_is_named(tmp_path):
+    night = log(tmp_path, "We used the sprint board\n7 4")
+    assert night.games[0].race == derby.Race(SCRATCHES, (7, 4))
+    assert 'set aside line 1 ("We used the sprint board")' in night.reading
 
 
 def test_a_name_in_other_letters_is_one_person_and_a_version_may_be_text():

@@ -51,6 +51,8 @@ def test_the_same_list_as_people_save_it(name):
         "three,3 of 10,0.4,\nAverage,0.6,0.6,\n\nCounted in June",
         "shot,p2 makes,p2 attempts,p1 makes,p1 attempts,paint\nlayup,8,10,18,20,yes\n"
         "three,4,10,6,20,no",
+        "shot,Bo,Day,paint\nlayup,90,80,yes\nthree,30,40,no",
+        "shot,level,Al FGM,Al FGA,Bo FGM,Bo FGA,paint\nlayup,1,9,10,8,10,y\nthree,4,3,10,4,10,n",
         "shot,attempts,Ann made,Bo made,paint\nlayup,10,9,8,yes\nthree,10,3,4,no",
     ],
 )
@@ -104,8 +106,8 @@ def test_workbooks(tmp_path):
         (b"shot,p1,p2\na,0,9,0,8", "line 2 has more cells"),
         (b"shot,p1,p2,paint\na,0.5,0.5,maybe", "line 2.*maybe"),
         (b"shot,Ann,Bo,Cy\na,0.5,0.5,0.5", "cannot tell which two"),
-        (b"shot,makes,attempts\na,7,10", "both makes and attempts"),
-        (b"shot,FGM,FGA\na,7,10", "both makes and attempts"),
+        (b"shot,makes,attempts\na,7,10", "only one player"),
+        (b"shot,FGM,FGA\na,7,10", "only one player"),
         (b"a,9O%,80%\nb,70%,60%", "line 1.*9O%"),
         (b"shot,p1,p2\na,90%,80%\nb,1,1", "line 3.*1% or 100%"),
         (b"shot,p1,p2\na,.9,.8\n\nb;.7;.6", "line 4"),
@@ -141,6 +143,18 @@ PAIR, ZONES = [(0.9, 0.8), (0.3, 0.4)], [(0.6, 0.7), (0.5, 0.3)]
             (f"{n}.csv", PAIR, (None, None))
             for n in ("rival-first", "average-row", "year-in-title", "paint-title", "transposed")
         ),
+        *(
+            (f"{n}.csv", PAIR, (None, None))
+            for n in ("miss-lee", "percent-title", "dad-kid", "sam-n", "hit-rate")
+        ),
+        ("make-miss.csv", [(0.75, 0.25)], (4, 4)),
+        ("one-among-fractions.csv", [(1, 0.9), (0.3, 0.4)], (None, None)),
+        ("shots-column.csv", PAIR, (50, 50)),
+        ("total-made.csv", PAIR, (10, 10)),
+        ("name-rows-3.csv", [(0.9, 0.8), (0.7, 0.6), (0.3, 0.4)], (10, 10)),
+        ("nba-zone.csv", [(0.5, 0.5), (0, 1)], (2, 2)),
+        ("form-export.csv", [(0.5, 0.5)], (2, 2)),
+        ("log-with-extras.csv", [(2 / 3, 1 / 2), (1 / 2, 1 / 3)], (3, 2)),
         *((f"{n}.xlsx", PAIR, (None, None)) for n in ("spare-rows", "merged-columns", "far-cells")),
     ],
 )
@@ -152,12 +166,13 @@ def test_samples(name, chances, tries):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("out-of-once.csv", 'line 2.*"out of 10" in the title of "rival"'),
+        ("out-of-once.csv", "line 3 has 4.*rival out of 10"),
         ("open-quote.csv", "line 2.*quotation mark"),
         ("one-player-fg-ft.csv", "only one player"),
         ("one-player-share.csv", "only one player"),
         ("counts-and-bare.csv", "line 3"),
         ("first-row-missing.csv", "line 1"),
+        ("sheet-per-player.xlsx", 'copy their rows into one, with a column titled "player"'),
         ("uncached-formula.xlsx", "no stored value.*save it again"),
     ],
 )
@@ -179,7 +194,7 @@ def test_refused_samples(name, message):
             'out of "total"',
             "shot,me,rival,attempts",
         ),
-        ("layup,2,.9,.8\nthree,23,.3,.4", "3 columns", "shot,-,me,rival"),
+        ("layup,2,.9,.8\nthree,23,.3,.4", "no header", "shot,-,me,rival"),
         (
             "Ann,layup,9,10\nBo,layup,8,10\nAnn,three,3,10\nBo,three,4,10",
             "no header",
@@ -187,7 +202,7 @@ def test_refused_samples(name, message):
         ),
         (
             "player,type,zone,pct\na,layup,x,.9\nb,layup,x,.8\na,three,y,.3\nb,three,y,.4",
-            "could each name",
+            "which of",
             "player,shot,-,pct",
         ),
     ],
@@ -196,6 +211,48 @@ def test_a_doubt_is_named_and_columns_settle_it(text, message, columns):
     with pytest.raises(InputError, match=f"{message}.*--columns"):
         parse_shots(text)
     assert [(s.p1, s.p2) for s in parse_shots(text, columns=columns)] == PAIR
+
+
+def test_a_log_with_no_shot_is_one_shot_and_the_reading_shows_it():
+    shots = read_shots(INPUTS / "shots-one-kind.csv", players="Nia Okoro,Per Lind")
+    assert shots.reading.startswith("Read 1 shot (shot: Nia Okoro 81 of 90, Per Lind 42 of 60), ")
+    assert "(layup: Ann 3 of 4, Bo 1 of 4)" in read_shots(INPUTS / "shots-make-miss.csv").reading
+
+
+@pytest.mark.parametrize("row", ["June,12/20,12/20", "Typical,6/10,60%"])
+def test_a_row_that_sums_up_the_others_is_asked_about(row):
+    rows = ["shot,Ann,Bo", "layup,9/10,8/10", "three,3/10,4/10"]
+    for place in (1, 3):
+        with pytest.raises(InputError, match=r"the sum or the mean.*call it Total"):
+            parse_shots("\n".join([*rows[:place], row, *rows[place:]]))
+    assert len(parse_shots("\n".join([*rows[:2], row, rows[2]]))) == 3
+
+
+def test_a_heading_between_rows_with_no_shot_is_not_added_across():
+    with pytest.raises(InputError, match="line 5 may start another shot"):
+        parse_shots("Layups\nName,Made,Out of\nAl,8,10\nBo,9,10\nThrees\nAl,11,20\nBo,9,20")
+
+
+def test_a_question_lists_a_few_names():
+    with pytest.raises(InputError, match="q4 and 19,995 more") as question:
+        parse_shots("player,result\n" + "".join(f"q{n},made\n" for n in range(20_000)))
+    assert len(str(question.value)) < 200
+
+
+def test_a_newer_log_can_be_pasted_under_an_older():
+    old = "player,shot,result,paint\nAnn,rim,made,no\nBo,rim,missed,no\n"
+    new = "player,shot,result,paint,date,game\nAnn,rim,missed,no,2026-06-01,1"
+    assert [(s.p1, s.tries1) for s in parse_shots(old + new)] == [(0.5, 2)]
+
+
+def test_commas_after_a_header_cost_no_memory():
+    text = "player,shot,result" + "," * 20_000 + "\nAnn,rim,made\nBo,rim,missed" * 10_000
+    tracemalloc.start()
+    (shot,) = parse_shots(text)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (shot.tries1, shot.tries2) == (10_000, 10_000)
+    assert peak < 50e6
 
 
 @pytest.mark.parametrize("spelling", ["ZOË", "Zoe\u0308", "Zoë.", "\uff3aoë"])
@@ -235,6 +292,7 @@ def test_two_of_a_group_by_following_the_message(cli, tmp_path):
         ("tir à 3 points", "cp1252"),
         ("45° wing", "cp1252"),
         ("½ court ✓", "utf-8"),
+        ("López: ação çãõ", "cp1252"),
     ],
 )
 def test_short_files_keep_their_letters(tmp_path, name, encoding):

@@ -1,7 +1,8 @@
 """What both readers know about cells and titles, and how they say what they set aside."""
 
 import re
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
@@ -43,17 +44,14 @@ def same_name(name: str) -> str:
 
 def is_summary(name: str) -> bool:
     """Whether a name, such as "Overall average", marks a row that sums up the others."""
-    words = set(words_of(name))
+    words = set(words_of(name)) - {"made", "makes", "attempts", "%"}
     return bool(words & _SUMMARY or "all" in words) and words <= _SUMMARY | _BESIDE_IT
 
 
 def refuse_formula(cell: str) -> None:
     """A workbook that a program wrote has formulas, but not their results."""
     if re.match(r"=\S", cell):
-        raise InputError(
-            f"the formula {cell[:40]} has no stored value; open the file in a spreadsheet and save "
-            "it again"
-        )
+        raise InputError(f"{cell[:40]} has no stored value; in a spreadsheet, save it again")
 
 
 def comma_list(value: object) -> list[str]:
@@ -66,25 +64,29 @@ def retitled(columns: object, width: int) -> list[str]:
     """The titles that a person gave for a file's columns, in place of its own."""
     titles = comma_list(columns)
     if len(titles) != width:
-        raise InputError(
-            f"--columns needs one title for each of the {width} columns, or - to skip one, "
-            f"not {len(titles)}: {', '.join(titles)}"
-        )
+        raise InputError(f"--columns needs {width} titles, or - for a column, not {len(titles)}")
     return titles
 
 
-def quoted(cells: Iterable[str]) -> str:
-    """Some cells, short enough for a sentence."""
-    text = ", ".join(filter(None, cells))
-    return f'"{text if len(text) < 40 else text[:37] + "..."}"'
+def columns_option(titles: Iterable[str]) -> str:
+    """The option that gives a file these titles, as it is typed."""
+    return "--columns " + shlex.quote(",".join(title.replace(",", " ") for title in titles))
+
+
+def few(things: Sequence[object], most: int = 6) -> str:
+    """A list in words that stays short."""
+    more = len(things) - most + 1
+    return listed(things if more < 2 else [*things[: most - 1], f"{more:,} more"])
 
 
 def line_named(line: int, cells: Iterable[str]) -> str:
-    """A line, as it is named when it is set aside."""
-    return f"line {line} ({quoted(cells)})"
+    """A line, as it is named in a sentence."""
+    text = ", ".join(filter(None, cells))
+    return f'line {line} ("{text if len(text) < 40 else text[:37] + "..."}")'
 
 
 def account(said: str, aside: list[str]) -> str:
     """How a file was read, as a sentence."""
-    named = aside if len(aside) < 13 else [*aside[:11], f"{len(aside) - 11:,} more"]
-    return f"Read {said}; " + (f"set aside {listed(named)}." if aside else "nothing was set aside.")
+    return f"Read {said}; " + (
+        f"set aside {few(aside, 12)}." if aside else "nothing was set aside."
+    )

@@ -32,8 +32,9 @@ def decode(data: bytes, source: FilePath) -> str:
     from charset_normalizer import from_bytes
 
     # A short list of shots is too little for the library to rank by: unaided, it garbles "à" and
-    # "✓". So it gets one code page, Cyrillic only for whole words of it, and UTF-8 comes first.
-    windows = "cp1251" if re.search(rb"[\xc0-\xff]{3}", data) else "cp1252"
+    # "✓". So it gets one code page, Cyrillic only if no word has letters of both alphabets.
+    cyrillic = re.match(rb"(?is)(?=.*[\xc0-\xff]{3})(?!.*[a-z][\xc0-\xff])", data)
+    windows = "cp1251" if cyrillic else "cp1252"
     readings = from_bytes(
         data, cp_isolation=[*_UNICODE, windows], preemptive_behaviour=False, threshold=1e9
     )

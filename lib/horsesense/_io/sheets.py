@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError
-from horsesense._core.words import listed
-from horsesense._io.cells import is_figure
+from horsesense._io.cells import few, is_figure
 from horsesense._io.files import FilePath, decode, located, read_bytes
 
 Row = tuple[int, list[str]]
@@ -61,12 +60,30 @@ def text_rows(text: str) -> Rows:
         for swallowed in (part for cell in cells for part in cell.split("\n")[1:]):
             parts = [part.strip(' "') for part in swallowed.split(separator)]
             if len(parts) >= len(cells) and (len(parts) > 2 or any(map(is_figure, parts))):
-                raise InputError(
-                    f"line {line} opens a quotation mark that runs on into the next rows; close it "
-                    "on that line, or remove it"
-                )
+                raise InputError(f"line {line} opens a quotation mark and does not close it")
     tidied = ((line, [_tidy(cell) for cell in cells]) for line, cells in rows)
     return Rows([row for row in tidied if any(row[1])], separator)
+
+
+def _squared(rows: list[tuple[int, dict[int, str]]]) -> list[Row]:
+    columns = sorted({column for _, row in rows for column in row})
+    if len(columns) * len(rows) > _MAX_UNPACKED // 20:
+        raise InputError("the table is too large; keep only the columns that are needed")
+    return [(line, [row.get(column, "") for column in columns]) for line, row in rows]
+
+
+def squared(rows: list[Row]) -> list[Row]:
+    """Rows of one width, without the columns that hold nothing."""
+    return _squared([(n, {i: cell for i, cell in enumerate(cells) if cell}) for n, cells in rows])
+
+
+def refuse_longer(header: list[str], body: list[Row]) -> None:
+    """Stop at a row that has more cells than its header."""
+    if long := [line for line, cells in body if any(cells[len(header) :])]:
+        raise InputError(
+            f"line {long[0]} has more cells than the header; put quotes around a cell with a "
+            "comma, or title the last column, or put # before a header that is only a note"
+        )
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -111,9 +128,7 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = archive.infolist()
         if not any(part.filename.endswith("workbook.xml") for part in parts):
-            raise InputError(
-                "this kind of file, such as .ods, cannot be read; save it as xlsx or CSV"
-            )
+            raise InputError("a file such as .ods cannot be read; save it as xlsx or CSV")
         if sum(part.file_size for part in parts) > _MAX_UNPACKED:
             raise InputError("it unpacks to more than 100 MB")
         stored = _filled(data, values=True)
@@ -131,12 +146,7 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
             source = typed if cell.value is None and cell.data_type == "n" else cell
             if source.value is not None and (text := _cell_text(source)):
                 rows.setdefault(cell.row, {})[cell.column] = text
-        columns = sorted({column for row in rows.values() for column in row})
-        if len(columns) * len(rows) > _MAX_UNPACKED // 20:
-            raise InputError(
-                f"the sheet {name} is too large; keep only the columns that are needed"
-            )
-        sheets[name] = [(line, [row.get(c, "") for c in columns]) for line, row in rows.items()]
+        sheets[name] = _squared(list(rows.items()))
     return sheets
 
 
@@ -152,8 +162,10 @@ def read_rows(path: FilePath, wanted: Callable[[list[str]], bool]) -> Rows:
         sheets = {name: rows for name, rows in _sheets(data).items() if rows}
         likely = [name for name, rows in sheets.items() if any(wanted(cells) for _, cells in rows)]
         if len(likely) > 1:
-            raise InputError(f"the sheets {listed(likely)} could each be the one; hide all but one")
+            raise InputError(
+                f"the sheets {few(likely)} each have a table; hide all but one, or copy their "
+                'rows into one, with a column titled "player" to say whose they are'
+            )
         chosen = next(iter(likely or sheets), "")
-        return Rows(
-            sheets.get(chosen, []), aside=tuple(f"the sheet {n}" for n in sheets if n != chosen)
-        )
+        others = tuple(f"the sheet {name}" for name in sheets if name != chosen)
+        return Rows(sheets.get(chosen, []), aside=others)

@@ -116,6 +116,8 @@ def derby_command(
         return
     if night.reading:
         click.echo(f"{night.reading}\n")
+    if evening:
+        click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
     _echo_race(race, game.kitty, outlook)
     if totals := night.totals():
         echo_table(

@@ -50,9 +50,8 @@ def game_from_dict(saved: Mapping[str, Any]) -> Game:
         raise InputError("players and hands must be lists")
     rules = Rules(**{key: saved[key] for key in RULE_KEYS if key in saved})
     race = Race(saved["scratches"], saved["rolls"], rules)
-    return Game(
-        race, Table(tuple(players), tuple(hands), saved.get("lead", 0)) if players else None
-    )
+    table = Table(tuple(players), tuple(hands), saved.get("lead", 0)) if players else None
+    return Game(race, table)
 
 
 def dump_races(races: list[dict[str, Any]]) -> str:

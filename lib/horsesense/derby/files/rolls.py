@@ -1,21 +1,23 @@
 """Read a log of rolls as people type it, and write one."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import commas, counted, listed
-from horsesense._io.cells import account, is_figure, line_named, quoted, retitled
+from horsesense._io.cells import account, columns_option, is_figure, line_named, retitled
 from horsesense._io.files import FilePath, located
-from horsesense._io.sheets import Row, Rows, read_rows
+from horsesense._io.sheets import Row, Rows, read_rows, refuse_longer, squared
 from horsesense.derby.files.evening import RULE_KEYS, game_to_dict
 from horsesense.derby.files.settings import Lines, refuse_near_misses, split_settings
 from horsesense.derby.files.throws import Rolls, is_table_header, line_rolls, table_rolls
 from horsesense.derby.money import Game
 from horsesense.derby.rules import Race, Rules, check_scratched, finishing_roll, horses
 
-_COMMENT = r"(?:^|\s)#(?![,;\t\d]).*"
+_COMMENT = r"(?:^#(?![,;\t]|\d+[:.) ]+\d\d?$)|\s#(?![,;\t\d])).*"
 
 
 def read_race(path: FilePath, scratches: Any = None, **rules: Any) -> Race:
@@ -48,11 +50,8 @@ def read_log(
         if given and logged and given != logged:
             raise InputError(f"the log's scratches are {commas(logged)}, not {commas(given)}")
     house = Rules(**settings | rules)
-    if logged:
-        with located(f"{path}: line {places['scratches']}"):
-            start = Race(logged, rules=house)
-    else:
-        start = Race(given, rules=house)
+    with located(f"{path}: line {places['scratches']}") if logged else nullcontext():
+        start = Race(logged or given, rules=house)
     if "fees" not in settings:  # with them, a short list of scratches can only be a game just begun
         check_scratched(start)
     totals = tuple(roll for _, roll in rolls)
@@ -61,9 +60,7 @@ def read_log(
     with located(f"{path}: line {rolls[finish][0]}" if late else path):
         race = replace(start, rolls=totals)
     applied = [f"{key} from line {line}" for key, line in places.items() if key not in rules]
-    aside += [
-        f"{key} on line {line} (given another way)" for key, line in places.items() if key in rules
-    ]
+    aside += [f"{key} on line {places[key]} (given another way)" for key in places if key in rules]
     said = f"{counted(len(totals), 'roll')} {source}".strip()
     return race, account(said + (f", with {listed(applied)}" if applied else ""), aside)
 
@@ -74,7 +71,7 @@ def _lines(found: Rows, aside: list[str]) -> Lines:
     for line, cells in found.rows:
         text = found.separator.replace("|", ";").join(cells)
         if (comment := re.search(_COMMENT, text)) and re.search(r"\d", comment[0]):
-            aside.append(f"the comment on line {line} ({quoted([comment[0].strip()])})")
+            aside.append(f"the comment on {line_named(line, [comment[0].strip()])}")
         text = re.sub(rf"""{_COMMENT}|["'\ufeff\u200b]""", "", text).strip(" \t,;")
         if not re.fullmatch(r"sep=.?|[-=_*,;:\s]*", text):
             lines.append((line, text))
@@ -85,39 +82,38 @@ def _rolls(lines: Lines, rows: list[Row], columns: object, aside: list[str]) -> 
     """From a table if a row titles one, and otherwise from free lines."""
     left = {line for line, _ in lines}
     table = [(n, [re.sub(r"\s+#\s.*", "", c) for c in cells]) for n, cells in rows if n in left]
-    at = next((i for i, (_, cells) in enumerate(table) if is_table_header(cells)), None)
+    titled = (i for i, (_, cells) in enumerate(table) if is_table_header(cells))
+    at = next(titled, _untitled_table(table, rows, columns is not None))
+    if at is None and columns is None:
+        refuse_near_misses(lines)
+        return line_rolls(lines, aside)
+    refuse_near_misses(above := lines[: at or 0])
+    if stray := [n for n, text in above if re.fullmatch(r"(\W*\b\d\d?\b)+", text)]:
+        raise InputError(f"line {stray[0]} has a roll above the header; put # before it")
+    aside += [line_named(line, [text]) for line, text in above if re.search(r"\d", text)]
+    header = (0, []) if at is None else table[at]
+    (_, titles), *body = squared([header, *(r for r in table[at or 0 :] if r[1] != header[1])])
     if columns is not None:
-        width = max(len(cells) for _, cells in table) if table else 0
-        start = next(
-            (i for i, (_, c) in enumerate(table) if len(c) == width and any(map(is_figure, c))), 0
-        )
-        titles, before = retitled(columns, width), lines[: max(start - 1, 0)]
-        aside += [line_named(n, [text]) for n, text in lines[:start] if re.search(r"\d", text)]
-        refuse_near_misses(before)
-        return table_rolls(titles, table[start:], aside)
-    if at is not None:
-        refuse_near_misses(lines[:at])
-        if stray := line_rolls(lines[:at], aside)[0]:
-            raise InputError(
-                f"line {stray[0][0]} has a roll above the header; move it, or put # before it"
-            )
-        return table_rolls(table[at][1], table[at + 1 :], aside)
-    refuse_near_misses(lines)
-    for index, (line, cells) in enumerate(table[:50]):
+        return table_rolls(retitled(columns, len(titles)), body, aside)
+    if not is_table_header(titles):
+        skip = ["-"] * len(titles)
+        ways = [[*skip[:c], "roll", *skip[c + 1 :]] for c in range(len(skip))][-3:]
+        options = " or ".join(map(columns_option, [*ways, [*skip[2:], "die 1", "die 2"]]))
+        doubt = f"line {header[0]}: cannot tell which column holds the rolls"
+        raise InputError(f"{doubt}; put # before it if it is a note, or choose with {options}")
+    refuse_longer(header[1], table[at:])
+    return table_rolls(titles, body, aside)
+
+
+def _untitled_table(table: list[Row], rows: list[Row], given: bool) -> int | None:
+    """A row of words that heads rows of its width, with no setting between."""
+    for index, ((line, cells), (next_line, _)) in enumerate(pairwise(table[:50])):
         below = [row for _, row in table[index + 1 :]]
-        wordy = sum(map(bool, cells)) > 1 and not any(cell[:1].isdigit() for cell in cells)
-        parted = below and any(line < n < table[index + 1][0] for n, _ in rows)  # by a setting
-        if (
-            wordy
-            and len(below) > 1
-            and not parted
-            and all(len(row) == len(cells) and sum(map(str.isdigit, row)) > 1 for row in below)
-        ):
-            raise InputError(
-                f'line {line}: cannot tell which column holds the rolls; title one "roll", in '
-                "the file or with --columns, or put # before this line if it is a note"
-            )
-    return line_rolls(lines, aside)
+        wordy = not any(map(is_figure, cells)) and not any(line < n < next_line for n, _ in rows)
+        numbers = all(len(r) == len(cells) and sum(map(str.isdigit, r)) > 1 for r in below)
+        if wordy and (any(map(is_figure, below[0])) if given else below[1:] and numbers):
+            return index
+    return None
 
 
 def roll_log(race: Race) -> str:

@@ -41,9 +41,7 @@ def evening_from(
         customs = {name: rules.pop(name) for name in TABLE_KEYS if name in rules}
         others = {"scratches": scratches, "rolls": rolls, "rolls_file": rolls_file, **rules}
         if given := [name for name, value in others.items() if value is not None]:
-            raise InputError(
-                f"a saved evening has its own rules and rolls, so leave out {listed(given)}"
-            )
+            raise InputError(f"a saved evening has its own rules and rolls; omit {listed(given)}")
         games = read_evening(evening).games
         under = (replace(g.race, rules=replace(g.race.rules, **customs)) for g in games)
         return Evening(tuple(map(Game, under, (game.table for game in games))))

@@ -3,14 +3,8 @@
 import shlex
 
 from horsesense._core.checks import InputError
-from horsesense._core.words import listed
-from horsesense._io.cells import comma_list, same_name
+from horsesense._io.cells import comma_list, few, same_name
 from horsesense.horse.files.columns import seat_of
-
-_ONE_PLAYER = (
-    "only one player is in the file. Each of two needs a column of chances, or both makes and "
-    'attempts, with their name in its title; or a column titled "player" must name them'
-)
 
 
 class WhichPlayers(InputError):
@@ -21,36 +15,27 @@ class WhichPlayers(InputError):
 
 def _seats(names: list[str]) -> list[int | None]:
     """Beside "me", "you" is the other player. Beside anything else it is the reader."""
-    seats = [seat_of(name) for name in names]
-    you = 2 if 1 in seats else 1
-    return [
-        you if n.casefold() in ("you", "your", "yours") else s
-        for n, s in zip(names, seats, strict=True)
-    ]
+    you = 2 if 1 in map(seat_of, names) else 1
+    return [you if n.casefold() in ("you", "your", "yours") else seat_of(n) for n in names]
 
 
 def two_of(names: list[str], wanted: object) -> tuple[str, str]:
     """Player 1 and player 2, as they are spelled in `names`."""
     if len(names) < 2:
-        raise InputError(_ONE_PLAYER)
-    example = f"--players {shlex.quote(','.join(names[:2]))}"
+        raise InputError(f"only one player is in the file, {few(names)}, and HORSE needs two")
+    known = {same_name(name.replace(",", " ")): name for name in names}  # for "Lee, Ann"
+    example = "--players " + shlex.quote(",".join(n.replace(",", "") for n in names[:2]))
     if wanted is not None:
-        known = {same_name(name): name for name in names}
-        asked = [same_name(name) for name in comma_list(wanted)]
+        asked = [same_name(name.replace(",", " ")) for name in comma_list(wanted)]
         if len(asked) != 2 or len(known.keys() & asked) != 2:
-            raise InputError(
-                f"the players must be two of {listed(names)}, not {', '.join(comma_list(wanted))}; "
-                f"for example, {example}"
-            )
+            raise InputError(f"the players must be two of {few(names)}, as in {example}")
         return known[asked[0]], known[asked[1]]
     seats = _seats(names)
     if seats.count(1) == seats.count(2) == 1:
         return names[seats.index(1)], names[seats.index(2)]
     if len(names) == 2 and seats not in ([1, 1], [2, 2]):
         return (names[1], names[0]) if seats[0] == 2 or seats[1] == 1 else (names[0], names[1])
-    question = WhichPlayers(
-        f"cannot tell which two of {listed(names)} are playing; choose, you first, with {example}"
-    )
+    question = WhichPlayers(f"cannot tell which two of {few(names)} play; choose with {example}")
     question.names = names
     raise question
 

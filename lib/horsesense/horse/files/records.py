@@ -1,195 +1,110 @@
-"""Each player's record at each shot, from either of the two shapes of table."""
+"""Each player's record at each shot, whatever the table's shape."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from horsesense._core.checks import InputError
-from horsesense._core.words import counted, listed
-from horsesense._io.cells import is_figure, same_name
+from horsesense._io.cells import is_figure, is_summary, line_named, same_name
 from horsesense._io.files import located
-from horsesense.horse.files.columns import Column, seat_of
 from horsesense.horse.files.layout import Layout
+from horsesense.horse.files.numbers import are_percentages
 from horsesense.horse.files.players import two_of
-from horsesense.horse.files.values import Player, Record, are_percentages, in_paint, went_in
-
-# For each shot as it is first spelled: its line, whether it is in the paint, and each
-# person's record.
-_Found = dict[str, tuple[int, bool, dict[str, Record]]]
+from horsesense.horse.files.shape import Shape
+from horsesense.horse.files.values import BLANK, Record, Source, in_paint
 
 
-def _forms(records: Iterable[Record], percentages: bool, signs: bool) -> str:
-    kinds = {
-        "counts"
-        if r.tries is not None
-        else "percentages"
-        if percentages or signs
-        else "chances from 0 to 1"
-        for r in records
-    }
-    return listed(sorted(kinds))
+class Spot(NamedTuple):
+    """A shot: where it is first named, whether it is in the paint, and each person's record."""
+
+    line: int
+    paint: bool
+    records: dict[str, Record]
 
 
-def by_shot(
-    layout: Layout, name: Column, paint: Column | None, measures: list[Column], wanted: object
-) -> tuple[tuple[str, str], _Found, list[Column], str]:
-    """A row for each shot, and one or more columns for each player."""
-    groups = _owners(layout, measures)
-    pair = two_of(list(groups), wanted)
-    players = [Player(who, groups[who]) for who in pair]
-    used = [column for player in players for column in player.columns]
-    entries = [(n, cells[p.main.index], p) for n, cells in layout.body for p in players]
+class _Entry(NamedTuple):
+    line: int
+    cells: list[str]
+    source: Source
+    person: str
+    shot: str
 
-    def could_be_attempts(column: Column) -> bool:
-        tried = [
-            (cells[column.index], cells[p.main.index]) for _, cells in layout.body for p in players
-        ]
-        return all(a.isdecimal() and m.isdecimal() and int(a) >= int(m) for a, m in tried)
 
-    left = [c for c in layout.columns if c not in (*used, name) and c.title != "-"]
-    vague = [c for c in left if re.match(r"(total|count)\b", c.title, re.IGNORECASE)]
-    unclaimed = [
-        c for c in left if c in measures and c.title and any(map(is_figure, layout.cells(c)))
-    ]
-    by_position = wanted is None and None in map(seat_of, pair)
-    if by_position and (
-        third := [c for c in vague + unclaimed if not (c.owner and c.is_side_line)]
-    ):
-        raise InputError(
-            f"cannot tell whose figures {third[0]} holds; give it a player's name, or title it - "
-            "to skip it, in the file or with --columns"
-        )
-    spare = vague + [c for c in unclaimed if wanted is None]
-    percentages = are_percentages(entries, [str(c) for c in spare if could_be_attempts(c)])
-    found: _Found = {}
-    lines: dict[str, int] = {}
+def _entries(layout: Layout, shape: Shape) -> list[_Entry]:
+    """One for each source in each row, with names as they are first spelled."""
+    labels = [c for c in (shape.who, shape.shot) if c]
+    entries, people, shots = [], dict[str, str](), dict[str, str]()
+    summing = {cell for c in labels for cell in c.cells if is_summary(cell)}
     for line, cells in layout.body:
-        spot = cells[name.index]
-        with located(f"line {line}"):
-            if not spot:
-                raise InputError(f"there is no shot's name under {name}")
-            if same_name(spot) in lines:
-                raise InputError(f'the shot "{spot}" is already on line {lines[same_name(spot)]}')
-            lines[same_name(spot)] = line
-            # In a larger group, not everybody has tried everything.
-            records = {
-                p.name: p.record(cells, percentages)
-                for p in players
-                if len(groups) == 2 or not wanted or cells[p.main.index]
-            }
-            for other in (other for other in groups if other not in pair):
-                with suppress(InputError):
-                    records[other] = Player(other, groups[other]).record(cells, percentages)
-            found[spot] = line, bool(paint and in_paint(cells[paint.index])), records
-    signs = any("%" in text for _, text, _ in entries)
-    forms = _forms(
-        (r for _, _, records in found.values() for r in map(records.get, pair) if r),
-        percentages,
-        signs,
-    )
-    first, second = (listed(player.columns) for player in players)
-    return pair, found, used, f"with you from {first} and your rival from {second}, as {forms}"
+        names = [cells[c.index] for c in labels]
+        valued = any(cells[source.main.index] for source in shape.sources.values())
+        if summing.intersection(names) or not (valued or any(names)):
+            layout.aside.extend([line_named(line, cells)] * any(map(is_figure, cells)))
+            continue
+        if not all(names):
+            raise InputError(f"line {line} has nothing under {labels[names.index('')]}; fill it in")
+        for owner, source in shape.sources.items():
+            person, shot = (cells[c.index] if c else owner for c in (shape.who, shape.shot))
+            person = people.setdefault(same_name(person), person)
+            shot = shots.setdefault(same_name(shot), shot)
+            entries.append(_Entry(line, cells, source, person, shot))
+    return entries
 
 
-def _owners(layout: Layout, measures: list[Column]) -> dict[str, list[Column]]:
-    """Each player's columns, by their name."""
-    numeric = [c for c in measures if any(map(is_figure, layout.cells(c)))]
-    if len(numeric) < 2:  # a column of mistakes or blanks is still a player's
-        numeric = measures
-    if any(c.title for c in numeric):
-        numeric = [c for c in numeric if c.title]
-    groups: dict[str, list[Column]] = {}
-    spelled: dict[str, str] = {}
-    nobodys = [c for c in numeric if not c.owner]
-    for index, c in enumerate(numeric):
-        owner = c.owner
-        if not owner and len(nobodys) == len(numeric):  # the same titles twice, or none at all
-            turn = sum(
-                other.title.casefold() == c.title.casefold() for other in numeric[: index + 1]
-            )
-            owner = f"player {turn}"
-        elif not owner and c.role == "attempts" and len(nobodys) > 1 and index:  # Ann, of, Bo, of
-            owner = numeric[index - 1].owner
-        if owner:
-            groups.setdefault(spelled.setdefault(same_name(owner), owner), []).append(c)
-    if len(groups) > 2 and not any(c.title for c in numeric):
-        raise InputError(
-            f"cannot tell which two of {len(numeric)} columns of figures are the players'; add a "
-            "header, or give one with --columns, such as shot,me,rival with - for each other column"
-        )
-    shared = [
-        c for c in nobodys if c.role == "attempts" and not any(c in g for g in groups.values())
-    ]
-    shared = [c for c in shared if not c.is_side_line]
-    for columns in groups.values():
-        if not any(c.role == "attempts" for c in columns):
-            columns += shared
-    return {name: g for name, g in groups.items() if any(c.role != "attempts" for c in g)}
+def _refuse_doubts(layout: Layout, sources: list[Source], turned: bool) -> None:
+    """Ask about a column that could be taken for one that is used, or is unlike the rest."""
+    missed = [source.main for source in sources if source.main.role == "missed"]
+    unsaid = [s for s in sources if s.main.is_whole and not (s.main.unit or s.counts_makes("1"))]
+    for source in sources:
+        for c in source.columns:
+            layout.one_of([other for other in source.columns if other.role == c.role])
+        c = source.main
+        if missed == [c] and c.owner and "missed" not in c.title.casefold():
+            words = {"for misses": "missed", "for makes": ""}
+            answers = {a: {c: re.sub(r"(?i)miss(es)?", w, c.title)} for a, w in words.items()}
+            raise layout.question(f"only {c} seems to count misses", answers)
+        if turned and source in unsaid and unsaid != sources and not c.cells <= {"0", "1"}:
+            answers = {"to skip it": {c: "-"}, "for percentages": {c: f"{c.title} %"}}
+            raise layout.question(f"{c} is unlike the other shots", answers)
 
 
-def by_player(
-    layout: Layout,
-    who: Column,
-    name: Column,
-    paint: Column | None,
-    measures: list[Column],
-    wanted: object,
-) -> tuple[tuple[str, str], _Found, list[Column], str]:
-    """A row for each attempt, or for each player and shot. Counts for the same pair add up."""
-    for line, cells in layout.body:
-        if empty := [c for c in (who, name) if not cells[c.index]]:
-            raise InputError(f"line {line} has nothing under {empty[0]}; fill it in on every row")
-    names = {same_name(cells[who.index]): cells[who.index] for _, cells in reversed(layout.body)}
-    order = list(dict.fromkeys(names[same_name(cells[who.index])] for _, cells in layout.body))
-    pair = two_of(order, wanted)
-    layout.aside += [f"the player {other}" for other in order if other not in pair]
-    seats = {same_name(player): seat for seat, player in enumerate(pair)}
-    body = [row for row in layout.body if same_name(row[1][who.index]) in seats]
-    player = Player("the player", [c for c in measures if c.title and not c.owner])
-    main = player.main
-    outcomes = {cell: went_in(cell, main) for cell in {cells[main.index] for _, cells in body}}
-    single = len(player.columns) == 1 and not main.out_of and main.role in ("made", "missed")
-    single = single and not all(is_figure(cell) and not cell.isdecimal() for cell in outcomes)
-    entries = [] if single else [(line, cells[main.index], player) for line, cells in body]
-    percentages = are_percentages(entries, [])
-    found: _Found = {}
-    spelled: dict[str, str] = {}
-    for line, cells in sorted(
-        layout.body, key=lambda row: same_name(row[1][who.index]) not in seats
-    ):
-        spot = spelled.setdefault(same_name(cells[name.index]), cells[name.index])
-        person = names[same_name(cells[who.index])]
-        with located(f"line {line}") if person in pair else suppress(InputError):
-            if not single:
-                new = player.record(cells, percentages)
-            elif (made := went_in(cells[main.index], main)) is not None:
-                new = Record(float(made), 1)
-            else:
-                raise InputError(
-                    f'{main} is "{cells[main.index]}"; for one attempt write made or missed, and '
-                    'for several add a column titled "attempts"'
-                )
-            painted = bool(paint and in_paint(cells[paint.index]))
-            first_line, was_painted, records = found.setdefault(spot, (line, painted, {}))
-            if painted != was_painted:
-                raise InputError(f'line {first_line} disagrees on whether "{spot}" is in the paint')
-            if (old := records.get(person, Record(0, 0))).tries == 0:
-                records[person] = new
-            elif old.tries is None or new.tries is None:
-                raise InputError(
-                    f'{person} has a second row for "{spot}", and only counts can be added up'
-                )
-            else:
-                tries = old.tries + new.tries
-                records[person] = Record(
-                    round(old.p * old.tries + new.p * new.tries) / tries, tries
-                )
-    forms = _forms(
-        (r for _, _, rs in found.values() for r in map(rs.get, pair) if r and r.tries != 0),
-        percentages,
-        "%" in str(outcomes),
-    )
-    rows = counted(len(body), "attempt" if single else "row")
-    how = f"from {rows}, with {pair[0]} as you and {pair[1]} as your rival, "
-    how += f"as {forms} from {listed(player.columns)}"
-    return pair, found, player.columns, how
+def _add(spot: Spot, entry: _Entry, new: Record, may_repeat: bool) -> None:
+    if (old := spot.records.get(entry.person)) is None:
+        spot.records[entry.person] = new
+    elif old.tries is None or new.tries is None or not may_repeat:
+        why = ", and only counts can be added up" * may_repeat
+        raise InputError(f'the shot "{entry.shot}" is already on line {spot.line}{why}')
+    else:
+        tries, makes = old.tries + new.tries, round(old.p * old.tries + new.p * new.tries)
+        spot.records[entry.person] = Record(makes / tries, tries)
+
+
+def gather(layout: Layout, shape: Shape, wanted: object) -> tuple[tuple[str, str], dict[str, Spot]]:
+    """The two players, and the shots. Other people's records are kept if they can be read."""
+    entries, paint = _entries(layout, shape), shape.paint
+    people = list(dict.fromkeys(entry.person for entry in entries))
+    pair = two_of(people, wanted)
+    if shape.who:
+        layout.aside.extend(f"the player {other}" for other in people if other not in pair)
+    # In a larger group, not everybody has tried everything.
+    if len(shape.sources) > 1 and (shape.who or (len(people) > 2 and wanted)):
+        entries = [e for e in entries if e.cells[e.source.main.index] not in BLANK]
+    theirs = [entry for entry in entries if entry.person in pair]
+    sources = list(dict.fromkeys(entry.source for entry in theirs))
+    _refuse_doubts(layout, sources, turned=bool(shape.who))
+    percentages = are_percentages(layout, [entry[:3] for entry in theirs], wanted is not None)
+    may_repeat = bool(shape.who or layout.titled("other") or all(s.single for s in sources))
+    for line, _ in () if shape.shot or sources[1:] else layout.notes:
+        if layout.body[0][0] < line < layout.body[-1][0]:
+            raise InputError(f'line {line} may start another shot; name them in a column, "shot"')
+    found: dict[str, Spot] = {}
+    for entry in theirs + [entry for entry in entries if entry.person not in pair]:
+        with located(f"line {entry.line}") if entry.person in pair else suppress(InputError):
+            record = entry.source.record(entry.cells, entry.person, percentages)
+            painted = bool(paint and in_paint(entry.cells[paint.index]))
+            spot = found.setdefault(entry.shot, Spot(entry.line, painted, {}))
+            if painted != spot.paint:
+                raise InputError(f'line {spot.line} disagrees on the paint for "{entry.shot}"')
+            if record.tries != 0:
+                _add(spot, entry, record, may_repeat)
+    return pair, found

@@ -7,15 +7,13 @@ from itertools import count
 from typing import Any
 
 from horsesense._core.checks import InputError, flag, label
-from horsesense._core.words import share
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._io.cells import comma_list, same_name
 from horsesense._io.sheets import csv_text
 from horsesense.horse.advice import whose
-from horsesense.horse.exact.counts import makes
 from horsesense.horse.files.players import WhichPlayers
 from horsesense.horse.files.shots import EXAMPLE_SHOTS, ShotList, parse_shots
-from horsesense.horse.files.values import parse_chance
+from horsesense.horse.files.values import Record, parse_chance
 from horsesense.horse.rules import UNNAMED, Shot, check_shots
 from horsesense.live.kit.controls import (
     Control,
@@ -63,16 +61,13 @@ def shot_of(entry: Any) -> Shot:
     return Shot(entry[0], p1, p2, len(entry) == 4 and flag(entry[3], "paint"), tries1, tries2)
 
 
-def _text(p: float, tries: int | None) -> str:
-    """A chance written so that `parse_chance` reads it back."""
-    return f"{round(makes(p, tries))} of {tries}" if tries else share(p)
-
-
 def rows_of(entries: Any) -> list[list[Any]]:
     """The editor's rows, from shots, rows or text."""
     shots = parse_shots(entries) if isinstance(entries, str) else tuple(map(shot_of, entries))
     check_shots(shots)
-    return [[s.name, _text(s.p1, s.tries1), _text(s.p2, s.tries2), s.paint] for s in shots]
+    return [
+        [s.name, str(Record(s.p1, s.tries1)), str(Record(s.p2, s.tries2)), s.paint] for s in shots
+    ]
 
 
 def records(params: Params) -> Records:
@@ -178,7 +173,7 @@ def offered(params: Params) -> Records:
     shots = _reading(params["offer"])
     names = dict(zip(shots.players, _named(shots, params["players"]), strict=True))
     return {
-        (names.get(who, who), shot): (_text(*record), paint)
+        (names.get(who, who), shot): (str(record), paint)
         for who, shot, record, paint in shots.records
     }
 
