@@ -91,7 +91,7 @@ def test_the_log_and_the_counts_hold_what_was_tapped(tmp_path_factory, house, pl
 
 def test_a_percentage_never_becomes_attempts_that_nobody_took():
     visit = Visit("scorekeeper", shots="hook,80%,1 of 2")
-    assert "hook Rival 1 of 2 2 of 3" in visit.do("tap", "made", "made")
+    assert "Rival hook 1 of 1 2 of 3" in visit.do("tap", "made", "made")
     visit.do("learn")
     assert visit.params["shots"] == [["hook", "80%", "2 of 3", False]]
     visit.do("new")
@@ -183,7 +183,7 @@ def test_a_name_that_is_typed_over_another_is_somebody_new():
     assert "Bo wins!" in shown
     assert "Cy has the others' average, as a guess, at hook" in shown
     assert visit.params["shots"] == [["hook", "6 of 10", "40%", False]]
-    assert "hook Bo 2 of 10 3 of 11" in shown
+    assert "Bo hook 1 of 1 3 of 11" in shown
     shown = visit.do("respelt", "Cy")
     assert "Cy wins!" in shown
     assert "Bo" not in shown
@@ -286,7 +286,7 @@ TestAfternoons.settings = settings(max_examples=25, stateful_step_count=20)
 def test_a_change_in_mid_game_never_rewrites_the_taps():
     visit = Visit("scorekeeper")
     visit.do("tap", "made", "made", "made", "missed")
-    assert "start with New game" not in visit.do("add")
+    assert "count from the next" not in visit.do("add")
     assert "shot 7: costs" in visit.do("edit:name:left-hand layup", "lefty")
     assert {name for name, _ in visit.params["taps"]} == {"lefty"}
     for change, value in (
@@ -296,9 +296,9 @@ def test_a_change_in_mid_game_never_rewrites_the_taps():
         ("remove", "lefty"),
     ):
         shown = visit.do(change, value)
-        assert "start with New game" in shown
+        assert "count from the next" in shown
         assert "Rival missed, and took H. Your call lefty" in shown
-        assert "start with New game" not in visit.do("undo")
+        assert "count from the next" not in visit.do("undo")
 
 
 def test_it_follows_the_coachs_shots_until_it_has_its_own():

@@ -171,7 +171,7 @@ def test_a_panel_a_race_and_horse_with_a_reload_back_and_no_network(engine, site
             assert "You win 71.0% with 4 of 7" in tab.text()
             tab.click(".tag_workings[data-live-cell] pre")
             tab.click(".tag_workings:has(.cm-editor) .hs-run button")
-            tab.has(".tag_workings[data-state=yours] .hs-yours > pre")
+            tab.has(".tag_workings[data-state=yours] .hs-yours pre")
             tab.has("[data-offline=saved]")
 
             tab.go(f"{root}book/tracker.html")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -88,7 +89,9 @@ def test_a_panel_in_jupyterlab(browser, lab):
     names.click()
     page.keyboard.type("Ann\nBo")
     expect(names).to_have_value("Ann\nBo")
-    expect(panel.locator("a[data-page]")).to_have_attribute("target", "_blank")
+    panel.get_by_text("Save and share").click()
+    panel.get_by_text("Link to this game").click()
+    expect(panel.locator(".hs-link input")).to_have_value(re.compile(r"tracker\.html#game="))
     editors.nth(2).click()
     page.keyboard.press("Shift+Enter")
     explorer = page.locator("[data-panel=best-of][role=group]")

@@ -328,7 +328,10 @@ class Table:
         held = Counter(card for hand in self.hands for card in hand)
         for horse, count in held.items():
             if count > rules.copies:
-                raise InputError(f"horse {horse} has {rules.copies} cards, but {count} are held")
+                raise InputError(
+                    f"horse {horse} has {rules.copies} cards, but {count} are held; take one from "
+                    "the hand that should not have it"
+                )
         return [horse for horse in HORSES for _ in range(rules.copies - held[horse])]
 
     def dealt(self, rules: Rules, random: Seed = None, *, rng: Seed = None) -> "Table":

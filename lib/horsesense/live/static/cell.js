@@ -185,7 +185,9 @@ class Editable extends Cell {
   }
 
   whose() {
-    if (this.ranAs === null) return this.edited ? "Edited, not yet run" : this.stored ? "The book’s output" : "";
+    const books = this.ranAs ? this.ranAs.at(-1).source === this.original : Boolean(this.stored);
+    if (this.edited && (books || !this.ranAs)) return `Edited, not yet run${books && this.shown.textContent.trim() ? ": the output is the old code’s" : ""}`;
+    if (this.ranAs === null) return this.stored ? "The book’s output" : "";
     if (signature(this.ranAs) !== signature(stepsTo(this, true))) return "Your output, before a change";
     return this.following ? "The book’s code, with your parameters" : "Your output";
   }

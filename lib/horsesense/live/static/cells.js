@@ -36,7 +36,7 @@ const busyWith = (cell) => running(cell) || asked(cell);
 function progress(cell) {
   if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
   const { at } = jobs[0];
-  return !at || at === cell ? "Running…" : `Waiting for ${at.name}…`;
+  return !at || at === cell || !["code", "spare", "attempt"].includes(at.role) ? "Running…" : `Waiting for ${at.name}…`;
 }
 
 function refreshAll() {
@@ -74,7 +74,9 @@ async function runCell(job) {
   if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || !["code", "spare"].includes(other.cell.role));
   if (!failed || failed === cell || job.follows) return;
   failed.unfold?.();
+  const { mark } = cell; // it was not run, so it keeps the mark that it had
   cell.begin(steps);
+  cell.keep?.(mark);
   cell.body.append(make("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
   cell.add("shown", job.last);
 }
@@ -121,7 +123,7 @@ function follow(cell, arriving) {
   const steps = stepsTo(cell);
   const usual = steps.every((step) => step.source === step.cell.original);
   if (usual && cell.role !== "panel") cell.ranAs = null;
-  else if (!arriving || !steps.slice(opening.length).some((step) => step.cell.edited)) return [{ cell, work: runCell, follows: true, arriving }];
+  else if (!(arriving || cell.role === "spare") || !steps.slice(opening.length).some((step) => step.cell.edited)) return [{ cell, work: runCell, follows: true, arriving }];
   return [];
 }
 

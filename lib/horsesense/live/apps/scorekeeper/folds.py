@@ -1,5 +1,7 @@
 """The scorekeeper's parts about people: who plays, who has won, and what they have attempted."""
 
+from collections import Counter
+
 from horsesense._core.words import commas, counted
 from horsesense._display.markup import Html, join, table, tag
 from horsesense.live.apps.horse_shots import editor, records
@@ -27,10 +29,17 @@ def standings(params: Params) -> Html:
 
 
 def attempts(params: Params) -> Html:
-    """What adding the attempts to the counts would do, and the log."""
+    """What each person has made, what adding that to the counts would do, and the log."""
     known, log, (after, then) = records(params), entries(params), learned(params)
-    changes = [(shot, who, old, after[who, shot][0]) for (who, shot), (old, _) in known.items()]
-    changes = [change for change in changes if change[2] != change[3]]
+    tried, made = (Counter((e.player, e.shot) for e in log if e.made >= n) for n in (0, 1))
+    rows = [
+        (
+            *key,
+            f"{made[key]} of {count}",
+            after[key][0] if after.get(key) != known.get(key) else "–",
+        )
+        for key, count in sorted(tried.items())
+    ]
     waiting = sum(not entry.counted for entry in then)
     fresh = sum(not entry.counted for entry in log) - waiting
     games = len({(entry.day, entry.game) for entry in log})
@@ -38,17 +47,15 @@ def attempts(params: Params) -> Html:
     if waiting:
         said += (
             f" {waiting:,} cannot be added yet: a percentage gives way to a count once its player "
-            f"has tried that shot {ENOUGH} times."
+            f"has tried that shot {ENOUGH} times. The log keeps them until then."
         )
     return join(
         tag("p", said, class_="hs-note"),
-        tag(
-            "div", table(("Shot", "Player", "Now", "After"), changes, words=2) if changes else None
-        ),
+        tag("div", table(("Player", "Shot", "Made", "New count"), rows, words=2) if rows else None),
         row(
             button("learn", f"Add {counted(fresh, 'attempt')} to the counts", enabled=fresh > 0),
             download("Download the log", "horse-log.csv", log_file(log, known), "text/csv"),
-            button("clear_log", "Clear the log"),
+            button("clear_log", "Clear the log and the wins"),
         )
         if log
         else None,
@@ -61,12 +68,12 @@ def players_and_shots(params: Params) -> Html:
         tag(
             "div",
             tag("p", f"{new} is somebody new. {old} keeps their own counts and games."),
-            button("respelt", f"No: {new} is {old}, spelt another way", new),
+            button("respelt", f"Only a spelling? Rename {old} to {new}", new),
             class_="hs-problem hs-answers",
         )
         for new, old in params["_newcomers"].items()
     )
-    hint = "HORSE is a game for two. To bring in somebody else, type their name over one of these."
+    hint = "HORSE is a game for two. To add a player, type their name over one: nobody is lost."
     twice = "Attempts that you have added to the counts are added to these too."
     whole = (
         tag("p", twice),

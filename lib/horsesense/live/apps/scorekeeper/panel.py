@@ -91,7 +91,7 @@ def _outlook(game: Game) -> Html:
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     game = game_of(params)
     waiting = params["game"] not in ({}, settings_of(params))
-    later = "This game keeps its players, shots and rules. The changes start with New game."
+    later = "This game stays as it began. Other players, chances or rules count from the next."
     note = tag("p", later if waiting else None, class_="hs-later")
     first = select("first", dict(enumerate(params["players"], 1)), params["first"])
     word, *house = controls.values()

@@ -86,7 +86,10 @@ def _answer(params: Params, answer: str, question: Any) -> Params:
 
 
 def _correct(params: Params, number: str) -> Params:
-    return {"mode": {"correcting": whole(number, "the race", 1, len(params["earlier"]) + 1) - 1}}
+    index = whole(number, "the race", 1, len(params["earlier"]) + 1) - 1
+    return {
+        "mode": {"totals": evening_of(params).totals()} | params["mode"] | {"correcting": index}
+    }
 
 
 def _switch_to(params: Params, evening: Evening) -> Params:

@@ -1,10 +1,11 @@
 """The race tracker for the game table."""
 
+from collections import Counter
 from functools import lru_cache
 from typing import Any
 
 from horsesense._core.checks import items, several, whole
-from horsesense._core.words import commas, counted, listed
+from horsesense._core.words import commas, counted, dollars, listed
 from horsesense._display.markup import Html, join, tag
 from horsesense.derby.files.evening import load_evening
 from horsesense.derby.files.rolls import roll_log
@@ -106,9 +107,18 @@ def _corrections(params: Params) -> Html:
         races = {n: f"race {n}" for n in range(1, len(games) + 1)}
         back = button("take_back", "Take back its last throw")
         return row(labelled("Correcting", select("correct", races, number)), back)
-    if state.begun(games[number - 1]):
-        return row(button("correct", "Correct this race", number))
-    return row(button("correct", "Correct the last race", number - 1) if number > 1 else None)
+    return row(
+        button("correct", "Correct this race", number) if state.begun(games[number - 1]) else None,
+        button("correct", "Correct an earlier race", number - 1) if number > 1 else None,
+    )
+
+
+def _moved(params: Params) -> str:
+    """What the correction has done to the totals."""
+    then, now = params["mode"].get("totals"), Counter(state.evening_of(params).totals())
+    now.subtract(now if then is None else then)
+    moves = [f"{name} {dollars(cents / 100, signed=True)}" for name, cents in now.items() if cents]
+    return f" So far: {commas(moves)}." if moves else " Changes rewrite its money."
 
 
 def _question(params: Params) -> tuple[str, Html | None]:
@@ -133,7 +143,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     kept = "A game that you had before is kept under Save and share."
     undealt = coming.table and not any(coming.table.hands) and can_deal(coming) and not waiting
     banner = (
-        tag("span", tag("b", f"Correcting race {index + 1}."), " Changes rewrite its money."),
+        tag("span", tag("b", f"Correcting race {index + 1}."), _moved(params)),
         button("done", "Done correcting", data_waits_for_fields=True),
     )
     money = race_money(game), evening_money(state.evening_of(params), correcting)
