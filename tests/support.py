@@ -53,6 +53,11 @@ UNUSUAL = {
 }
 
 
+def unusual(name):
+    """Other parameters for a chapter, and what its report then must and must not say."""
+    return UNUSUAL.get(name, ({}, "Made with", "Traceback"))
+
+
 def sampled(cases):
     """Slow cases. The first is always run, and the others in CI or with `make test ALL=1`."""
     first, *others = cases

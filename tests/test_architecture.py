@@ -77,3 +77,13 @@ def test_the_benchmark_starts_each_run_with_no_answers_cached():
     assert all(cache.cache_info().currsize for cache in caches)
     forget()
     assert not any(cache.cache_info().currsize for cache in caches)
+
+
+def test_playing_a_game_loads_no_file_reader():
+    code = (
+        "import sys; from horsesense import derby, horse; derby.forecast(); "
+        "horse.solve(horse.Match([horse.Shot('layup', 0.9, 0.8)])); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "horsesense.horse.exact.solver" in loaded
+    assert not re.search(r"horsesense\S*\.(files|_io)", loaded)

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -68,8 +69,9 @@ def test_that_check_sees_inside_functions_and_comprehensions():
 @every_chapter
 def test_the_work_is_shown_and_ends_in_results(name):
     assert lines(name, "visible") > lines(name, "removed")
-    for cell in code_cells(name):
-        assert cell.outputs or kind(cell) == "folded", cell.source
+    for cell, following in pairwise(code_cells(name)):
+        drawn_next = "def " in cell.source and "nb.figure(" in following.source
+        assert cell.outputs or kind(cell) == "folded" or drawn_next, cell.source
         assert all("text/plain" in out.get("data", ["text/plain"]) for out in cell.outputs)
         if "remove-input" in tags(cell):
             assert not re.search(r"figure\(|simulate|plots\.", cell.source)
@@ -79,6 +81,7 @@ def test_the_work_is_shown_and_ends_in_results(name):
 def test_the_chapters_own_versions_agree_with_the_package(name):
     text = "\n".join(map(plain_output, code_cells(name)))
     assert_the_checks_agree(text)
+    assert text.count("Errors apart") <= (3 if name == "what-if" else 1)
     numbers = re.findall(r"^Figure (\d+)\. ", text, re.M)
     assert numbers == [str(n) for n in range(1, len(numbers) + 1)]
     drawn = sum(len(re.findall(r"nb\.(figure|attachment)\(", c.source)) for c in code_cells(name))
@@ -106,3 +109,31 @@ def test_what_if_agrees_with_exact_values_within_its_stated_errors():
         # Nineteen comparisons: noise goes beyond 3.5 errors in fewer than one run in a hundred.
         assert abs(float(mean) - 100 * value) < 3.5 * float(error)
     assert "65.60%" in streaks
+
+
+def outputs_of(name):
+    return " ".join(" ".join(map(plain_output, code_cells(name))).split())
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        (
+            "what-if",
+            "making 63.2% of all your shots, and a steady shooter who does that wins 69.3%",
+        ),
+        ("what-if", "40% 35.2% 38.3% 60% 64.8% 61.7%"),
+        ("derby-odds", "it averages 96, give or take 21.9"),
+        ("derby-odds", "5 0 6 0 7 0 8 0 9 0"),
+        ("derby-kitty", "[2, 6, 8, 7]: $29.01 [11, 3, 12, 2]: $15.59"),
+        ("derby-race", "2 4 15% 24% 7 11 10% 20% 12 12 19% 41% 17 11 25% 41% 22 12 30% 64% 28 12"),
+    ],
+)
+def test_the_findings_that_the_prose_relies_on(name, found):
+    assert found in outputs_of(name)
+
+
+def test_practice_finds_the_best_call_as_often_as_a_large_simulation_does():
+    rows = outputs_of("horse-match").split("Best call found, %")[1].replace("#", "").split()[1:8:2]
+    # 4,000 sessions have a standard error of at most 0.8 points, and these are rounded.
+    assert list(map(int, rows)) == pytest.approx([44.6, 52.7, 71.8, 93.9], abs=3)

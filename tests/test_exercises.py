@@ -1,7 +1,6 @@
 """Every exercise's check passes what is right, and fails what is not."""
 
 import re
-import textwrap
 from random import Random
 
 import pytest
@@ -12,8 +11,9 @@ from chapters import code_cells, with_role
 from horsesense import notebook as nb
 from horsesense._display.marking import judge_number, judge_program
 from horsesense._display.output import caught
-from horsesense.publish.chapters import chapter_names, tags
-from support import UNUSUAL, text_of
+from horsesense.publish.chapters import Chapter, chapter_names, tags
+from horsesense.publish.solutions import take_solutions, task_in
+from support import UNUSUAL, text_of, unusual
 
 # A slip that a student might make, as a change to the solution.
 MISTAKES = {
@@ -77,7 +77,7 @@ def said(capsys):
     return say
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", ANSWERS)
 def test_numbers(name, said, monkeypatch):
     exercises = number_exercises(name, {}, monkeypatch)
     for exercise, typed in zip(exercises, ANSWERS[name], strict=True):
@@ -95,12 +95,15 @@ def test_numbers(name, said, monkeypatch):
 @pytest.mark.parametrize("name", chapter_names())
 def test_programs(name, said, monkeypatch):
     # As on the site, the question is written before the chapter's own code has run.
-    names, (attempt,) = {}, with_role(name, "attempt")
+    if not (attempts := with_role(name, "attempt")):
+        pytest.skip("it sets no program")
+    names, attempt = {}, attempts[-1]
     cells = [*with_role(name, "parameters", "checks"), with_role(name, "exercise")[-1]]
     (exercise,) = run(cells + with_role(name, "code"), names, monkeypatch)
     untouched = said(lambda _: exec(attempt.source, names), None)
     assert untouched.startswith("Your function returns nothing so far")
-    solution, check = textwrap.dedent(exercise["code"]), exercise["check"]
+    words = take_solutions(Chapter(name).read())[task_in(cells[-1])][1]
+    solution, check = re.search(r"(?s)```python\n(.*?)```", words)[1], exercise["check"]
     function = re.search(r"def (\w+)", solution)[1]
     for seed in range(6):
         exec(solution, names := names | {"random": Random(seed)})
@@ -113,9 +116,11 @@ def test_programs(name, said, monkeypatch):
         lambda *given: right(*given) + 1,
         lambda *given: right(*given) - 1,
     ]
-    assert MISTAKES[name][0] in solution
-    exec(solution.replace(*MISTAKES[name]), names)
-    for program in (*wrong, names[function]):
+    if name in MISTAKES:
+        assert MISTAKES[name][0] in solution
+        exec(solution.replace(*MISTAKES[name]), names)
+        wrong.append(names[function])
+    for program in wrong:
         assert said(check, program).startswith("Not yet")
 
 
@@ -131,7 +136,7 @@ def test_a_question_changes_whenever_its_answer_does(name):
                 names |= values if "parameters" in tags(cell) else {}
         return [(text_of(markup.partition("<details")[0]), answer) for markup, answer in shown]
 
-    values = {k: v for k, v in UNUSUAL[name][0].items() if v != "SHOTS"}
+    values = {k: v for k, v in unusual(name)[0].items() if v != "SHOTS"}
     for (words, answer), (other_words, other) in zip(asked({}), asked(values), strict=True):
         assert answer == other or words != other_words
 

@@ -123,12 +123,12 @@ def exercise(
     label: object,
     question: str,
     *,
-    hint: str,
-    solution: str,
+    hint: str = "",
+    solution: str = "",
     answer: float | None = None,
     unit: str = "",
     code: str = "",
-    arguments: Sequence[object] = (),
+    arguments: Sequence[object] | None = None,
     games: int = 10_000,
     also: Iterable[tuple[Sequence[object], float]] = (),
 ) -> Callable[[Any], None]:
@@ -137,32 +137,35 @@ def exercise(
     Parameters
     ----------
     question, hint, solution : str
-        Plain text, in which backticks mark code and asterisks emphasis.
+        Plain text, in which backticks mark code and asterisks emphasis. The book's chapters
+        leave out the last two, and end with a section of solutions.
     answer : float, optional
         The right number, or the exact mean of what a program returns. A number is right to two
         significant figures, money to the cent, and an int exactly.
     unit : str
         ``"%"`` for a chance, ``"$"`` for money, or ``"points"``.
-    code : str
-        A program that solves it. The check then takes a function, calls it with `arguments` for
-        each of so many `games`, and allows five standard errors.
+    arguments : list, optional
+        With these, or with `code` that solves it, the check takes a function. It calls that
+        for each of so many `games`, and allows five standard errors.
     also : list
         More pairs of arguments and exact mean, which are tried first. Choose them so that a
         likely mistake stands out from the noise.
     """
     figure = "" if answer is None else marking.figure_of(answer, unit)
-    said = f"{figure}. {solution}" if figure and not code else solution
+    program = bool(code) or arguments is not None
+    said = f"{figure}. {solution}" if figure and solution and not code else solution
+    fact = f"{'Over many games it averages' if program else 'The answer is'} {figure}."
     show(
-        exercises.card(label, question, hint, said, code),
+        exercises.card(label, question, hint, said, code, "" if solution or not figure else fact),
         f"{label}. {' '.join(question.split())}",
         exercise={"label": str(label), "answer": _storable(answer), "shown": figure},
     )
-    trials = deepcopy([*also, (arguments, answer or 0)])
+    trials = deepcopy([*also, (arguments or (), answer or 0)])
 
     def check(given: Any) -> None:
         if answer is None:
             right, words = False, "This one has no number to check."
-        elif not code:
+        elif not program:
             right, words = marking.judge_number(given, answer, unit)
         elif callable(given):
             right, words = marking.judge_program(given, trials, unit, games)

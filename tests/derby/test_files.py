@@ -147,6 +147,8 @@ def test_samples(name, rolls):
         ("7. 4 6", "line 1.*place in a list"),
         ("4\n6\nTotal: 10", "line 3.*sum"),
         ("seven\n4", "line 1"),
+        ("Race 1\n7 3 10 9\n6 8", 'line 2 needs "scratches:"'),
+        ("Dad 6\nSam 7 paid 25c\nDad 8", "line 2.*Sam 7"),
         ("3 4 7\n2 2 4", "two dice"),
         ("die 1,die 2,total\n3,4,7\n2,2,5", "line 3.*disagree"),
         ("kind,roll\nscratch,7\nrace,4", "line 2.*scratch"),

@@ -51,6 +51,7 @@ def test_the_same_list_as_people_save_it(name):
         "three,3 of 10,0.4,\nAverage,0.6,0.6,\n\nCounted in June",
         "shot,p2 makes,p2 attempts,p1 makes,p1 attempts,paint\nlayup,8,10,18,20,yes\n"
         "three,4,10,6,20,no",
+        "shot,Al (made-missed),Bo (made-missed),paint\nlayup,9-1,4-1,y\nthree,3-7,2-3,n",
         "shot,Bo,Day,paint\nlayup,90,80,yes\nthree,30,40,no",
         "shot,level,Al FGM,Al FGA,Bo FGM,Bo FGA,paint\nlayup,1,9,10,8,10,y\nthree,4,3,10,4,10,n",
         "shot,attempts,Ann made,Bo made,paint\nlayup,10,9,8,yes\nthree,10,3,4,no",
@@ -193,6 +194,11 @@ def test_refused_samples(name, message):
             "shot,me,rival,total\nlayup,45,40,50\nthree,15,20,50",
             'out of "total"',
             "shot,me,rival,attempts",
+        ),
+        (
+            "Name,layup (20),three (10)\nAl,18,3\nBo,16,4",
+            "percentage or a count",
+            "Name,layup (out of 20),three (out of 10)",
         ),
         ("layup,2,.9,.8\nthree,23,.3,.4", "no header", "shot,-,me,rival"),
         (

@@ -204,7 +204,7 @@ def test_a_parameter_changes_the_page_unless_the_chapter_says_that_it_does_not(n
     for key, (usual, _) in chapter.parameters.items():
         if usual is None and key in idle:  # it names a file, or says how to read one
             continue
-        if key == "seed" and "Random(seed)" in with_role(name, "attempt")[0].source:
+        if key == "seed" and any("Random(seed)" in c.source for c in with_role(name, "attempt")):
             continue
         if key == "rolls":  # which come after scratches
             line = "scratches = [7, 3, 10, 9]"

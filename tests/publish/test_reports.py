@@ -13,10 +13,10 @@ import pytest
 from chapters import assert_the_checks_agree
 from horsesense import best_of, derby
 from horsesense.publish import report
-from horsesense.publish.chapters import Chapter, chapter_names
+from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.parameter_files import read_parameters
 from horsesense.publish.standalone import answer_of
-from support import AWKWARD, INPUTS, UNUSUAL, text_of
+from support import AWKWARD, INPUTS, text_of, unusual
 
 slow = pytest.mark.slow
 
@@ -28,7 +28,7 @@ def options(values):
 @slow
 @pytest.mark.parametrize("chapter", chapter_names())
 def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
-    values, present, absent = UNUSUAL[chapter]
+    values, present, absent = unusual(chapter)
     (shots := tmp_path / "shots.csv").write_text(
         f"shot,me,rival\n{AWKWARD},7 of 10,5 of 10\nthree,0.3,0.4"
     )
@@ -44,10 +44,12 @@ def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
         r"Exercises|Try it|by hand|Playing it|more than noise|\bnan\b|\binf\b|import ", text
     )
     assert not re.search(r'<input|<button|(src|href)="(?!data:)', body)
-    assert re.search(r"data-panel=.*?(hs-lead|hs-boxes)", body) or chapter in (
-        "what-if",
-        "horse-match",
+    panels = any("panel" in tags(cell) for cell in Chapter(chapter).read().cells)
+    assert bool(re.search(r"data-panel=.*?(hs-lead|hs-boxes)", body)) == panels
+    assert body.index("hs-answer") < min(
+        body.index("<img"), f"{body}data-panel".index("data-panel")
     )
+    assert not re.search(r"<\w+: |none bases|\b1 (rolls|turns|steps)|Solution|Hint", text)
     assert not re.search(
         r"(last|final|next|later|earlier|first \w+) chapter|[Tt]he article|\([BHD]\d\)", text
     )

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE
+from chapters import with_role
 from horsesense.publish.chapters import chapter_names
 from support import FIXTURES, ROOT, text_of
 
@@ -104,7 +105,7 @@ def test_each_page_on_a_phone(reader, name):
     [
         "book/tracker",
         "book/scorekeeper",
-        *(f"notebooks/{n}" for n in chapter_names() if n != "what-if"),
+        *(f"notebooks/{n}" for n in chapter_names() if with_role(n, "panel")),
     ],
 )
 def test_panels_are_accessible_in_both_themes(reader, axe, name):
@@ -147,6 +148,8 @@ def test_the_front_page_menu_and_search(reader):
         ("derby", {f"derby-{name}" for name in ("odds", "kitty", "race", "board")}),
         ("contour", {"horse-turns"}),
         ("crossover", {"best-of"}),
+        ("special-case lines", {"horse-special-cases"}),
+        ("e_5", {"horse-turns", "horse-special-cases"}),
     ],
 )
 def test_search_puts_chapters_first_with_readable_excerpts(reader, word, leaders):

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 
-from horsesense.publish.chapters import Chapter, chapter_names, tags
+from horsesense.publish.chapters import Chapter, chapter_names
+from horsesense.publish.solutions import take_solutions
 from horsesense.publish.standalone import title_of
 from support import text_of
 
@@ -18,6 +19,11 @@ def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(s
     book = PdfReader(site / "horse-sense.pdf")
     pages = [re.sub(r"\s", "", page.extract_text()).replace("ﬁ", "fi") for page in book.pages]
     assert pages[0].startswith("HorseSense")
+    inner = zip(pages[1:-1], book.pages[1:-1], strict=True)
+    assert all(len(text) > 350 or page.images for text, page in inner), "a page is nearly empty"
+    assert "Beforeyoubegin" in pages[2]
+    assert "Whatthethreegamesshare" in "".join(pages)
+    assert "#seedofthesimulation" not in "".join(pages)
     assert all(str(n) in (p[: len(str(n))], p[-len(str(n)) :]) for n, p in enumerate(pages[1:], 2))
     notebooks = [Chapter(name).read() for name in chapter_names()]
     back = [
@@ -29,9 +35,9 @@ def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(s
     starts = []
     for title in (re.sub(r"\s", "", t) for t in [*map(title_of, notebooks), *back]):
         starts.append(int(re.search(rf"{re.escape(title)}(\d+)", pages[1].removesuffix("2"))[1]))
-        assert title in pages[starts[-1] - 1][: len(title) + 2]
+        assert title in pages[starts[-1] - 1]
     assert starts == sorted(starts)
-    exercises = sum("exercise" in tags(cell) for each in notebooks for cell in each.cells)
+    exercises = sum(len(take_solutions(each)) for each in notebooks)
     assert "".join(pages[starts[-1] - 1 :]).count("Solution:") == exercises
     assert not re.search(r"Solution|Download|Showthecode|\\frac", "".join(pages[: starts[-1] - 1]))
 

@@ -149,7 +149,9 @@ def agreement(pairs: Iterable[tuple[Estimate, float]]) -> str:
         return "Nothing here is left to chance, and the two agree."
     gaps = [abs(seen.errors_from(exact)) for seen, exact in compared if measurable(seen)]
     if beyond_noise(compared):
-        return "Simulation and formula differ by more than noise usually gives: try more games."
+        return (
+            "These differ by more than noise. If you changed a rule, the exact is for the old one."
+        )
     if not gaps:
         return "These games are too few, too alike or too long to measure their noise."
     subject = "The difference" if len(compared) == 1 else "The largest difference"

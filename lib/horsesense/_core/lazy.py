@@ -1,22 +1,30 @@
-"""Export names that need NumPy or Jupyter without importing them until they are used."""
+"""Export names without importing them until they are used. Some need NumPy or Jupyter."""
 
+import ast
+import sys
 from collections.abc import Callable
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 
-def lazy(
-    package: str, modules: dict[str, list[str]]
-) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
-    """A package's ``__getattr__`` and ``__dir__``, for some submodules and names in them."""
-    homes = {name: module for module, names in modules.items() for name in names}
-    parts = [module for module, names in modules.items() if not names]
+def lazy(package: str, *parts: str) -> tuple[list[str], Callable[[str], Any], Callable[[], Any]]:
+    """A package's ``__all__``, ``__getattr__`` and ``__dir__``.
+
+    Its names are those that it imports under ``if TYPE_CHECKING``, so each is listed just once.
+    Any submodule is an attribute too, and `dir` shows those that are named as its `parts`.
+    """
+    module: Any = sys.modules[package]
+    body = ast.parse(module.__loader__.get_source(package)).body
+    imports: Any = next(node.body for node in body if isinstance(node, ast.If))
+    homes = {alias.name: node.module for node in imports for alias in node.names}
 
     def find(name: str) -> Any:
-        if name in modules:
+        if homes.get(name, package) != package:
+            setattr(module, name, getattr(import_module(homes[name]), name))
+            return getattr(module, name)
+        if name.isidentifier() and find_spec(f"{package}.{name}"):
             return import_module(f"{package}.{name}")
-        if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{homes[name]}"), name)
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
-    return find, lambda: list({*import_module(package).__all__, *parts})
+    return sorted(homes), find, lambda: [*homes, *parts]

@@ -5,6 +5,8 @@ import textwrap
 
 from horsesense._display.markup import Html, join, tag, verbatim
 
+_STYLES = ("hs-hint", "hs-solution", "hs-fact")
+
 
 def _words(text: str) -> Html:
     """Text with `code` and *emphasis*. Any other sign is itself."""
@@ -15,19 +17,14 @@ def _words(text: str) -> Html:
     )
 
 
-def card(label: object, question: str, hint: str, solution: str, code: str) -> Html:
-    """The question, with its hint and its solution folded away."""
+def card(label: object, question: str, hint: str, solution: str, code: str, fact: str) -> Html:
+    """The question, with whichever it has of a hint, a solution and an answer folded away."""
     listing = tag("pre", verbatim(textwrap.dedent(code).strip())) if code else None
-    return tag(
-        "div",
-        tag("p", tag("strong", f"{label}."), " ", _words(question)),
-        tag("details", tag("summary", "Hint"), tag("p", _words(hint)), class_="hs-hint"),
-        tag(
-            "details",
-            tag("summary", "Solution"),
-            tag("p", _words(solution)),
-            listing,
-            class_="hs-solution",
-        ),
-        class_="hs hs-exercise",
+    parts = {"Hint": (hint, None), "Solution": (solution, listing), "Answer": (fact, None)}
+    folds = (
+        tag("details", tag("summary", title), tag("p", _words(text)), more, class_=style)
+        for (title, (text, more)), style in zip(parts.items(), _STYLES, strict=True)
+        if text
     )
+    asked = tag("p", tag("strong", f"{label}."), " ", _words(question))
+    return tag("div", asked, folds, class_="hs hs-exercise")

@@ -87,6 +87,5 @@ def line_named(line: int, cells: Iterable[str]) -> str:
 
 def account(said: str, aside: list[str]) -> str:
     """How a file was read, as a sentence."""
-    return f"Read {said}; " + (
-        f"set aside {few(aside, 12)}." if aside else "nothing was set aside."
-    )
+    rest = f"set aside {few(aside, 12)}" if aside else "nothing was set aside"
+    return f"Read {said}; {rest}."

@@ -5,6 +5,7 @@ import datetime
 import io
 import re
 from collections.abc import Callable, Iterable
+from itertools import compress
 from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError
@@ -65,16 +66,13 @@ def text_rows(text: str) -> Rows:
     return Rows([row for row in tidied if any(row[1])], separator)
 
 
-def _squared(rows: list[tuple[int, dict[int, str]]]) -> list[Row]:
-    columns = sorted({column for _, row in rows for column in row})
-    if len(columns) * len(rows) > _MAX_UNPACKED // 20:
-        raise InputError("the table is too large; keep only the columns that are needed")
-    return [(line, [row.get(column, "") for column in columns]) for line, row in rows]
-
-
-def squared(rows: list[Row]) -> list[Row]:
+def squared(rows: Iterable[tuple[int, list[str] | dict[int, str]]]) -> list[Row]:
     """Rows of one width, without the columns that hold nothing."""
-    return _squared([(n, {i: cell for i, cell in enumerate(cells) if cell}) for n, cells in rows])
+    held = [(n, r if isinstance(r, dict) else dict(compress(enumerate(r), r))) for n, r in rows]
+    columns = sorted({column for _, row in held for column in row})
+    if len(columns) * len(held) > _MAX_UNPACKED // 20:
+        raise InputError("the table is too large; keep only the columns that are needed")
+    return [(line, [row.get(column, "") for column in columns]) for line, row in held]
 
 
 def refuse_longer(header: list[str], body: list[Row]) -> None:
@@ -146,7 +144,7 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
             source = typed if cell.value is None and cell.data_type == "n" else cell
             if source.value is not None and (text := _cell_text(source)):
                 rows.setdefault(cell.row, {})[cell.column] = text
-        sheets[name] = _squared(list(rows.items()))
+        sheets[name] = squared(rows.items())
     return sheets
 
 

@@ -10,7 +10,7 @@ from horsesense import InputError, best_of, horse
 from horsesense._core.checks import chance, items
 from horsesense._core.progress import watched
 from horsesense._core.words import amount, listed, percent, share
-from horsesense.cli.output import columns_option, echo_json, echo_table, json_option
+from horsesense.cli.output import columns_option, echo_json, echo_table, json_option, option
 from horsesense.horse.advice import (
     Advice,
     advice_at,
@@ -28,8 +28,8 @@ from horsesense.horse.rules import check_position
 # Unknown options are let through, so that a negative P is refused as a number.
 @click.command("best-of", context_settings={"ignore_unknown_options": True})
 @click.argument("p")
-@click.option("--need", default=2, help="Makes needed to win.")
-@click.option("--of", default=3, help="Shots allowed.")
+@option("--need N", "Makes needed to win.", default=2)
+@option("--of N", "Shots allowed.", default=3)
 @json_option
 def best_of_command(p: str, need: int, of: int, as_json: bool) -> None:
     """Compare one shot with making K of N.
@@ -50,34 +50,21 @@ def best_of_command(p: str, need: int, of: int, as_json: bool) -> None:
 
 @click.command("horse")
 @click.argument("shots")
-@click.option("--players", metavar="A,B", help="Two of the file's players, you first.")
+@option("--players A,B", "Two of the file's players, you first.")
 @columns_option
-@click.option("--letters", default=5, help="Letters that lose the game.")
-@click.option("--no-paint", is_flag=True, help="Shots from the paint cannot be called.")
-@click.option("--no-repeats", is_flag=True, help="No shot can be called twice in a turn.")
-@click.option(
-    "--max-matches", type=int, metavar="K", help="The turn passes after K matches in a row."
-)
-@click.option("--prove-it", is_flag=True, help="A second try before taking the last letter.")
-@click.option(
-    "--score", default="0,0", metavar="A,B", help="The letters that you and your rival hold."
-)
-@click.option("--caller", default=1, help="Who calls now: 1 is you, 2 your rival.")
-@click.option(
-    "--used", multiple=True, metavar="SHOT", help="A shot already called in this turn; repeatable."
-)
-@click.option("--matches", default=0, help="Matches in a row so far in this turn.")
-@click.option(
-    "--habit",
-    multiple=True,
-    metavar="SHOT",
-    help="Also solve for you always calling this; repeat it for fallbacks.",
-)
-@click.option("--rival-habit", multiple=True, metavar="SHOT", help="The same for your rival.")
-@click.option(
-    "--thorough", is_flag=True, help="Work out practice and uncertainty even where that is slow."
-)
-@click.option("--seed", default=0, help="Seed for the uncertainty in counted shots.")
+@option("--letters N", "Letters that lose the game.", default=5)
+@option("--no-paint", "Shots from the paint cannot be called.")
+@option("--no-repeats", "No shot can be called twice in a turn.")
+@option("--max-matches K", "The turn passes after K matches in a row.", type=int)
+@option("--prove-it", "A second try before taking the last letter.")
+@option("--score A,B", "The letters that you and your rival hold.", default="0,0")
+@option("--caller N", "Who calls now: 1 is you, 2 your rival.", default=1)
+@option("--used SHOT", "A shot already called in this turn; repeatable.", multiple=True)
+@option("--matches N", "Matches in a row so far in this turn.", default=0)
+@option("--habit SHOT", "Also solve for you always calling this; repeatable.", multiple=True)
+@option("--rival-habit SHOT", "The same for your rival.", multiple=True)
+@option("--thorough", "Work out practice and uncertainty even where that is slow.")
+@option("--seed N", "Seed for the uncertainty in counted shots.", default=0)
 @json_option
 def horse_command(
     shots: str,

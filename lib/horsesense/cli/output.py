@@ -2,21 +2,24 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import click
 
 from horsesense._core.words import aligned
 
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON object, unrounded."
-)
-columns_option = click.option(
-    "--columns",
-    metavar="TITLES",
-    help="A title for each of the file's columns, in place of its own; - skips one.",
-)
+Command = Callable[..., Any]
+
+
+def option(usage: str, words: str, *name: str, **more: Any) -> Callable[[Command], Command]:
+    """An option as its help shows it, such as ``--fees LIST``. One word alone is a flag."""
+    flag, _, value = usage.partition(" ")
+    return click.option(flag, *name, metavar=value or None, is_flag=not value, help=words, **more)
+
+
+json_option = option("--json", "Print one JSON object, unrounded.", "as_json")
+columns_option = option("--columns TITLES", "Titles in place of the file's own; - skips a column.")
 
 
 def _finite(value: Any) -> Any:

@@ -13,8 +13,9 @@ from horsesense._core.progress import watched
 from horsesense._core.words import listed
 from horsesense._display.site import DEFAULT_PORT
 from horsesense._io.files import check_writable, write_whole
+from horsesense.cli.output import option
 
-_SITE = Path("_build", "html")
+_SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
 
 
 @contextmanager
@@ -30,39 +31,15 @@ def _publishing() -> Iterator[None]:
 
 @click.command("report")
 @click.argument("chapter", required=False)
-@click.option(
-    "-p",
-    "pairs",
-    nargs=2,
-    multiple=True,
-    metavar="NAME VALUE",
-    help="A parameter; repeatable. It overrides the file.",
-)
-@click.option(
-    "-f",
-    "file",
-    type=Path,
-    metavar="FILE",
-    help="Parameters in YAML, or a CSV or xlsx roster with a row for each report.",
-)
-@click.option(
-    "-o",
-    "output",
-    type=Path,
-    metavar="FILE",
-    help="An .html, .pdf or .ipynb file; for a list of sets, a folder.",
-)
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["html", "pdf", "ipynb"]),
-    help="The format in a folder.  [default: html]",
-)
-@click.option("--code", is_flag=True, help="Show the code.")
-@click.option("--worksheet", is_flag=True, help="Just the question, rules and exercises.")
-@click.option("--key", is_flag=True, help="The worksheet with its solutions.")
-@click.option("--figures", type=Path, metavar="DIR", help="Also save the figures as SVG and PNG.")
-@click.option("--list", "listing", is_flag=True, help="List the chapters and their parameters.")
+@option("-p NAME VALUE", "A parameter, which overrides the file.", "pairs", nargs=2, multiple=True)
+@option("-f FILE", "Parameters in YAML, or a roster with a row for each report.", "file", type=Path)
+@option("-o FILE", "An .html, .pdf or .ipynb file; for many sets, a folder.", "output", type=Path)
+@option("--format KIND", "In a folder: html (usual), pdf or ipynb.", "kind", type=_KINDS)
+@option("--code", "Show the code.")
+@option("--worksheet", "Just the question, rules and exercises.")
+@option("--key", "The worksheet with its solutions.")
+@option("--figures DIR", "Also save the figures as SVG and PNG.", type=Path)
+@option("--list", "List the chapters and their parameters.", "listing")
 def report_command(
     chapter: str | None,
     pairs: tuple[tuple[str, str], ...],
@@ -144,8 +121,8 @@ def _list_chapters(only: str | None) -> None:
 
 
 @click.command("build")
-@click.option("--out", type=Path, default=_SITE, metavar="DIR", help="Where the site goes.")
-@click.option("--pdf", type=Path, metavar="FILE", help="Also write the whole book as one PDF.")
+@option("--out DIR", "Where the site goes.", type=Path, default=_SITE)
+@option("--pdf FILE", "Also write the whole book as one PDF.", type=Path)
 def build_command(out: Path, pdf: Path | None) -> None:
     """Build the book as a static website."""
     from horsesense.publish import site
@@ -168,7 +145,7 @@ def build_command(out: Path, pdf: Path | None) -> None:
 
 
 @click.command("serve")
-@click.option("--port", default=DEFAULT_PORT, help="The port; 0 picks a free one.")
+@option("--port N", "The port; 0 picks a free one.", default=DEFAULT_PORT)
 @click.pass_context
 def serve_command(context: click.Context, port: int) -> None:
     """Build the book if it has changed, and serve it on this computer."""

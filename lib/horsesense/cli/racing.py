@@ -11,30 +11,15 @@ from horsesense import InputError, derby
 from horsesense._core.checks import items, whole
 from horsesense._core.words import commas, counted, dollars, percent, points
 from horsesense._io.files import write_whole
-from horsesense.cli.output import columns_option, echo_json, echo_table, json_option
+from horsesense.cli.output import columns_option, echo_json, echo_table, json_option, option
 from horsesense.derby.rules import FEES
 
 
-def _scratch_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option(
-            "--scratch-count",
-            type=int,
-            metavar="N",
-            help="How many horses are scratched, 0 to 4.  [default: 4]",
-        ),
-        click.option(
-            "--fees", metavar="LIST", help="Each scratch's fee, in bases.  [default: 1,2,3,4]"
-        ),
-        click.option(
-            "--scratch-by",
-            metavar="dice|cards",
-            help="How the scratches are picked.  [default: dice]",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _scratch_options(command: Callable[..., None]) -> Any:
+    count = option("--scratch-count N", "How many are scratched, 0 to 4.  [default: 4]", type=int)
+    fees = option("--fees LIST", "Each scratch's fee, in bases.  [default: 1,2,3,4]")
+    by = option("--scratch-by dice|cards", "How the scratches are picked.  [default: dice]")
+    return count(fees(by(command)))
 
 
 def _given_rules(scratch_count: int | None, **rules: Any) -> dict[str, Any]:
@@ -51,37 +36,18 @@ _BOARD_HELP = f"11 lanes, 6 to mirror, or a name: {commas(derby.BOARDS)}."
 
 
 @click.command("derby")
-@click.option("--board", metavar="STEPS", help=f"{_BOARD_HELP}  [default: standard]")
-@click.option("--base", metavar="DOLLARS", help="The unit of all fees.  [default: 0.25]")
-@click.option(
-    "--scratches", metavar="LIST", help="The scratched horses in order, such as 7,3,10,9."
-)
-@click.option("--rolls", metavar="LIST", help="The rolls so far, such as 7,4,6.")
-@click.option("--rolls-file", metavar="FILE", help="A log of the rolls, typed or from the tracker.")
+@option("--board STEPS", f"{_BOARD_HELP}  [default: standard]")
+@option("--base DOLLARS", "The unit of all fees.  [default: 0.25]")
+@option("--scratches LIST", "The scratched horses in order, such as 7,3,10,9.")
+@option("--rolls LIST", "The rolls so far, such as 7,4,6.")
+@option("--rolls-file FILE", "A log of the rolls, typed or from the tracker.")
 @columns_option
-@click.option(
-    "--evening",
-    metavar="FILE",
-    help="An evening saved by the tracker: its last race, and the money.",
-)
+@option("--evening FILE", "An evening saved by the tracker: its last race, and the money.")
 @_scratch_options
-@click.option(
-    "--repeat-fee",
-    is_flag=True,
-    default=None,
-    help="A repeat rolled while scratching costs its fee.",
-)
-@click.option("--decks", type=int, help="Decks of cards, 1 or 2.  [default: 1]")
-@click.option(
-    "--race-starts",
-    metavar="lead|next",
-    help="Who rolls first after the scratches.  [default: lead]",
-)
-@click.option(
-    "--leftovers",
-    metavar="dealt|aside",
-    help="The cards that do not go round evenly.  [default: dealt]",
-)
+@option("--repeat-fee", "A repeat rolled while scratching costs its fee.", default=None)
+@option("--decks N", "Decks of cards, 1 or 2.  [default: 1]", type=int)
+@option("--race-starts lead|next", "Who rolls first after the scratches.  [default: lead]")
+@option("--leftovers dealt|aside", "The cards that do not go round evenly.  [default: dealt]")
 @json_option
 def derby_command(
     scratches: str | None,
@@ -120,10 +86,8 @@ def derby_command(
         click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
     _echo_race(race, game.kitty, outlook)
     if totals := night.totals():
-        echo_table(
-            ("Player", "Total"),
-            ((name, dollars(c / 100, signed=True)) for name, c in totals.items()),
-        )
+        rows = ((name, dollars(cents / 100, signed=True)) for name, cents in totals.items())
+        echo_table(("Player", "Total"), rows)
         click.echo()
     for payer, payee, cents in night.settlement():
         click.echo(f"{payer} pays {payee} {dollars(cents / 100)}")
@@ -152,13 +116,11 @@ def _echo_race(race: derby.Race, held: float, outlook: derby.Forecast) -> None:
 
 
 @click.command("board")
-@click.option("--max-steps", default=16, help="The longest lane to consider.")
+@option("--max-steps N", "The longest lane to consider.", default=16)
 @_scratch_options
-@click.option("--board", metavar="STEPS", help=f"Rate this board and do not search: {_BOARD_HELP}")
-@click.option(
-    "--template", type=Path, metavar="FILE.svg", help="Write the first board's drilling template."
-)
-@click.option("--length", metavar="MM", help="The template's distance from start to finish.")
+@option("--board STEPS", f"Rate this board and do not search: {_BOARD_HELP}")
+@option("--template FILE.svg", "Write the first board's drilling template.", type=Path)
+@option("--length MM", "The template's distance from start to finish.")
 @json_option
 def board_command(
     max_steps: int, template: Path | None, length: Any, as_json: bool, **given: Any
@@ -171,20 +133,16 @@ def board_command(
         raise InputError("--length needs --template")
     boards = derby.fairest_boards(max_steps, rules) if search else [derby.Board.rated(rules)]
     if template:
-        write_whole(
-            template,
-            derby.drilling_template(replace(rules, board=boards[0].steps), length).encode(),
-        )
+        drawing = derby.drilling_template(replace(rules, board=boards[0].steps), length)
+        write_whole(template, drawing.encode())
     if as_json:
         echo_json({"boards": [asdict(board) for board in boards], "exhaustive": search})
         return
     if search:
-        click.echo(
-            f"The search of mirrored boards up to {counted(max_steps, 'step')} was exhaustive."
-        )
-    click.echo(
-        f"The {'fairest' if search else 'board'} has a spread of {points(boards[0].spread, 2)}."
-    )
+        longest = counted(max_steps, "step")
+        click.echo(f"The search of mirrored boards up to {longest} was exhaustive.")
+    spread = points(boards[0].spread, 2)
+    click.echo(f"The {'fairest' if search else 'board'} has a spread of {spread}.")
     rows = (
         (
             ",".join(map(str, b.steps)),

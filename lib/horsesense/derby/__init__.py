@@ -3,19 +3,25 @@
 from typing import TYPE_CHECKING
 
 from horsesense._core.lazy import lazy
-from horsesense.derby.drilling import drilling_template
-from horsesense.derby.exact.odds import Forecast, finish_density, forecast, lasts_beyond, outlasts
-from horsesense.derby.exact.profit import card_values, expected_profits, seat_values
-from horsesense.derby.files.evening import dump_evening, load_evening, read_evening
-from horsesense.derby.files.rolls import read_race
-from horsesense.derby.files.setup import evening_from
-from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import BOARDS, HORSES, WAYS, Race, Rules, Table
 
 if TYPE_CHECKING:
     from horsesense.derby import plots
+    from horsesense.derby.drilling import drilling_template
     from horsesense.derby.exact.boards import Board, fairest_boards, unbeaten
     from horsesense.derby.exact.kitty import KittyDistribution, kitty_distribution
+    from horsesense.derby.exact.odds import (
+        Forecast,
+        finish_density,
+        forecast,
+        lasts_beyond,
+        outlasts,
+    )
+    from horsesense.derby.exact.profit import card_values, expected_profits, seat_values
+    from horsesense.derby.files.evening import dump_evening, load_evening, read_evening
+    from horsesense.derby.files.rolls import read_race
+    from horsesense.derby.files.setup import evening_from
+    from horsesense.derby.money import Evening, Game
+    from horsesense.derby.rules import BOARDS, HORSES, WAYS, Race, Rules, Table
     from horsesense.derby.simulate.races import (
         Races,
         simulate_profits,
@@ -24,54 +30,4 @@ if TYPE_CHECKING:
         simulate_rolls,
     )
 else:
-    __getattr__, __dir__ = lazy(
-        __name__,
-        {
-            "exact.boards": ["Board", "fairest_boards", "unbeaten"],
-            "exact.kitty": ["KittyDistribution", "kitty_distribution"],
-            "simulate.races": [
-                "Races",
-                "simulate_profits",
-                "simulate_race",
-                "simulate_races",
-                "simulate_rolls",
-            ],
-            "plots": [],
-        },
-    )
-
-__all__ = [
-    "BOARDS",
-    "HORSES",
-    "WAYS",
-    "Board",
-    "Evening",
-    "Forecast",
-    "Game",
-    "KittyDistribution",
-    "Race",
-    "Races",
-    "Rules",
-    "Table",
-    "card_values",
-    "drilling_template",
-    "dump_evening",
-    "evening_from",
-    "expected_profits",
-    "fairest_boards",
-    "finish_density",
-    "forecast",
-    "kitty_distribution",
-    "lasts_beyond",
-    "load_evening",
-    "outlasts",
-    "plots",
-    "read_evening",
-    "read_race",
-    "seat_values",
-    "simulate_profits",
-    "simulate_race",
-    "simulate_races",
-    "simulate_rolls",
-    "unbeaten",
-]
+    __all__, __getattr__, __dir__ = lazy(__name__)

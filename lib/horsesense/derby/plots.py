@@ -1,6 +1,9 @@
 """Figures for the derby. Each draws on `ax`, or on new axes, and returns them."""
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -24,7 +27,7 @@ from horsesense._display.figures import (
 from horsesense._display.palette import horse_colour, light
 from horsesense.derby.exact.boards import Board, unbeaten
 from horsesense.derby.exact.kitty import KittyDistribution
-from horsesense.derby.exact.odds import finish_density, forecast, outlasts
+from horsesense.derby.exact.odds import forecast, lasts_beyond
 from horsesense.derby.rules import HORSES, WAYS, Race, Rules
 from horsesense.derby.simulate.races import Races
 
@@ -135,26 +138,18 @@ def card_bars(values: Mapping[int, float], *, ax: Axes | None = None) -> Axes:
 def finishing_times(
     rules: Rules, horses: Sequence[int] = (2, 7), *, ax: Axes | None = None
 ) -> Axes:
-    """When some horses would finish if each ran alone, and when an unscratched race is decided."""
-    ax = styled(ax, "Time to finish, in rolls", "Chance per roll")
+    """The roll on which some horses would finish alone, and when an unscratched race is decided."""
+    ax = styled(ax, "Rolls to finish", "Chance per roll")
     steps = dict(zip(HORSES, rules.board, strict=True))
-    times = np.linspace(0, 2.2 * max(36 * steps[h] / WAYS[h] for h in horses), 600)
-    racing = np.prod([outlasts(horse, steps[horse], times) for horse in HORSES], axis=0)
-    decided = times[np.argmax(racing < 0.05)]
-    ax.axvspan(0, decided, color=light("grid"), alpha=0.7, lw=0, label="95% of races end here")
+    times = range(1, round(2.2 * max(36 * steps[h] / WAYS[h] for h in horses)) + 1)
+    race = Race(rules=replace(rules, fees=()))
+    decided = 1 + bisect(times[:999], -0.05, key=lambda rolls: -lasts_beyond(rolls, race))
+    ax.axvspan(0, decided, color=light("grid"), alpha=0.7, lw=0, label=f"95% end by roll {decided}")
     for horse in horses:
-        density = finish_density(horse, steps[horse], times)
-        ax.plot(
-            times,
-            density,
-            color=_colour(horse),
-            lw=2,
-            ls="--" if horse > 7 else "-",
-            label=f"horse {horse}",
-        )
-        ax.fill_between(
-            times, density, where=list(times <= decided), color=_colour(horse), alpha=0.35, lw=0
-        )
+        n, hit, colour = steps[horse], WAYS[horse] / 36, _colour(horse)
+        last = [comb(r - 1, n - 1) * hit**n * (1 - hit) ** max(r - n, 0) for r in times]
+        ax.plot(times, last, "--" if horse > 7 else "-", color=colour, lw=2, label=f"horse {horse}")
+        ax.fill_between(times[:decided], last[:decided], color=colour, alpha=0.35, lw=0)
     ax.set(xlim=(0, times[-1]), ylim=(0, None))
     percent_axis(ax.yaxis)
     legend_above(ax, 3, fontsize=9, handlelength=1.4)

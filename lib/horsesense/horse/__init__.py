@@ -3,62 +3,24 @@
 from typing import TYPE_CHECKING
 
 from horsesense._core.lazy import lazy
-from horsesense.horse.advice import Advice, advise
-from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice
-from horsesense.horse.exact.counts import cautious
-from horsesense.horse.exact.solver import Solution, solve
-from horsesense.horse.exact.turns import (
-    break_even,
-    expected_turns,
-    optimum,
-    rank_shots,
-    turns_with_gap,
-    upset_chance,
-)
-from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots, read_shots
-from horsesense.horse.rules import Match, Position, Rules, Shot
 
 if TYPE_CHECKING:
     from horsesense.horse import plots
+    from horsesense.horse.advice import Advice, advise
+    from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice
+    from horsesense.horse.exact.counts import cautious
+    from horsesense.horse.exact.solver import Solution, solve
+    from horsesense.horse.exact.turns import (
+        break_even,
+        expected_turns,
+        optimum,
+        rank_shots,
+        turns_with_gap,
+        upset_chance,
+    )
+    from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots, read_shots
+    from horsesense.horse.rules import Match, Position, Rules, Shot
     from horsesense.horse.simulate.matches import Matches, simulate_matches
     from horsesense.horse.simulate.turns import TurnGrid, simulate_grid, simulate_turns
 else:
-    __getattr__, __dir__ = lazy(
-        __name__,
-        {
-            "simulate.turns": ["TurnGrid", "simulate_grid", "simulate_turns"],
-            "simulate.matches": ["Matches", "simulate_matches"],
-            "plots": [],
-        },
-    )
-
-__all__ = [
-    "EXAMPLE_SHOTS",
-    "Advice",
-    "Doubt",
-    "Match",
-    "Matches",
-    "Position",
-    "Rules",
-    "Shot",
-    "Solution",
-    "TurnGrid",
-    "advise",
-    "break_even",
-    "cautious",
-    "doubt",
-    "expected_turns",
-    "handicap",
-    "optimum",
-    "parse_shots",
-    "plots",
-    "practice",
-    "rank_shots",
-    "read_shots",
-    "simulate_grid",
-    "simulate_matches",
-    "simulate_turns",
-    "solve",
-    "turns_with_gap",
-    "upset_chance",
-]
+    __all__, __getattr__, __dir__ = lazy(__name__)

@@ -122,6 +122,8 @@ def gap_lines(gap: float = 0.1, letters: int = 5, *, ax: Axes | None = None) -> 
     for each in dict.fromkeys((-abs(gap) + 0.0, 0.0, abs(gap))):
         p1 = np.array([0, max(each, 0), 1])  # the better shooter's line starts along the floor
         ax.plot(p1, np.maximum(p1 - each, 0), dashes=(3, 1.8), **_case(each))
+        best = min(optimum(each, letters)[0], 0.99)
+        ax.plot(best, best - each, "D", ms=8, c=_ON_DARK, mec=_ON_LIGHT, clip_on=False, zorder=4)
     legend_above(ax)
     return ax
 
@@ -228,7 +230,7 @@ def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
 def house_rules(
     results: Mapping[str, Mapping[str, Matches]], shot: str, *, axes: Any = None
 ) -> Any:
-    """The shares of calls for one shot, the rest of the paint and the others, and a game's length.
+    """The shares of calls for one `shot` and for those most called, and a game's length.
 
     `results` are by players and then by rules. It takes and returns two axes.
     """
@@ -238,12 +240,18 @@ def house_rules(
         axes = new_axes(1, 2, 1.7 + 0.27 * places[-1], sharey=True, width_ratios=(5, 2))
     left = styled(axes[0], "Share of calls", "", grid=False)
     right = styled(axes[1], "Shots\nin a game", "", grid=False)
-    shares = np.zeros((3, len(rows)))
-    for row, (_, _, played) in enumerate(rows):
-        for called, share in played.called.items():
-            shares[0 if called.name == shot else 1 if called.paint else 2, row] += share
-    name = shot if len(shot) < 19 else f"{shot[:17]}…"
-    kinds = [(f" {name}", "violet"), ("other paint", "gold"), ("outside", "grid")]
+    calls = [{s.name: share for s, share in played.called.items()} for _, _, played in rows]
+    most = {name: max(row.get(name, 0) for row in calls) for row in calls for name in row}
+    names = sorted(most, key=lambda name: (name != shot, -most[name]))
+    names = [name for name in names if most[name] > 0.005][:5]
+    shares = np.array([[row.get(name, 0) for row in calls] for name in names])
+    shares = np.vstack([shares, (1 - shares.sum(0)).clip(0)])
+    labels = [f" {name if len(name) < 19 else name[:17] + '…'}" for name in names]
+    colours = ("violet", "gold", "blue", "green", "orange")
+    kinds = [
+        *zip(labels, colours, strict=False),
+        ("others" * bool(shares[-1].max() > 0.005), "grid"),
+    ]
     for (kind, colour), widths, ends in zip(kinds, shares, shares.cumsum(0), strict=True):
         bars = left.barh(
             places, widths, 0.8, ends - widths, color=light(colour), ec=PAPER, label=kind
@@ -265,5 +273,6 @@ def house_rules(
     right.set(xlim=(0, 1.4 * right.get_xlim()[1]))
     right.tick_params(left=False)
     key = left.figure.legend(loc="outside upper center", ncols=3, frameon=False, handlelength=1)
-    key.get_texts()[0].set_parse_math(False)  # a shot's name is text
+    for text in key.get_texts():
+        text.set_parse_math(False)  # a shot's name is text
     return axes

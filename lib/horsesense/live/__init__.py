@@ -7,6 +7,4 @@ from horsesense._core.lazy import lazy
 if TYPE_CHECKING:
     from horsesense.live.widget import panel
 else:
-    __getattr__, __dir__ = lazy(__name__, {"widget": ["panel"]})
-
-__all__ = ["panel"]
+    __all__, __getattr__, __dir__ = lazy(__name__)

@@ -125,15 +125,11 @@ def _results(chapter: Chapter, jobs: list[Job]) -> str:
     rows = []
     for job in jobs:
         settings = chapter.settings(job.values).items()
-        row = {"name": job.title} | {
-            n: _cell(v, chapter.parameters[n].default) for n, v in settings
-        }
+        row = {n: _cell(v, chapter.parameters[n].default) for n, v in settings}
         if report := job.report:
             row |= report.results
-            row |= {
-                f"exercise_{each.label}": each.answer for each in report.exercises if each.shown
-            }
-        rows.append(row)
+            row |= {f"exercise_{e.label}": e.answer for e in report.exercises if e.shown}
+        rows.append({"name": job.title} | row)
     known = ["name", *chapter.parameters, *(key for row in rows for key in row), "file", "error"]
     for row, job in zip(rows, jobs, strict=True):
         row |= {"error": str(job.error)} if job.error else {"file": job.output.name}

@@ -35,6 +35,12 @@ def tags(cell: Any) -> set[str]:
     return set(cell.metadata.get("tags", ()))
 
 
+def answer_cells(cells: list[Any]) -> list[Any]:
+    """The cells whose output is the chapter's answer, or a part of it."""
+    outputs = ((cell, out) for cell in cells for out in cell.get("outputs", ()))
+    return [cell for cell, out in outputs if "horsesense" in out.get("metadata", {})]
+
+
 @dataclass(frozen=True)
 class Chapter:
     """A notebook of the book, by name."""

@@ -23,6 +23,7 @@ from horsesense.publish.pdf import need_chromium
 from horsesense.publish.printed import printed_book
 from horsesense.publish.provenance import made_with
 from horsesense.publish.runtime import live_folder, pyodide_files, write_runtime
+from horsesense.publish.solutions import with_folds
 from horsesense.publish.sources import (
     PACKAGE,
     PRINTED,
@@ -62,17 +63,29 @@ def _write_assets(app: Sphinx) -> None:
     (static / "horsesense.css").write_text(panel_css() + "".join(sheets), encoding="utf-8")
 
 
+def _read(_: Sphinx, name: str, source: list[str]) -> None:
+    if name.startswith("notebooks/"):
+        source[0] = with_folds(source[0])
+
+
 def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: object) -> None:
     context["body"] = with_figures(
         app, context.get("body", ""), lambda to: context["pathto"](to, 1)
     )
     # The theme would give these a light box in dark mode.
     context["body"] = context["body"].replace('class="output text_html"', 'class="hs-output"')
-    _record(app, name, context)
+    chapter = Chapter(Path(name).name) if name.startswith("notebooks/") else None
+    context["theme_extra_footer"] = tag(
+        "p", made_with(chapter and chapter.settings({}).get("seed"))
+    )
+    url = app.config.html_theme_options.get("repository_url")
+    if url and (chapter or name == "book/running"):
+        link = tag("a", url, href=url)
+        context["body"] += tag("p", "Get the project from ", link, ".", class_="hs-where")
     if "<hs-start>" in context["body"]:
         app.add_js_file(f"{live_folder()}/host.js")
-    if name.startswith("notebooks/"):
-        context["body"] = with_roles(context["body"], Chapter(name.removeprefix("notebooks/")))
+    if chapter:
+        context["body"] = with_roles(context["body"], chapter)
         app.add_js_file(f"{live_folder()}/cells.js", loading_method="defer")
     if manifest := _apps(app).get(name):
         for kind, file in (("manifest", manifest.name), ("apple-touch-icon", "icon-180.png")):
@@ -86,19 +99,6 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
             for asset in context[key]
             if "thebe" not in f"{asset.filename}{asset.attributes.get('body', '')}".lower()
         ]
-
-
-def _record(app: Sphinx, name: str, context: dict[str, Any]) -> None:
-    """Say what made the page, and where the project is."""
-    seed = None
-    if name.startswith("notebooks/"):
-        seed = Chapter(name.removeprefix("notebooks/")).settings({}).get("seed")
-    context["theme_extra_footer"] = tag("p", made_with(seed))
-    url = app.config.html_theme_options.get("repository_url")
-    if url and (name.startswith("notebooks/") or name == "book/running"):
-        context["body"] += tag(
-            "p", "Get the project from ", tag("a", url, href=url), ".", class_="hs-where"
-        )
 
 
 def _print(app: Sphinx) -> None:
@@ -167,5 +167,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.config.html_search_scorer = str(STATIC / "search.js")
     app.connect("config-inited", _repository)
     app.connect("builder-inited", _start)
+    app.connect("source-read", _read)
     app.connect("env-get-outdated", _outdated)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,6 +1,7 @@
 """The built site as one PDF, with contents, page numbers and the solutions at the back."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from posixpath import dirname, normpath
@@ -21,11 +22,6 @@ _ONLY_ON_SCREEN = (
     "script, a.headerlink, details.hide, .tag_answer, .tag_attempt .cell_output, .tag_spare, "
     "img.hs-dark, .hs-downloads, figcaption a[download], .hs-where, hr + p, hr"
 )
-_PREFACE = (
-    "Each chapter builds a game in a few lines of Python, solves it exactly, and checks the answer "
-    "by playing. This is the book in print. Where it asks you to slide, tap, type or press, it "
-    "means the website or the notebooks, which also hold the set-up code that is left out here."
-)
 
 
 def _anchor(name: str, fragment: str = "") -> str:
@@ -36,8 +32,6 @@ def _article(site: Path, name: str, names: list[str]) -> Any:
     """A page's text without its controls, and with its links and pictures inside the book."""
     soup = BeautifulSoup((site / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
     article: Any = soup.select("article.bd-article")[0]
-    for fold in article.select(".tag_parameters details"):
-        fold.replace_with(fold.select_one(".cell_input"))
     for element in article.select(_ONLY_ON_SCREEN):
         element.extract()
     for panel in article.select(".hs-panel"):
@@ -61,14 +55,15 @@ def _article(site: Path, name: str, names: list[str]) -> Any:
 
 def _solutions(article: Any) -> Iterator[Html]:
     """Take a chapter's hints and solutions out of it."""
-    if exercises := article.select(".hs-exercise"):
+    if folds := article.select(".hs-help"):
         yield tag("h2", article.h1.get_text())
-    for exercise in exercises:
-        hint, solution = (part.extract() for part in exercise.select("details"))
-        label = tag("strong", exercise.strong.get_text())
-        solution.p.insert(0, "Solution: ")
-        first = tag("p", label, " Hint: ", Html(hint.p.decode_contents()))
-        yield tag("div", first, map(Html, solution.select("p, pre")), class_="hs-task")
+    for fold in folds:
+        task = fold.find_previous("strong", string=re.compile(r"^(Your turn )?\d+\.$"))
+        hint, _, *solution = fold.extract().select("p, pre")
+        solution[0].insert(0, "Solution: ")
+        figure = [fact.extract().p for fact in task.parent.parent.select(":scope > .hs-fact")]
+        first = tag("p", Html(task), " Hint: ", Html(hint.decode_contents()))
+        yield tag("div", first, map(Html, [*solution, *figure]), class_="hs-task")
 
 
 def printed_book(site: Path, names: list[str], title: str, author: str) -> bytes:
@@ -76,20 +71,19 @@ def printed_book(site: Path, names: list[str], title: str, author: str) -> bytes
     articles = [_article(site, name, names) for name in names]
     solutions = join(tag("h1", "Hints and solutions"), map(_solutions, articles))
     entries = [
-        (
-            heading.name,
-            (article if heading.name == "h1" else heading.parent)["id"],
-            heading.get_text(),
-        )
+        (h.name, (article if h.name == "h1" else h.parent)["id"], h.get_text())
         for article in articles
-        for heading in article.select("h1, h2")
+        for h in article.select("h1, h2")
     ] + [("h1", "solutions", "Hints and solutions")]
     styles = HtmlFormatter().get_style_defs(".highlight"), (STATIC / "print.css").read_text("utf-8")
+    opening, ending = (STATIC / "printed.html").read_text("utf-8").split("<!-- the chapters -->")
+    last = [each for each, name in zip(articles, names, strict=True) if "notebooks/" in name][-1]
+    last.append(BeautifulSoup(ending, "html.parser"))
     cover = (
         tag("p", title, class_="hs-title"),
         tag("p", "Three games of chance, solved exactly and checked by simulation"),
         tag("p", f"By {author}"),
-        tag("p", _PREFACE, " ", made_with(), class_="hs-small"),
+        tag("p", made_with(), class_="hs-small"),
     )
 
     def printed(numbers: dict[str, int]) -> bytes:
@@ -100,7 +94,7 @@ def printed_book(site: Path, names: list[str], title: str, author: str) -> bytes
         body = join(
             tag("header", cover),
             tag("article", tag("h1", "Contents"), tag("nav", contents)),
-            map(Html, articles),
+            map(Html, [opening, *articles]),
             tag("article", solutions, id="solutions"),
         )
         return print_to_pdf(page(title, body, *styles))

@@ -25,6 +25,11 @@ def _formula(tex: str, options: dict[str, Any]) -> str:
 _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_formula)
 
 
+def markdown(text: str) -> Html:
+    """A chapter's own words."""
+    return Html(_MARKDOWN.render(text))
+
+
 def page(title: str, body: Html, *styles: str) -> str:
     """A complete page, with its styles and any maths renderer inside it."""
     sheets = [(STATIC / name).read_text(encoding="utf-8") for name in ("chapter.css", "report.css")]
@@ -43,7 +48,7 @@ def page(title: str, body: Html, *styles: str) -> str:
 
 def _cell(cell: Any, code: bool) -> Iterator[Html]:
     if cell.cell_type == "markdown":
-        words = Html(_MARKDOWN.render(cell.source))
+        words = markdown(cell.source)
         yield tag("div", words, class_="hs-small") if "credit" in tags(cell) else words
         return
     if code and not tags(cell) & {"remove-input", "parameters"}:

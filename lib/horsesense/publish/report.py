@@ -17,7 +17,7 @@ from horsesense._display.markup import Html, tag
 from horsesense._io.files import check_writable, write_whole
 from horsesense.notebook import literal
 from horsesense.publish import worksheets
-from horsesense.publish.chapters import Chapter, tags
+from horsesense.publish.chapters import Chapter, answer_cells, tags
 from horsesense.publish.parameter_files import Values
 from horsesense.publish.pdf import need_chromium, print_to_pdf
 from horsesense.publish.provenance import command, made_with
@@ -74,9 +74,11 @@ def _prepared(chapter: Chapter, values: Values) -> Any:
     header = ("Parameter", "Value", "Meaning")
     source = f"from horsesense.notebook import table\ntable({header!r}, {rows!r}, words=3)"
     notebook.cells.insert(1, nbformat.v4.new_code_cell(source, metadata={"tags": ["remove-input"]}))
-    # The words that lead up to a panel are about its controls, and have gone with them.
-    for index in reversed([i for i, cell in enumerate(notebook.cells) if "panel" in tags(cell)]):
-        notebook.cells.insert(index, nbformat.v4.new_markdown_cell("## At a glance"))
+    # A report leads with its answer. The words before a panel are about controls, and have gone.
+    for panel in [cell for cell in notebook.cells if "panel" in tags(cell)]:
+        notebook.cells.remove(panel)
+        after = 1 + notebook.cells.index(answer_cells(notebook.cells)[-1])
+        notebook.cells[after:after] = nbformat.v4.new_markdown_cell("## At a glance"), panel
     return notebook
 
 
@@ -85,17 +87,6 @@ def interruptibly(wait: Callable[[float], _Result]) -> _Result:
     while True:
         with suppress(multiprocessing.TimeoutError):
             return wait(0.2)
-
-
-def _tidied(outputs: list[Any]) -> list[Any]:
-    """Without progress bars, and with printed text whole. A kernel cuts it up by the clock."""
-    kept: list[Any] = []
-    for out in outputs:
-        if kept and out.get("name") == kept[-1].get("name") == "stdout":
-            kept[-1].text += out.text
-        elif out.get("name") != "stderr":
-            kept.append(out)
-    return kept
 
 
 def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: bool) -> Any:
@@ -108,8 +99,10 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
             saving = f"from horsesense._display import exhibits\nexhibits.save_into({str(drawn)!r})"
             notebook.cells.insert(0, nbformat.v4.new_code_cell(saving))
         nbformat.write(notebook, source)
+        bar = progress and {"leave": False}
         try:
-            options = {"kernel_name": "python3", "progress_bar": progress and {"leave": False}}
+            # A kernel cuts up printed text by the clock, so the pieces are joined.
+            options = {"kernel_name": "python3", "coalesce_streams": True, "progress_bar": bar}
             run = pool.apply_async(papermill.execute_notebook, (str(source), None, values), options)
             notebook = interruptibly(run.get)
         except papermill.PapermillExecutionError as error:
@@ -121,9 +114,8 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
             for file in drawn.iterdir():
                 write_whole(figures / file.name, file.read_bytes())
     drop_widgets(notebook)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = _tidied(cell.outputs)
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr"]  # progress bars
     return notebook
 
 

@@ -9,12 +9,13 @@ from itertools import pairwise
 from typing import Any
 
 import nbformat
-from bs4 import BeautifulSoup
 
 from horsesense._display.markup import Html, table, tag
 from horsesense._display.output import caught, plain_text
-from horsesense.publish.chapters import Chapter, tags
+from horsesense.publish.chapters import Chapter, answer_cells, tags
 from horsesense.publish.parameter_files import Values
+from horsesense.publish.render import markdown
+from horsesense.publish.solutions import take_solutions, task_in
 
 _ONE_AT_A_TIME = threading.Lock()  # output is caught for the whole process
 _RUN_SIZE = ("games", "draws", "seed")
@@ -34,14 +35,10 @@ def names(source: str) -> tuple[set[str], set[str]]:
     return defined, used
 
 
-def _answers(cells: list[Any]) -> list[Any]:
-    return [cell for cell in cells if cell.cell_type == "code" and "nb.answer(" in cell.source]
-
-
 def _needed(cells: list[Any]) -> list[Any]:
     """The code as far as the answer, the rules and exercises, and the live cells that they use."""
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    opening = 1 + code.index(_answers(code)[-1])
+    code = [cell for cell in cells if cell.cell_type == "code" and "panel" not in tags(cell)]
+    opening = 1 + code.index(answer_cells(code)[-1])
     later: list[Any] = []
     wanted: set[str] = set()
     for cell in reversed(code[opening:]):
@@ -64,10 +61,9 @@ def _shown(markup: Html) -> Any:
 def run(chapter: Chapter, values: Values) -> Any:
     """The chapter with just those cells run. They draw nothing, so no kernel is started."""
     notebook, namespace = chapter.read(), dict[str, Any]()
-    for cell in notebook.cells:
-        cell.get("outputs", []).clear()
     with _ONE_AT_A_TIME, redirect_stdout(io.StringIO()):
         for cell in _needed(notebook.cells):
+            cell.outputs = []
             with caught(lambda *shown, to=cell.outputs: to.append(_output(*shown))):
                 exec(cell.source, namespace)
             if "parameters" in tags(cell):
@@ -85,26 +81,19 @@ def _room(lines: int) -> Html:
     return tag("div", (tag("div") for _ in range(lines)), class_="hs-room")
 
 
-def _exercise(cell: Any, following: Any, key: bool) -> Html:
-    card = BeautifulSoup(cell.outputs[-1].data["text/html"], "html.parser")
-    question, hint, solution = (Html(part) for part in card.find_all("p"))
-    program = "attempt" in tags(following)
-    if not key:
-        start = re.search(r'^def .*(\n +""".*)?', following.source, re.MULTILINE)
-        more = [tag("pre", start[0]) if program and start else None, _room(8 if program else 3)]
-        return tag("div", question, more, class_="hs hs-task")
-    figure = cell.outputs[-1].metadata.exercise.shown
-    if program:
-        more = [
-            Html(card.find("pre")),
-            tag("p", "Over many games it averages ", tag("b", figure), "."),
-        ]
+def _exercise(cell: Any, following: Any, worked: list[str]) -> Html:
+    """The question, and then its `worked` hint and solution, or room to write."""
+    card, program = cell.outputs[-1], "attempt" in tags(following)
+    question = Html(re.findall(r"<p>.*?</p>", card.data["text/html"], re.S)[0])
+    if worked:
+        said = "Over many games it averages " if program else "Answer: "
+        figure = card.metadata.exercise.shown
+        answer = tag("p", said, tag("b", figure)) if figure else None
+        more = [tag("div", map(markdown, worked), answer, class_="hs-worked")]
     else:
-        solution = Html(solution.replace(f"<p>{figure}. ", "<p>", 1))
-        more = [tag("p", "Answer: ", tag("b", figure)) if figure else Html()]
-    return tag(
-        "div", question, tag("div", hint, solution, more, class_="hs-worked"), class_="hs hs-task"
-    )
+        start = re.findall(r'(?m)^def .*(?:\n +""".*)?', following.source)[:program]
+        more = [*(tag("pre", lines) for lines in start), _room(8 if program else 3)]
+    return tag("div", question, more, class_="hs hs-task")
 
 
 def _given(value: str) -> str:
@@ -113,7 +102,7 @@ def _given(value: str) -> str:
 
 def lay_out(chapter: Chapter, values: Values, notebook: Any, *, key: bool) -> None:
     """Leave in a notebook from `run` only what belongs on the sheet."""
-    cells = notebook.cells
+    solutions, cells = take_solutions(notebook), notebook.cells
     rows = [
         (re.split(r"[;:]", chapter.parameters[name].meaning)[0], _given(chapter.shown(name, value)))
         for name, value in chapter.settings(values).items()
@@ -126,10 +115,10 @@ def lay_out(chapter: Chapter, values: Values, notebook: Any, *, key: bool) -> No
         nbformat.v4.new_markdown_cell("## The question"),
         _shown(tag("div", table(("Given", "Value"), rows, words=2) if rows else None, class_="hs")),
         _shown(tag("p", chapter.marked("question"))),
-        *(_answers(cells) if key else [_shown(guess)]),
+        *(answer_cells(cells) if key else [_shown(guess)]),
         nbformat.v4.new_markdown_cell(f"## Exercises\n\n{'' if key else _TOOLS}"),
         *(
-            _shown(_exercise(cell, following, key))
+            _shown(_exercise(cell, following, solutions[task_in(cell)] if key else []))
             for cell, following in pairwise(cells)
             if "exercise" in tags(cell)
         ),

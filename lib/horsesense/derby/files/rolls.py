@@ -49,13 +49,15 @@ def read_log(
         logged = settings.pop("scratches", ())
         if given and logged and given != logged:
             raise InputError(f"the log's scratches are {commas(logged)}, not {commas(given)}")
+        for line, text in () if logged or not given else lines:
+            if re.split(r"\W+", text) == list(map(str, given)):
+                raise InputError(f'line {line} needs "scratches:" or "rolls:" before it')
     house = Rules(**settings | rules)
     with located(f"{path}: line {places['scratches']}") if logged else nullcontext():
         start = Race(logged or given, rules=house)
     if "fees" not in settings:  # with them, a short list of scratches can only be a game just begun
         check_scratched(start)
-    totals = tuple(roll for _, roll in rolls)
-    finish = finishing_roll(start, totals)
+    finish = finishing_roll(start, totals := tuple(roll for _, roll in rolls))
     late = start.started and finish < len(totals)
     with located(f"{path}: line {rolls[finish][0]}" if late else path):
         race = replace(start, rolls=totals)
@@ -98,9 +100,9 @@ def _rolls(lines: Lines, rows: list[Row], columns: object, aside: list[str]) -> 
     if not is_table_header(titles):
         skip = ["-"] * len(titles)
         ways = [[*skip[:c], "roll", *skip[c + 1 :]] for c in range(len(skip))][-3:]
-        options = " or ".join(map(columns_option, [*ways, [*skip[2:], "die 1", "die 2"]]))
+        options = " or ".join(map(columns_option, [[*skip[2:], "die 1", "die 2"], *ways]))
         doubt = f"line {header[0]}: cannot tell which column holds the rolls"
-        raise InputError(f"{doubt}; put # before it if it is a note, or choose with {options}")
+        raise InputError(f"{doubt}; use {options}; or put # before it if it is a note")
     refuse_longer(header[1], table[at:])
     return table_rolls(titles, body, aside)
 

@@ -18,9 +18,7 @@ _KEYS = {key: key.replace("_", "[-_ ]") for key in (*RULE_KEYS, "scratch_count")
 }
 _NAMES = "|".join(f"(?P<{key}>{pattern})" for key, pattern in _KEYS.items())
 _SETTING = rf"[-\s]*(?!board game)(?:{_NAMES})(?:\s*[:=,;\t]|\s+(?=[\d$]|\S+$))(?P<value>.*)"
-RULE_WORDS = (
-    r"\b(decks?|fees?|repeats?|scratch\w*|base|stakes?|bets?|ante|lanes?|board(?! ?game))\b"
-)
+RULE_WORDS = r"\b(decks?|fees?|repeats?|scratch\w*|base|stakes?|bets?|ante|lanes?|board(?! ?g))\b"
 
 
 def _checked(key: str, value: Any) -> Any:

@@ -158,16 +158,16 @@ def _without_names(entries: Lines) -> Lines:
     roll = r"[-\d][\d.]*(?:\s*\+\s*\d+(?:\s*=\s*\d+)?)?(?<!-)"
     figures = [re.findall(roll, text) for _, text in entries]
     names = [tuple(re.findall(_NAME, text.casefold())) for _, text in entries]
-    if len(entries) < 2 or not all(names) or any(len(found) != 1 for found in figures):
+    if len(entries) < 2 or not all(names) or min(map(len, figures)) != 1:
         return entries
     times, common = Counter(names), set(names[0]).intersection(*names)
-    for (line, text), name in zip(entries, names, strict=True):
+    for (line, text), name, found in zip(entries, names, figures, strict=True):
         title = line == 1 and times[name] == 1 < max(times.values()) and len(name) < 3
         # As in "Cy pays 4". A word that is on every line is only this log's way to say "rolled".
         more = set(re.findall(_NAME, text)[1:]) - common
         odd = any(map(str.islower, more)) and (text[0].isupper() or name[:1] in times)
-        if title or odd or re.search(_NOT_NAMES, text, re.I):
-            raise InputError(f"{line_named(line, [text])} may not be a player's roll; {_ALONE}")
+        if title or odd or found[1:] or re.search(_NOT_NAMES, text, re.I):
+            raise InputError(f"{line_named(line, [text])} is not a name and one roll; {_ALONE}")
     return [(line, found[0]) for (line, _), found in zip(entries, figures, strict=True)]
 
 
@@ -180,7 +180,6 @@ def line_rolls(lines: Lines, aside: list[str]) -> tuple[Rolls, str]:
     sums = texts[1:] and all(t and int(t[1]) + int(t[2]) == int(t[3]) for t in triples)
     if sums or re.fullmatch(pairs, "\n".join(texts)):
         raise InputError(f"line {entries[0][0]}: {_PAIRS}")
-    if not (rolls := _parsed([(n, re.sub(r"(?<=\d)-(?=\d)", " ", text)) for n, text in entries])):
-        return [], ""
-    first, last = rolls[0][0], rolls[-1][0]
-    return rolls, f"from line {first}" if first == last else f"from lines {first} to {last}"
+    rolls = _parsed([(n, re.sub(r"(?<=\d)-(?=\d)", " ", text)) for n, text in entries])
+    ends = [*dict.fromkeys(str(line) for line, _ in rolls[:1] + rolls[-1:])]
+    return rolls, f"from {'lines' if ends[1:] else 'line'} {' to '.join(ends)}" * bool(ends)

@@ -65,8 +65,8 @@ class Column:
 
     @property
     def is_whole(self) -> bool:
-        """Whether it holds only bare whole numbers."""
-        return all(map(str.isdecimal, self.cells))
+        """Whether its figures are all bare whole numbers."""
+        return all(map(str.isdecimal, [c for c in self.cells if not c.isalpha()] or self.cells))
 
     @property
     def is_side_line(self) -> bool:
@@ -106,9 +106,8 @@ def _peeled(text: str, others: Iterable[str] = ()) -> tuple[set[str], str]:
     peers = [parts for parts in map(_parts, others) if parts[1] not in ((), name)]
     if before == ("Miss",) or not ({"%", "missed"} & {*before} or before in [p[0] for p in peers]):
         before, name = (), before + name
-    if end := max(
-        (p[2] for p in peers if p[2] and after[-len(p[2]) :] == p[2]), key=len, default=()
-    ):
+    shared = [ending for _, _, ending in peers if ending and after[-len(ending) :] == ending]
+    if end := max(shared, key=len, default=()):
         name, after = name + after[: -len(end)], end
     return set(map(_kind, before + after)), " ".join(name)
 

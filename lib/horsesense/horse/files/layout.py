@@ -86,7 +86,7 @@ def _body(rows: list[Row], header: list[str], notes: list[Row]) -> list[Row]:
         else:
             body.append((line, cells))
     if not body:
-        raise InputError('no shots found; write a row for each, such as "layup, 9 of 10, 80%"')
+        raise InputError('no shots found; write rows like "shot, Ann, Bo" and "layup, 9/10, 80%"')
     return body
 
 

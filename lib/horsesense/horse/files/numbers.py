@@ -76,7 +76,7 @@ def are_percentages(layout: Layout, entries: Cells, chosen: bool) -> bool:
     counts += [s.out_of or 0 for _, text, s in texts if s.counts_makes(text)]
     totals, columns = [n for n in [max(counts, default=0)] if n >= least], []
     is_count = any(c.role != "chance" and not c.unit for c in mains)
-    if is_count or (above and not signs):
+    if is_count or (above and not all("%" in str(c.cells) for c in mains)):
         columns = _could_be_attempts(layout, entries, chosen)
         totals += [count for count in noted if count >= most][:1]
         if is_count or most <= (20 if len(unsaid) > 2 else 10):
@@ -90,5 +90,7 @@ def are_percentages(layout: Layout, entries: Cells, chosen: bool) -> bool:
 
     answers = {f"for counts out of {c}": titled("") | {c: "attempts"} for c in columns[:2]}
     answers |= {f"for counts out of, say, {n}": titled(f"out of {n}") for n in totals}
+    if all(re.search(r"\(\d+\)", c.title) for c in mains):
+        answers = {"for counts": {c: c.title.replace("(", "(out of ") for c in mains}}
     doubt = f"line {line} has {least:g}, which could be a percentage or a count"
     raise layout.question(doubt, answers | {"for percentages": titled("%")})

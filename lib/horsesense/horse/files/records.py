@@ -65,7 +65,7 @@ def _refuse_doubts(layout: Layout, sources: list[Source], turned: bool) -> None:
             raise layout.question(f"only {c} seems to count misses", answers)
         if turned and source in unsaid and unsaid != sources and not c.cells <= {"0", "1"}:
             answers = {"to skip it": {c: "-"}, "for percentages": {c: f"{c.title} %"}}
-            raise layout.question(f"{c} is unlike the other shots", answers)
+            raise layout.question(f"{c} has bare numbers, unlike the other shots", answers)
 
 
 def _add(spot: Spot, entry: _Entry, new: Record, may_repeat: bool) -> None:

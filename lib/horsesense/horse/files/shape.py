@@ -27,12 +27,14 @@ def _parted(layout: Layout) -> tuple[list[Column], list[Column]]:
 
 
 def _is_flag(column: Column) -> bool:
-    return not any(is_figure(cell) and cell not in OUTCOMES for cell in column.cells)
+    return not any(map(is_figure, column.cells - OUTCOMES.keys()))
 
 
 def _guess(layout: Layout, doubt: str) -> InputError:
     """The question for a table whose titles do not say what it holds."""
     words, values = _parted(layout)
+    if not values:
+        return InputError("no column holds figures, or results such as made and missed")
     words = ([c for c in words if c.role != "other"] or words)[:2]
     values = sorted(sorted(values, key=lambda c: c.role != "other")[-2:], key=lambda c: c.index)
     words.sort(key=lambda c: (c.role != "player", any(map(names_a_shot, c.cells))))
@@ -178,10 +180,9 @@ def find_shape(layout: Layout, players: object) -> Shape:
     if not wanted and len(grouped := {n: s for n, s in sources.items() if s.columns[1:]}) == 2:
         sources = {n: s for n, s in sources.items() if n in grouped or not s.main.is_whole}
     if name and sources and not in_rows.intersection(words):
-        if _is_turned(layout, name, list(sources), wanted):
-            name.role = "player"
+        name.role = "player" if _is_turned(layout, name, list(sources), wanted) else "shot"
+        if name.role == "player":
             return Shape(name, None, paint, sources)
         if len(sources) > 1:
-            name.role = "shot"
             return Shape(None, name, paint, sources)
     raise _guess(layout, "only one player is in the file, or the titles do not say who has what")

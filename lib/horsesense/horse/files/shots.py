@@ -131,6 +131,7 @@ def _reading(layout: Layout, shape: Shape, pair: tuple[str, str], count: int, fi
         if c not in (shape.who, shape.shot, shape.paint, *used) and re.search(r"\d", str(c.cells)):
             layout.aside.append(f"the column {c}" if c.title.strip("-") else str(c))
     said = counted(count, "shot") + (f" named in {shape.shot}" if shape.shot else "")
-    how = f"from {few(used)}, with {pair[0]} as you and {pair[1]} as your rival"
+    you, rival = (f'"{n}"' if n != to else n for n, to in zip(pair, shown_names(pair), strict=True))
+    how = f"from {few(used)}, with {you} as you and {rival} as your rival"
     how += f", and the paint from {shape.paint}" if shape.paint else ""
     return account(f"{said} ({first}), {how}", layout.aside)

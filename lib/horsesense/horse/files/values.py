@@ -15,6 +15,7 @@ _MADE = {"made", "make", "hit", "in", "good", "scored", "score", "swish", "made 
 _MISSED = {"missed", "miss", "out", "no good", "missed shot"}
 OUTCOMES = dict.fromkeys(_YES | _MADE, True) | dict.fromkeys(_NO | _MISSED, False)
 _BARE, _COUNT = re.compile(NUMBER, re.IGNORECASE), re.compile(COUNT, re.IGNORECASE)
+_BOTH = re.compile(r"(?i)ma[dk]es?\W+miss")  # under this title, 6-4 is 6 of 10
 
 
 class Record(NamedTuple):
@@ -110,6 +111,8 @@ class Source:
             if (word := text.casefold()) not in OUTCOMES:
                 raise InputError(f'{self.main} is "{text[:40]}"; write made or missed')
             return Record(float(OUTCOMES[word] != (inverted and word in _YES | _NO)), 1)
+        if _BOTH.search(self.main.title) and "of" not in text and (pair := count_in(text)):
+            return _counted(pair[0], sum(pair), name)
         if not self.counts_makes(text):
             found = parse_chance(text, name, percentages)
             found = found._replace(p=1 - found.p) if inverted else found

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import partial
 from random import Random
 
 from horsesense._core.checks import chance, whole
@@ -11,7 +12,7 @@ from horsesense._display.markup import Html, join, table, tag
 from horsesense.best_of.exact import compare, win_probability
 from horsesense.best_of.rules import LONGEST_GAME, BestOf
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, strong, verdict
-from horsesense.live.kit.controls import Control, button, group, row, slider
+from horsesense.live.kit.controls import Control, button, group, note, row, slider
 from horsesense.live.kit.panel import Panel, Params
 
 _COLOURS = ("blue", "orange")
@@ -56,10 +57,9 @@ def _view(params: Params) -> Html:
     better, many, tie = compare(p, params["need"], params["of"])
     chart = Chart(chance_axis("Chance of making a shot"), chance_axis("Chance of winning"))
     for game, colour in zip(games, _COLOURS, strict=True):
-        chart.line(
-            ((i / 100, win_probability(i / 100, game.need, game.of)) for i in range(101)), colour
-        )
-        chart.dot(p, win_probability(p, game.need, game.of), colour)
+        wins = partial(win_probability, need=game.need, of=game.of)
+        chart.line(((i / 100, wins(i / 100)) for i in range(101)), colour)
+        chart.dot(p, wins(p), colour)
     if tie is not None:
         chart.line([(tie, 0), (tie, 1)], "muted", 1, dashed=True)
         chart.label(tie + (0.07 if tie < 0.5 else -0.07), 0.93, percent(tie, 0))
@@ -81,11 +81,7 @@ def _view(params: Params) -> Html:
 def _simulation(params: Params) -> Html:
     games, trail = _games(params), _trail(params)
     if not trail:
-        return tag(
-            "p",
-            "Play some games, and watch their wins close in on the exact chances.",
-            class_="hs-note",
-        )
+        return note("Play some games, and watch their wins close in on the exact chances.")
     played = trail[-1][0]
     decades = max(2, math.ceil(math.log10(played)))
     across = Axis(
@@ -102,13 +98,8 @@ def _simulation(params: Params) -> Html:
         chart.line([(0, exact), (decades, exact)], colour, 1.5, dashed=True)
         chart.line(((math.log10(tally[0]), tally[index] / tally[0]) for tally in trail), colour)
         chart.dot(math.log10(played), seen.mean, colour)
-        rows.append(
-            (
-                strong(game, colour),
-                f"{seen:.1%}" if played > 1 else percent(seen.mean),
-                percent(exact),
-            )
-        )
+        won = f"{seen:.1%}" if played > 1 else percent(seen.mean)
+        rows.append((strong(game, colour), won, percent(exact)))
     return join(
         table(("Game", f"Won in {counted(played, 'game')}", "Exact"), rows),
         chart.html("The share of games won as more are played, beside the exact chances"),
@@ -125,9 +116,7 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
             for n in (3, 5, 7)
         ),
         result,
-        row(
-            button("play", f"Play {count:,}", count, data_repeats=True) for count in (1, 100, 1000)
-        ),
+        row(button("play", f"Play {n:,}", n, data_repeats=True) for n in (1, 100, 1000)),
         tag("div", _simulation(params), aria_live="polite"),
     )
 

@@ -24,7 +24,7 @@ from horsesense.live.apps.horse_shots import (
     typed_players,
 )
 from horsesense.live.kit.charts import strong, verdict
-from horsesense.live.kit.controls import Control, fold, group, labelled, select, tick_box
+from horsesense.live.kit.controls import Control, fold, group, labelled, note, select, tick_box
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params
 
@@ -32,15 +32,11 @@ from horsesense.live.kit.panel import Panel, Params
 def _fields(params: Params, typed: dict[str, Any]) -> Params:
     """A player who changes sides takes their chances and letters along."""
     changes: Params = {"players": (names := typed_players(params, typed))}
-    if any(
-        same_name(a) == same_name(b) for a, b in zip(params["players"], names[::-1], strict=True)
-    ):
+    first, second = map(same_name, params["players"])
+    if first == same_name(names[1]) or second == same_name(names[0]):
         changes["shots"] = [[name, two, one, paint] for name, one, two, paint in params["shots"]]
-        changes["my_letters"], changes["rival_letters"] = (
-            params["rival_letters"],
-            params["my_letters"],
-        )
-        changes["caller"], changes["matches"] = 3 - params["caller"], params["matches"]
+        changes |= {"my_letters": params["rival_letters"], "rival_letters": params["my_letters"]}
+        changes |= {"caller": 3 - params["caller"], "matches": params["matches"]}
     rows, renamed = edited((params | changes)["shots"], typed)
     return changes | {"shots": rows, "used": [renamed.get(shot, shot) for shot in params["used"]]}
 
@@ -62,11 +58,9 @@ def _store(params: Params) -> dict[str, str]:
 
 def stored_coach(text: str) -> Params:
     """The parameters that the coach had stored."""
-    try:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
         if (saved := json.loads(text))["version"] == 1:
             return COACH.changed({}, saved["params"])
-    except (ValueError, LookupError, TypeError, AttributeError):
-        pass
     raise InputError("the shots that this browser had saved could not be opened")
 
 
@@ -88,24 +82,17 @@ def _jobs(params: Params) -> Iterator[Job[Any]]:
         yield adviser(match).practice(position)
 
 
-def _wins(params: Params) -> str:
-    return "You win" if params["players"][0] == "You" else f"{params['players'][0]} wins"
-
-
 def _view(params: Params) -> Html:
     match, position = _situation(params)
     if not (coach := adviser(match)).solution.result:
         return verdict(coach.solution.progress("Working out the call"))
-    practice = coach.practice(position)
-    advice = replace(
-        coach.advice(Moment(position), params["players"]), practice=practice.result or {}
-    )
+    practice, moment, you = coach.practice(position), Moment(position), params["players"][0]
+    advice = replace(coach.advice(moment, params["players"]), practice=practice.result or {})
     who, shot, middle, win, stop = call_words(advice)
     practise, drill, gains = coaching_words(advice)
     colour = PLAYER_COLOURS[position.caller]
-    sure = doubt_words(advice) or coach.doubt(Moment(position)).progress(
-        "Working out how sure that is"
-    )
+    sure = doubt_words(advice) or coach.doubt(moment).progress("Working out how sure that is")
+    wins = f"{you} {'win' if you == 'You' else 'wins'} if it is called now"
     rows = (
         (s.name, percent(advice.calls[s]) if s in advice.calls else "–", *advice.figures(s))
         for s in match.shots
@@ -115,21 +102,11 @@ def _view(params: Params) -> Html:
         tag("p", caution_words(match.allowed, advice.players), " ", sure, class_="hs-sure")
         if coach.counted
         else None,
-        table(
-            (
-                "Shot",
-                f"{_wins(params)} if it is called now",
-                "Cost to the caller",
-                "Gain from practice",
-            ),
-            rows,
-        ),
-        tag(
-            "p",
+        table(("Shot", wins, "Cost to the caller", "Gain from practice"), rows),
+        note(
             "Costs and gains are points of win chance. A cost is for one call, with best play "
             "after it. A gain is for making that shot five points more often. A dash marks a shot "
-            "that cannot be called.",
-            class_="hs-note",
+            "that cannot be called."
         ),
         tag("p", None if practice.result else practice.progress("Working out what to practise")),
         tag("p", practise, drill and strong(drill), gains),
@@ -138,9 +115,8 @@ def _view(params: Params) -> Html:
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     def count_up(name: str, title: str, below: int) -> Html:
-        return labelled(
-            title, select(name, {n: n for n in range(max(below, params[name] + 1))}, params[name])
-        )
+        counts = range(max(below, params[name] + 1))
+        return labelled(title, select(name, {n: n for n in counts}, params[name]))
 
     first, second = params["players"]
     used = (tick_box(f"use:{name}", name, name in params["used"]) for name, *_ in params["shots"])
@@ -155,9 +131,7 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
         ),
         tag(
             "div",
-            [tag("p", "Already called in this turn:", class_="hs-note"), group(used)]
-            if params["no_repeats"]
-            else None,
+            [note("Already called in this turn:"), group(used)] if params["no_repeats"] else None,
         ),
         result,
         fold("Your shots", editor(params)),
@@ -175,9 +149,7 @@ COACH: Panel = Panel(
         Control("rival_letters", 0, lambda v: whole(v, "rival_letters", 0, MAX_LETTERS - 1)),
         Control("caller", 1, lambda v: whole(v, "caller", 1, 2)),
         Control(
-            "used",
-            [],
-            lambda names: [label(name, "a shot's name") for name in several(names, "used shots")],
+            "used", [], lambda v: [label(n, "a shot's name") for n in several(v, "used shots")]
         ),
         Control("matches", 0, lambda v: whole(v, "matches", 0, MAX_MATCHES)),
         # Accepted, and without effect: counts always bring their doubt.

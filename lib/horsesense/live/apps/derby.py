@@ -27,7 +27,7 @@ from horsesense.live.kit.controls import (
     fold,
     group,
     labelled,
-    page_link,
+    note,
     row,
 )
 from horsesense.live.kit.panel import Panel, Params
@@ -45,18 +45,13 @@ def horse_names(numbers: list[int]) -> Html:
 
 
 def _win_chart(win: dict[int, float], *, fair: bool = False) -> Html:
-    chart = Chart(
-        _HORSE_AXIS,
-        chance_axis("Chance to win", max(0.25, 1.15 * max(win.values()))),
-    )
+    chart = Chart(_HORSE_AXIS, chance_axis("Chance to win", max(0.25, 1.15 * max(win.values()))))
     for horse, chance in win.items():
         chart.bar(horse, chance, horse_colour(horse))
         chart.label(horse, chance, percent(chance).removesuffix("%") if chance else "out", lift=9)
     if fair:
         chart.line([(1, 1 / len(HORSES)), (13, 1 / len(HORSES))], "ink", 1, dashed=True)
-    return chart.html(
-        "Chances to win: " + ", ".join(f"horse {h} {percent(p)}" for h, p in win.items())
-    )
+    return chart.html("Chances to win: " + commas(f"horse {h} {percent(win[h])}" for h in win))
 
 
 def _race(params: Params) -> Race:
@@ -116,9 +111,7 @@ def _toggle(params: Params, value: str) -> Params:
     if horse in scratches:
         return {"scratches": [other for other in scratches if other != horse], "rolls": []}
     if len(set(scratches)) >= len(params["fees"]):
-        raise InputError(
-            "there is no room for another scratch: tap a scratched horse to bring it back"
-        )
+        raise InputError("no room for another scratch: tap a scratched horse to bring it back")
     return {"scratches": [*scratches, horse]}
 
 
@@ -128,11 +121,7 @@ def _odds_layout(params: Params, controls: dict[str, Html], result: Html) -> Htm
         for horse in HORSES
     )
     return join(
-        tag(
-            "p",
-            "Tap horses in the order that they are scratched. Tap again to bring one back.",
-            class_="hs-note",
-        ),
+        note("Tap horses in the order that they are scratched. Tap again to bring one back."),
         tag("div", keys, class_="hs-pad", role="group", aria_label="Scratches"),
         row(button("clear", "Clear the scratches"), controls["base"]),
         result,
@@ -171,11 +160,7 @@ def _board(params: Params) -> Html:
 
 def _set_pair(params: Params, steps: str, horse: str) -> Params:
     pair, length = (int(horse), 14 - int(horse)), whole(steps, "a lane's steps", 1, MAX_STEPS)
-    return {
-        "board": [
-            length if h in pair else old for h, old in zip(HORSES, params["board"], strict=True)
-        ]
-    }
+    return {"board": [length if h in pair else old for h, old in enumerate(params["board"], 2)]}
 
 
 def _board_layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
@@ -193,13 +178,8 @@ def _board_layout(params: Params, controls: dict[str, Html], result: Html) -> Ht
         tag("div", map(lane, HORSES[:6], rules.board), class_="hs-lanes"),
         result,
         row(
-            page_link("Open this board in the tracker", link),
-            download(
-                "Download its drilling template",
-                "derby-board.svg",
-                drilling_template(rules),
-                "image/svg+xml",
-            ),
+            tag("a", "Open this board in the tracker", data_page=link, class_="hs-button"),
+            download("Download its drilling template", "derby-board.svg", drilling_template(rules)),
         ),
         fold("Other boards and house rules", group(controls["board"]), rule_fields(controls)),
     )

@@ -13,7 +13,7 @@ from horsesense.live.kit.controls import (
     choice,
     group,
     labelled,
-    number_field,
+    note,
     select,
     switch,
     text_field,
@@ -32,69 +32,52 @@ def _checked(key: str) -> Parse:
 _PRESETS = {name: _checked("board")(name) for name in BOARDS}
 
 
-def _preset_menu(board: list[int]) -> Html:
-    """A menu of the named boards."""
-    current = next((name for name, steps in _PRESETS.items() if steps == board), "")
-    options = {name: f"{name}: {commas(steps)}" for name, steps in BOARDS.items()}
-    return labelled(
-        "Board", select("preset", options if current else {"": "your own"} | options, current)
-    )
-
-
 def _board(board: list[int]) -> Html:
+    current = next((name for name, steps in _PRESETS.items() if steps == board), "")
+    named = {name: f"{name}: {commas(steps)}" for name, steps in BOARDS.items()}
     return join(
-        _preset_menu(board),
+        labelled(
+            "Board", select("preset", named if current else {"": "your own"} | named, current)
+        ),
         labelled("Steps, for horses 2 to 12", text_field("board", " ".join(map(str, board)))),
-        tag(
-            "p",
+        note(
             "Count the moves that a peg makes. The hole that it starts in is not a step, so a "
-            "lane of 4 holes from start to finish has 3 steps.",
-            class_="hs-note",
+            "lane of 4 holes from start to finish has 3 steps."
         ),
     )
 
 
 def _fees(fees: list[int]) -> Html:
-    return join(
-        labelled(
-            "Scratches", select("scratch_count", {n: n for n in range(len(FEES) + 1)}, len(fees))
-        ),
-        labelled("Their fees, in bases", text_field("fees", commas(fees))),
+    count = select("scratch_count", {n: n for n in range(len(FEES) + 1)}, len(fees))
+    each = text_field("fees", commas(fees))
+    return join(labelled("Scratches", count), labelled("Their fees, in bases", each))
+
+
+def _base(base: float) -> Html:
+    limits = {"min": 0, "max": MAX_BASE, "step": 0.01, "inputmode": "decimal"}
+    return labelled(
+        "Base $", tag("input", type="number", name="base", value=f"{base:.2f}", **limits)
     )
+
+
+def _menu(key: str, label: str, **options: str) -> Control:
+    return choice(key, label, getattr(Rules(), key), _checked(key), options)
 
 
 RULE_CONTROLS = (
     Control("board", _PRESETS["standard"], _checked("board"), _board),
-    Control(
-        "base",
-        Rules().base,
-        _checked("base"),
-        lambda base: labelled("Base $", number_field("base", f"{base:.2f}", 0, MAX_BASE, 0.01)),
-    ),
+    Control("base", Rules().base, _checked("base"), _base),
     Control("fees", list(FEES), _checked("fees"), _fees),
-    choice(
-        "scratch_by",
-        "Scratch by",
-        "dice",
-        _checked("scratch_by"),
-        {"dice": "rolling dice", "cards": "drawing cards"},
-    ),
+    _menu("scratch_by", "Scratch by", dice="rolling dice", cards="drawing cards"),
     choice("decks", "Decks of cards", 1, _checked("decks"), {1: "one", 2: "two"}),
     switch("repeat_fee", "Pay for a repeat rolled while scratching"),
-    choice(
+    _menu(
         "race_starts",
         "After the scratches, the dice go to",
-        "lead",
-        _checked("race_starts"),
-        {"lead": "the lead", "next": "the next player"},
+        lead="the lead",
+        next="the next player",
     ),
-    choice(
-        "leftovers",
-        "Cards that do not go round are",
-        "dealt",
-        _checked("leftovers"),
-        {"dealt": "dealt", "aside": "set aside"},
-    ),
+    _menu("leftovers", "Cards that do not go round are", dealt="dealt", aside="set aside"),
 )
 
 

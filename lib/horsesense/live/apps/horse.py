@@ -4,12 +4,12 @@ import math
 
 from horsesense._core.checks import chance
 from horsesense._core.words import amount, counted, percent, points, share
-from horsesense._display.markup import Html, join, tag
+from horsesense._display.markup import Html, join
 from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
 from horsesense.horse.rules import MAX_LETTERS, letter_count, skill_gap
 from horsesense.horse.scale import most_turns
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, strong, verdict
-from horsesense.live.kit.controls import slider
+from horsesense.live.kit.controls import note, slider
 from horsesense.live.kit.panel import Panel, Params
 
 LETTERS = slider("letters", "Letters", 5, letter_count, (1, MAX_LETTERS, 1))
@@ -32,23 +32,12 @@ def _map(params: Params) -> Html:
     chart.dot(p1, p2, "orange")
     turns = expected_turns(p1, p2, letters)
     said = f"With a shot that you make {share(p1)} of the time and your rival {share(p2)}, "
-    if math.isinf(turns):
-        sentence = verdict(said, strong("you never win"), ": it cannot give a letter.")
-    else:
-        sentence = verdict(
-            said,
-            f"handing out {counted(letters, 'letter')} takes ",
-            strong(f"{amount(turns)} turns"),
-            " on average.",
-        )
+    ending = f"handing out {counted(letters, 'letter')} takes ", strong(f"{amount(turns)} turns")
+    never = strong("you never win"), ": it cannot give a letter."
     return join(
-        sentence,
+        verdict(said, never if math.isinf(turns) else (*ending, " on average.")),
         chart.html("A map of expected turns, with the chosen shot marked", pick="pick"),
-        tag(
-            "p",
-            f"Numbers are turns; deeper green is fewer, and blank is over {most_turns(letters)}.",
-            class_="hs-note",
-        ),
+        note(f"Numbers are turns: deeper green is fewer, and blank over {most_turns(letters)}."),
     )
 
 
@@ -78,45 +67,19 @@ def _gap(params: Params) -> Html:
     for each, colour, dashed in ((0, "muted", True), (gap, "blue", False)):
         chart.line(((p, turns_with_gap(p, each, letters)) for p in chances), colour, dashed=dashed)
     chart.dot(best, turns, "blue")
+    who = f"{points(abs(gap), 0)} {'worse' if gap < 0 else 'better'}" if gap else "evenly matched"
+    call, then = "the easiest shot", " that can still be missed: you can get close to "
     if gap < 0:
-        said = join(
-            f"{points(-gap, 0)} worse, call a shot that you make ",
-            strong(percent(best)),
-            " of the time: it takes ",
-        )
+        call, then = f"a shot that you make {percent(best)} of the time", ": it takes "
     elif gap > 0:
-        said = join(
-            f"{points(gap, 0)} better, call ",
-            strong("your surest shot"),
-            ": one that you never miss takes ",
-        )
-    else:
-        said = join(
-            "evenly matched, call ",
-            strong("the easiest shot"),
-            " that can still be missed: you can get close to ",
-        )
+        call, then = "your surest shot", ": one that you never miss takes "
+    length = strong(f"{amount(turns)} turn{'' if turns == 1 else 's'}")
     return join(
-        verdict(
-            "When you are ", said, strong(f"{amount(turns)} turn{'' if turns == 1 else 's'}"), "."
-        ),
+        verdict(f"When you are {who}, call ", strong(call), then, length, "."),
         chart.html("Expected turns against your chance, with the best shot marked"),
         legend(("with this gap", "blue", False), ("equal shooters", "muted", True)),
     )
 
 
-GAP = Panel(
-    "The best shot for a skill gap",
-    (
-        slider(
-            "gap",
-            "Edge",
-            -0.1,
-            skill_gap,
-            (-0.5, 0.5, 0.01),
-            lambda gap: points(gap, 0),
-        ),
-        LETTERS,
-    ),
-    _gap,
-)
+_EDGE = slider("gap", "Edge", -0.1, skill_gap, (-0.5, 0.5, 0.01), lambda gap: points(gap, 0))
+GAP = Panel("The best shot for a skill gap", (_EDGE, LETTERS), _gap)

@@ -8,7 +8,6 @@ from typing import Any
 
 from horsesense._core.checks import whole
 from horsesense._core.progress import Work
-from horsesense._display.markup import tag
 from horsesense.horse.advice import Advice, advice_at, usual_draws
 from horsesense.horse.court import Moment, after_attempt, chance_at
 from horsesense.horse.exact.coach import GAIN, Doubt, doubting, practising
@@ -16,7 +15,7 @@ from horsesense.horse.exact.counts import cautious, has_counts
 from horsesense.horse.exact.solver import Solution, affordable_solves, solving
 from horsesense.horse.rules import MAX_MATCHES, Match, Position, Rules, Shot
 from horsesense.live.apps.horse_shots import shot_of
-from horsesense.live.kit.controls import choice, switch
+from horsesense.live.kit.controls import choice, note, switch
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Params
 
@@ -32,12 +31,10 @@ HOUSE_RULES = (
     switch("no_repeats", "No repeats"),
     switch("prove_it", "Prove it"),
 )
-HOUSE_NOTE = tag(
-    "p",
+HOUSE_NOTE = note(
     "Max matches passes the turn after so many shots in a row that you both make. No paint bans "
     "the shots near the basket. No repeats bans calling a shot twice in a turn. Prove it gives a "
-    "second try before the last letter.",
-    class_="hs-note",
+    "second try before the last letter."
 )
 _ROOM = 1_500_000  # about how many numbers one adviser may keep
 

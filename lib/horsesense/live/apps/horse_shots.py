@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -20,9 +21,9 @@ from horsesense.live.kit.controls import (
     button,
     download,
     file_text,
-    form,
     group,
     labelled,
+    note,
     row,
     select,
     text_area,
@@ -39,11 +40,9 @@ _COLUMNS = ("name", "mine", "theirs", "paint")
 
 def _typed_chance(value: object, name: str) -> tuple[float, int | None]:
     """One cell, judged by itself: a bare number above 1 is a percentage."""
-    try:
-        found = parse_chance(str(value), name, percentages=False)
-    except InputError:
-        found = parse_chance(str(value), name, percentages=True)
-    return found
+    with suppress(InputError):
+        return parse_chance(str(value), name, percentages=False)
+    return parse_chance(str(value), name, percentages=True)
 
 
 def shot_of(entry: Any) -> Shot:
@@ -51,13 +50,9 @@ def shot_of(entry: Any) -> Shot:
     if isinstance(entry, Shot):
         return entry
     if not isinstance(entry, list | tuple) or len(entry) not in (3, 4):
-        raise InputError(
-            "a shot needs a name, two chances and, if you like, whether it is in the paint"
-        )
-    (p1, tries1), (p2, tries2) = (
-        _typed_chance(entry[1], "your chance"),
-        _typed_chance(entry[2], "your rival's chance"),
-    )
+        raise InputError("a shot needs a name, two chances and, if you like, yes or no for paint")
+    p1, tries1 = _typed_chance(entry[1], "your chance")
+    p2, tries2 = _typed_chance(entry[2], "your rival's chance")
     return Shot(entry[0], p1, p2, len(entry) == 4 and flag(entry[3], "paint"), tries1, tries2)
 
 
@@ -110,9 +105,9 @@ def _reading(offer: Params) -> ShotList:
         raise
     except InputError as error:  # here the command's option is a box
         advice = re.sub(
-            r"--columns '?((?<=')[^']*|\S+,\S+)'?", r"\1 in the columns box", str(error)
+            r"--columns '?((?<=')[^']*|[^\s;]+,[^\s;]+)'?", r"\1 in the columns box", str(error)
         )
-        raise InputError(re.sub(r"(?:with )?--columns", "in the columns box", advice)) from None
+        raise InputError(advice.replace("--columns", "the columns box")) from None
 
 
 def _seated(names: list[str], players: list[str]) -> list[str]:
@@ -150,8 +145,7 @@ def _offer(params: Params, typed: Any) -> Params:
 def _open(params: Params, value: object) -> Params:
     if "\0" in (text := file_text(value)):
         raise InputError(
-            "this page opens only text files, such as CSV; from a workbook, copy the cells and "
-            "paste them"
+            "this page opens only text files; from a workbook, copy and paste the cells"
         )
     if not text.strip():
         raise InputError("that file is empty")
@@ -251,84 +245,61 @@ def _preview(offer: Params, players: list[str], other_way: object) -> Html:
     try:
         shots, readable = _reading(offer), True
         cells = ([*cells, "yes" if paint else "no"] for *cells, paint in rows_of(shots))
-        found = join(
-            tag("p", shots.reading), table(("Shot", *_named(shots, players), "Paint"), cells)
-        )
+        titles = ("Shot", *_named(shots, players), "Paint")
+        found = join(tag("p", shots.reading), table(titles, cells))
     except InputError as error:
         found, readable = tag("p", f"This cannot be read yet: {error}."), False
     buttons = button("accept", "Use these shots", enabled=readable), button("decline", "Cancel")
     return tag("div", group(menus), found, row(buttons), other_way, class_="hs-problem")
 
 
+def _fields(number: int, cells: list[Any], players: list[str], removable: bool) -> Html:
+    name, *chances, paint = cells
+    each = (
+        text_field(f"edit:{column}:{name}", chance, aria_label=f"{whose(who)} chance on {name}")
+        for column, chance, who in zip(_COLUMNS[1:3], chances, players, strict=True)
+    )
+    painted = {"name": f"edit:paint:{name}", "aria_label": f"{name} is in the paint"}
+    return tag(
+        "div",
+        text_field(f"edit:name:{name}", name, aria_label=f"Name of shot {number}"),
+        each,
+        tag("input", type="checkbox", checked=paint, **painted),
+        button("remove", "×", name, enabled=removable, aria_label=f"Remove {name}"),
+        class_="hs-shot",
+    )
+
+
+def _paste_form(offer: Params) -> Html:
+    """Its fields do nothing until its button sends them both."""
+    text = offer.get("text", "") if len(offer.get("text", "")) < _EDITABLE else ""
+    example = "shot, me, rival, paint\nfree throw, 7 of 10, 60%, no"
+    columns = text_field("columns", offer.get("columns", ""), placeholder="shot, me, rival")
+    return tag(
+        "div",
+        labelled("Or paste rows from a spreadsheet", text_area("paste", text, placeholder=example)),
+        labelled("Columns, if they need other titles", columns),
+        row(button("read", "Read the rows")),
+        data_form=True,
+    )
+
+
 def editor(params: Params, under_names: object = None, other_way: object = None) -> Html:
     """Fields for the names and the shots, and the ways to bring in a whole list."""
-    rows, (first, second) = params["shots"], params["players"]
-    names = (
-        labelled(f"Player {seat}", text_field(f"player:{seat}", name))
-        for seat, name in enumerate(params["players"], 1)
-    )
-    heading = tag(
-        "div",
-        (tag("span", t) for t in ("Shot", *params["players"], "Paint")),
-        class_="hs-shot",
-        aria_hidden="true",
-    )
-    lines = (
-        tag(
-            "div",
-            text_field(f"edit:name:{name}", name, aria_label=f"Name of shot {i + 1}"),
-            text_field(f"edit:mine:{name}", mine, aria_label=f"{whose(first)} chance on {name}"),
-            text_field(
-                f"edit:theirs:{name}", theirs, aria_label=f"{whose(second)} chance on {name}"
-            ),
-            tag(
-                "input",
-                type="checkbox",
-                name=f"edit:paint:{name}",
-                checked=paint,
-                aria_label=f"{name} is in the paint",
-            ),
-            button("remove", "×", name, enabled=len(rows) > 1, aria_label=f"Remove {name}"),
-            class_="hs-shot",
-        )
-        for i, (name, mine, theirs, paint) in enumerate(rows)
-    )
-    text = params["offer"].get("text", "")
-    paste = text_area(
-        "paste",
-        text if len(text) < _EDITABLE else "",
-        placeholder="shot, me, rival, paint\nfree throw, 7 of 10, 60%, no",
-    )
-    saved = [("player", "shot", "chance", "paint")] + [
-        (*whose_shot, chance, "yes" if paint else "no")
-        for whose_shot, (chance, paint) in records(params).items()
-    ]
+    rows, players, offer = params["shots"], params["players"], params["offer"]
+    names = (labelled(f"Player {n}", text_field(f"player:{n}", players[n - 1])) for n in (1, 2))
+    titles = (tag("span", title) for title in ("Shot", *players, "Paint"))
+    lines = (_fields(n, cells, players, len(rows) > 1) for n, cells in enumerate(rows, 1))
+    saved = [(*key, p, "yes" if paint else "no") for key, (p, paint) in records(params).items()]
+    file = csv_text([("player", "shot", "chance", "paint"), *saved])
+    news = _preview(offer, players, other_way) if offer else note(params["reading"])
     return join(
         group(names),
         tag("div", under_names),
-        tag("p", "Write a chance as 70%, or better as a count, such as 7 of 10.", class_="hs-note"),
-        tag("div", heading, lines),
-        row(
-            button("add", "Add a shot"),
-            download("Download the shots", "horse-shots.csv", csv_text(saved), "text/csv"),
-        ),
+        note("Write a chance as 70%, or better as a count, such as 7 of 10."),
+        tag("div", tag("div", titles, class_="hs-shot", aria_hidden="true"), lines),
+        row(button("add", "Add a shot"), download("Download the shots", "horse-shots.csv", file)),
         labelled("Open a file of shots or attempts", tag("input", type="file", name="open")),
-        form(
-            "read",
-            "Read the rows",
-            labelled("Or paste rows from a spreadsheet", paste),
-            labelled(
-                "Columns, if they need other titles",
-                text_field(
-                    "columns", params["offer"].get("columns", ""), placeholder="shot, me, rival"
-                ),
-            ),
-        ),
-        tag(
-            "div",
-            _preview(params["offer"], params["players"], other_way)
-            if params["offer"]
-            else tag("p", params["reading"], class_="hs-note"),
-            role="status",
-        ),
+        _paste_form(offer),
+        tag("div", news, role="status"),
     )

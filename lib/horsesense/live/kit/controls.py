@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from mimetypes import types_map
 from typing import Any
 
 from horsesense._core.checks import InputError, flag
@@ -52,20 +53,6 @@ def slider(
         return labelled([label, ": ", tag("b", show(value), aria_hidden="true")], field)
 
     return Control(name, default, parse, draw)
-
-
-def number_field(name: str, value: object, low: float, high: float, step: float) -> Html:
-    """A box for a decimal number."""
-    return tag(
-        "input",
-        type="number",
-        name=name,
-        value=value,
-        min=low,
-        max=high,
-        step=step,
-        inputmode="decimal",
-    )
 
 
 def text_field(name: str, value: object, **attributes: object) -> Html:
@@ -121,8 +108,9 @@ def button(
     )
 
 
-def download(label: str, filename: str, text: str, kind: str = "text/plain") -> Html:
+def download(label: str, filename: str, text: str) -> Html:
     """A link that saves some text as a file."""
+    kind = types_map[filename[filename.rindex(".") :]]
     address = f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"
     return tag("a", label, href=address, download=filename, class_="hs-button")
 
@@ -140,9 +128,9 @@ def undo_button(what: str) -> Html:
     return button("undo", label, enabled=bool(what), aria_description=what)
 
 
-def page_link(label: str, page: str) -> Html:
-    """A link to a page of the site, given from the site's root."""
-    return tag("a", label, data_page=page, class_="hs-button")
+def note(*words: object) -> Html:
+    """Small print."""
+    return tag("p", words, class_="hs-note")
 
 
 def row(*children: object) -> Html:
@@ -158,8 +146,3 @@ def group(*children: object) -> Html:
 def fold(summary: str, *children: object, needed: bool = False) -> Html:
     """A part that starts folded away, and opens when it is `needed`."""
     return tag("details", tag("summary", summary), children, data_needed=needed)
-
-
-def form(name: str, label: str, *fields: object) -> Html:
-    """Fields that do nothing until their button sends them all as one dictionary."""
-    return tag("div", fields, row(button(name, label)), data_form=True)

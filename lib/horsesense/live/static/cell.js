@@ -263,6 +263,8 @@ class Attempt extends Editable {
   }
 
   refresh() {
+    const fact = this.root.nextElementSibling?.querySelector(".hs-is"); // it opens the solution
+    if (fact) fact.textContent = this.exercise.shown.querySelector(".hs-fact p")?.textContent ?? "";
     this.verdict.hidden = this.mark?.of !== this.markedFor(this.source);
     const words = this.verdict.hidden ? "" : this.mark.words;
     if (this.verdict.textContent !== words) this.verdict.textContent = words;

@@ -8,7 +8,7 @@ from horsesense.live.apps.horse_shots import editor, records
 from horsesense.live.apps.scorekeeper.events import own_shots
 from horsesense.live.apps.scorekeeper.log import ENOUGH, entries, learned, log_file, wins_today
 from horsesense.live.apps.scorekeeper.people import everybody
-from horsesense.live.kit.controls import button, download, group, labelled, row, select
+from horsesense.live.kit.controls import button, download, group, labelled, note, row, select
 from horsesense.live.kit.panel import Params
 
 
@@ -50,11 +50,11 @@ def attempts(params: Params) -> Html:
             f"has tried that shot {ENOUGH} times. The log keeps them until then."
         )
     return join(
-        tag("p", said, class_="hs-note"),
+        note(said),
         tag("div", table(("Player", "Shot", "Made", "New count"), rows, words=2) if rows else None),
         row(
             button("learn", f"Add {counted(fresh, 'attempt')} to the counts", enabled=fresh > 0),
-            download("Download the log", "horse-log.csv", log_file(log, known), "text/csv"),
+            download("Download the log", "horse-log.csv", log_file(log, known)),
             button("clear_log", "Clear the log and the wins"),
         )
         if log
@@ -84,7 +84,7 @@ def players_and_shots(params: Params) -> Html:
     theirs = params["coach"] not in ({}, own_shots(params))
     return join(
         row(button("use_coach", "Use the coach's shots, which differ") if theirs else None),
-        editor(params, [tag("p", hint, class_="hs-note"), *newcomers], whole if added else None),
+        editor(params, [note(hint), *newcomers], whole if added else None),
         labelled("Forget a player", select("forget", {"": "Nobody"} | resting, ""))
         if resting
         else None,

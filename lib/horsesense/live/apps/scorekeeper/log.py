@@ -16,6 +16,7 @@ from horsesense.live.apps.scorekeeper.game import game_of
 from horsesense.live.kit.panel import Params
 
 ENOUGH = 10  # attempts, before their count takes the place of a percentage
+_RESULTS = ("missed", "made")
 
 
 class Entry(NamedTuple):
@@ -89,14 +90,7 @@ def log_file(log: list[Entry], known: Records) -> str:
     """A row for each attempt, as `horsesense horse` reads them."""
     paint = {shot for (_, shot), (_, painted) in known.items() if painted}
     rows = (
-        (
-            who,
-            shot,
-            "made" if made else "missed",
-            "yes" if shot in paint else "no",
-            date.fromisoformat(day),
-            game,
-        )
+        (who, shot, _RESULTS[made], "yes" if shot in paint else "no", date.fromisoformat(day), game)
         for day, game, who, shot, made, _, _ in log
     )
     return csv_text([("player", "shot", "result", "paint", "date", "game"), *rows])

@@ -9,7 +9,7 @@ from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import missing_cards
 from horsesense.live.apps.tracker.setup import can_deal
 from horsesense.live.apps.tracker.state import begun
-from horsesense.live.kit.controls import button, group, labelled, row, select, text_area
+from horsesense.live.kit.controls import button, group, labelled, note, row, select, text_area
 
 
 def _signed(cents: int) -> str:
@@ -64,10 +64,10 @@ def _left_out(games: tuple[Game, ...], correcting: int | None) -> Iterator[Html]
 def evening_money(evening: Evening, correcting: int | None) -> Html:
     """The running totals, and who pays whom."""
     races = sum(game.dealt for game in evening.games if game.race.winner)
-    note = tag("div", _left_out(evening.games, correcting), class_="hs-note")
+    remark = tag("div", _left_out(evening.games, correcting), class_="hs-note")
     if not (totals := evening.totals()):
         over = evening.games if evening.games[-1].race.winner else evening.games[:-1]
-        return note if any(game.table for game in over) else join()
+        return remark if any(game.table for game in over) else join()
     payments = [
         tag("li", f"{a} pays {b} {dollars(cents / 100)}") for a, b, cents in evening.settlement()
     ]
@@ -78,7 +78,7 @@ def evening_money(evening: Evening, correcting: int | None) -> Html:
         ),
         tag("p", tag("b", "To settle up"), "" if payments else ": nobody owes anything."),
         tag("ul", payments, class_="hs-settlement") if payments else None,
-        note,
+        remark,
     )
 
 
@@ -132,5 +132,5 @@ def players_form(game: Game, controls: dict[str, Html], typed: str, asked: Html 
             select("lead", leads, seated.players[seated.lead]),
         ),
         tag("div", hands, class_="hs-hands"),
-        tag("p", status, class_="hs-note"),
+        note(status),
     )

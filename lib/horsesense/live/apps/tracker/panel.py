@@ -24,6 +24,7 @@ from horsesense.live.kit.controls import (
     fold,
     group,
     labelled,
+    note,
     row,
     select,
     undo_button,
@@ -84,18 +85,14 @@ def _sharing(params: Params, game: Game) -> Html:
         row(
             tag("button", "Link to this game", type="button", data_copy=tracker_address(saved)),
             download("Download the roll log", "derby-rolls.txt", roll_log(game.race)),
-            download("Save the evening", "derby-evening.json", saved, "application/json"),
+            download("Save the evening", "derby-evening.json", saved),
             button("new_evening", "Start a new evening"),
         ),
         labelled(
             "Open a saved evening",
             tag("input", type="file", name="open", accept=".json,application/json"),
         ),
-        tag(
-            "p",
-            "Go back to a game that was put aside, newest first:" if params["shelf"] else None,
-            class_="hs-note",
-        ),
+        note("Go back to a game that was put aside, newest first:" if params["shelf"] else None),
         tag("div", map(_shelved, params["shelf"])),
     )
 
@@ -139,7 +136,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     race = state.races_of(ready)[index]
     controls = {c.name: c.draw(race[c.name]) for c in RULE_CONTROLS if c.draw}
     coming, waiting = state.game_of(race), "waiting" in ready["mode"]
-    whose = tag("p", "These are for the next race." if waiting else None, class_="hs-note")
+    whose = note("These are for the next race." if waiting else None)
     kept = "A game that you had before is kept under Save and share."
     undealt = coming.table and not any(coming.table.hands) and can_deal(coming) and not waiting
     banner = (
@@ -159,7 +156,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
             controls["base"],
         ),
         row(button("deal", "Deal the cards") if undealt else None),
-        tag("p", kept if params["shelf"] else None, class_="hs-note"),
+        note(kept if params["shelf"] else None),
         tag("div", money, class_="hs-money"),
         tag("div", so_far(game)),
         _corrections(params),
