@@ -111,7 +111,7 @@ def retag(old, *new):
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (retag("rules", "rule"), "unknown tag rule; did you mean rules"),
+        (retag("rules", "rule"), "unknown tag rule; did you mean 'rules'"),
         (retag("answer"), "the next needs the tag answer"),
         (retag("checks"), "cell 3 must have the tag checks"),
         (lambda notebook: notebook.cells.pop(4), "must come before the answer"),

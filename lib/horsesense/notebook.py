@@ -128,7 +128,7 @@ def exercise(
     answer: float | None = None,
     unit: str = "",
     code: str = "",
-    arguments: Sequence[object] | None = None,
+    arguments: Sequence[object] = (),
     games: int = 10_000,
     also: Iterable[tuple[Sequence[object], float]] = (),
 ) -> Callable[[Any], None]:
@@ -145,14 +145,14 @@ def exercise(
     unit : str
         ``"%"`` for a chance, ``"$"`` for money, or ``"points"``.
     arguments : list, optional
-        With these, or with `code` that solves it, the check takes a function. It calls that
-        for each of so many `games`, and allows five standard errors.
+        With a list of these, or with `code` that solves it, the check takes a function. It calls
+        that for each of so many `games`, and allows five standard errors.
     also : list
         More pairs of arguments and exact mean, which are tried first. Choose them so that a
         likely mistake stands out from the noise.
     """
     figure = "" if answer is None else marking.figure_of(answer, unit)
-    program = bool(code) or arguments is not None
+    program = bool(code) or isinstance(arguments, list)
     said = f"{figure}. {solution}" if figure and solution and not code else solution
     fact = f"{'Over many games it averages' if program else 'The answer is'} {figure}."
     show(
@@ -160,7 +160,7 @@ def exercise(
         f"{label}. {' '.join(question.split())}",
         exercise={"label": str(label), "answer": _storable(answer), "shown": figure},
     )
-    trials = deepcopy([*also, (arguments or (), answer or 0)])
+    trials = deepcopy([*also, (arguments, answer or 0)])
 
     def check(given: Any) -> None:
         if answer is None:

@@ -15,6 +15,7 @@ from horsesense import best_of, derby
 from horsesense.publish import report
 from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.parameter_files import read_parameters
+from horsesense.publish.sources import own_kernel
 from horsesense.publish.standalone import answer_of
 from support import AWKWARD, INPUTS, text_of, unusual
 
@@ -268,7 +269,15 @@ def test_no_paint_warns_when_no_shot_is_marked(cli, tmp_path):
     assert "no paint bans nothing" in text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
 
 
-def test_printed_text_is_whole_however_the_kernel_cut_it():
-    pieces = [("stdout", "by ha"), ("stderr", "50%"), ("stdout", "nd\n")]
-    outputs = [nbformat.v4.new_output("stream", name=name, text=text) for name, text in pieces]
-    assert [out.text for out in report._tidied(outputs)] == ["by hand\n"]
+@slow
+def test_printed_text_is_whole_however_the_kernel_cut_it(monkeypatch):
+    source = (
+        "import sys; print('by ha', end='', flush=True); "
+        "print('50%', file=sys.stderr, flush=True); print('nd')"
+    )
+    notebook = Chapter("best-of").read()
+    notebook.cells = [nbformat.v4.new_code_cell(source)]
+    monkeypatch.setattr(report, "_prepared", lambda *_: notebook)
+    with own_kernel():
+        (cell,) = report._execute(Chapter("best-of"), {}, None, False).cells
+    assert [out.text for out in cell.outputs] == ["by hand\n"]

@@ -15,7 +15,8 @@ Command = Callable[..., Any]
 def option(usage: str, words: str, *name: str, **more: Any) -> Callable[[Command], Command]:
     """An option as its help shows it, such as ``--fees LIST``. One word alone is a flag."""
     flag, _, value = usage.partition(" ")
-    return click.option(flag, *name, metavar=value or None, is_flag=not value, help=words, **more)
+    more |= {"metavar": value} if value else {"is_flag": True}
+    return click.option(flag, *name, help=words, **more)
 
 
 json_option = option("--json", "Print one JSON object, unrounded.", "as_json")

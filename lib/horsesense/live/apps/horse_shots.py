@@ -144,9 +144,7 @@ def _offer(params: Params, typed: Any) -> Params:
 
 def _open(params: Params, value: object) -> Params:
     if "\0" in (text := file_text(value)):
-        raise InputError(
-            "this page opens only text files; from a workbook, copy and paste the cells"
-        )
+        raise InputError("this page opens only text files; from a workbook, copy the cells here")
     if not text.strip():
         raise InputError("that file is empty")
     return _offer(params, text)
