@@ -71,7 +71,8 @@ def test_the_work_is_shown_and_ends_in_results(name):
     assert lines(name, "visible") > lines(name, "removed")
     for cell, following in pairwise(code_cells(name)):
         drawn_next = "def " in cell.source and "nb.figure(" in following.source
-        assert cell.outputs or kind(cell) == "folded" or drawn_next, cell.source
+        for_reports = "remove-cell" in tags(cell)  # such as the money of a saved evening
+        assert cell.outputs or kind(cell) == "folded" or drawn_next or for_reports, cell.source
         assert all("text/plain" in out.get("data", ["text/plain"]) for out in cell.outputs)
         if "remove-input" in tags(cell):
             assert not re.search(r"figure\(|simulate|plots\.", cell.source)

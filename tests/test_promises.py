@@ -82,7 +82,8 @@ def test_the_public_surface(cli):
     # A call that had to pass an argument still works once that argument has a default.
     required = {re.sub(r"(takes \w+: \w+), .*", r"\1, required", line) for line in now}
     assert sorted(promised - now - required) == [], "a promise is broken"
-    assert sorted(now - promised) == [], "add these lines to promises.txt, or make them private"
+    new = "\n".join(sorted(now - promised))
+    assert not new, f"add these to tests/fixtures/promises.txt, or make them private:\n{new}"
 
 
 @pytest.mark.parametrize("name", ["evening-v1.json", "link-v1.txt"])

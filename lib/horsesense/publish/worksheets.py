@@ -19,7 +19,7 @@ from horsesense.publish.solutions import take_solutions, task_in
 
 _ONE_AT_A_TIME = threading.Lock()  # output is caught for the whole process
 _RUN_SIZE = ("games", "draws", "seed")
-_TOOLS = "Some of these need only a pencil. Others need the chapter's panel or its Python."
+_TOOLS = "Some of these need only a pencil. Others need the chapter, open on a computer."
 
 
 def names(source: str) -> tuple[set[str], set[str]]:
