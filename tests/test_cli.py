@@ -78,6 +78,7 @@ def test_derby(cli):
     after = answer(cli, "derby", "--scratch-count", 0, "--rolls", "2,2,1+1")
     assert (after["winner"], after["win"]["2"], after["expected_rolls_left"]) == (2, 1, 0)
     assert " pays " in cli("derby", "--evening", FIXTURES / "evening-v1.json").stdout
+    assert "race 3 of 3" in cli("derby", "--evening", INPUTS / "evening-in-race-three.json").stdout
 
 
 def test_board(cli, tmp_path):

@@ -169,8 +169,10 @@ def test_hands_are_corrected_together(third):
     ann = {"hand:Ann": "3 4 5 6 7 8 9 10"}
     third.type(ann | {"hand:Jon": "2 13"})
     assert (totals(third), third.refused["hand:Ann"]) == (before, "")
-    third.type(ann | jon)
+    shown = third.type(ann | jon)
     assert totals(third) == {"Ann": -24, "Bo": 151, "Cy": -87, "Jon": 140, "Ed": -180}
+    assert [totals(third)[name] - before[name] for name in before] == [-214, 1, 0, 213, 0]
+    assert "Correcting race 1. So far: Ann −$2.14, Bo +$0.01, Jon +$2.13." in shown
 
 
 def test_nobody_plays_on_or_sets_up_in_a_forgotten_correction(third):

@@ -258,6 +258,25 @@ def test_following_a_hint_does_not_spoil_a_later_exercise(reader):
     assert result(attempt).startswith("Right")
 
 
+def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(reader):
+    page = reader.page
+    page.goto(f"{reader.address}{BEST_OF}")
+    page.locator(".hs-solution > summary").last.click()
+    solution = page.locator(".hs-solution pre").inner_text()
+    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_5(win_by_two)")
+    assert result(attempt).startswith("Right")
+    write(slipped := beginning(page, "best-of", "played ="), "played = x y")
+    assert re.search("could not run.*Right", result(attempt))
+    press(slipped, "Reset")
+    write(spare := page.locator(".tag_spare"), "while True: pass")
+    press(spare, "Run")
+    says(spare, "Running")
+    press(spare, "Stop")
+    assert "You have set p = 0.35" in set_parameter(page, "p = 0.35")
+    page.locator(".hs-solution > summary").first.click()
+    says(page.locator(".hs-solution").first, "The answer is 23.5%.")
+
+
 def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
     page = reader.page
     reader.open(ODDS)

@@ -129,3 +129,14 @@ def test_the_coachs_shots_come_along_and_a_file_is_previewed(reader, tmp_path):
     expect(reader.panel.get_by_label("Name of the shot")).to_be_focused()
     reader.page.keyboard.type("off the wall")
     assert "turn to match off the wall" in reader.press("Made")
+
+
+def test_a_tap_on_the_notice_reaches_nothing_behind_it(reader):
+    reader.open(PAGE)
+    reader.press("Made")
+    reader.unfold()
+    reader.type("player:2", "Bo")
+    reader.type("player:2", "Cy")
+    notice = reader.panel.locator(".hs-later")
+    notice.click()  # which fails if the click would land on something else
+    assert "Cy is somebody new" in reader.text()
