@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
-from horsesense.publish.chapters import Chapter, chapter_names, tags
+from horsesense.publish.chapters import Chapter, answer_cells, chapter_names, tags
 from support import ROOT
 
 
@@ -39,7 +39,7 @@ def changed_figure(notebook):
 
 
 def changed_number(notebook):
-    data = next(cell for cell in notebook.cells if cell.get("outputs")).outputs[0].data
+    data = answer_cells(notebook.cells)[0].outputs[0].data
     data["text/html"] = data["text/html"].replace("64.8%", "64.9%")
 
 

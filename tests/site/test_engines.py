@@ -10,6 +10,7 @@ import subprocess
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import pairwise
 
 import pytest
 
@@ -126,7 +127,8 @@ class Tab:
         self.act([{"type": "key", "id": "keyboard", "actions": strokes}])
 
     def tap(self, *totals):
-        for total in totals:
+        for before, total in pairwise((None, *totals)):
+            time.sleep(0.5 * (total == before))  # any sooner is a double tap, and counts once
             self.click(f'[name=tap][value="{total}"]')
         return self.text()
 

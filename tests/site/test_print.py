@@ -33,8 +33,9 @@ def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(s
         "Hints and solutions",
     ]
     starts = []
+    contents = pages[1][1:] if pages[1].startswith("2") else pages[1][:-1]  # less its own number
     for title in (re.sub(r"\s", "", t) for t in [*map(title_of, notebooks), *back]):
-        starts.append(int(re.search(rf"{re.escape(title)}(\d+)", pages[1].removesuffix("2"))[1]))
+        starts.append(int(re.search(rf"{re.escape(title)}(\d+)", contents)[1]))
         assert title in pages[starts[-1] - 1]
     assert starts == sorted(starts)
     exercises = sum(len(take_solutions(each)) for each in notebooks)
