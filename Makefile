@@ -25,7 +25,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 refresh: $(READY)
-	$(BIN)/python -m horsesense.publish.refresh
+	$(BIN)/python tests/refresh.py
 
 bench: $(READY)
 	$(BIN)/python -m pip install --quiet -e ".[bench]"

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import symtable
 import sys
 from itertools import pairwise
 
@@ -18,7 +19,6 @@ from chapters import (
 )
 from horsesense.publish.chapters import chapter_names, tags
 from horsesense.publish.runtime import _archive
-from horsesense.publish.worksheets import names
 
 every_chapter = pytest.mark.parametrize("name", chapter_names())
 
@@ -35,6 +35,19 @@ for source in json.load(sys.stdin):
     outputs.append(printed.getvalue().rstrip("\\n"))
 print(json.dumps(outputs))
 """
+
+
+def names(source):
+    """The global names that a cell defines, and those that it uses."""
+    top = symtable.symtable(source, "cell", "exec")
+    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    used = set()
+    waiting = [top]
+    while waiting:
+        scope = waiting.pop()
+        waiting += scope.get_children()
+        used |= {s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()}
+    return defined, used
 
 
 @every_chapter

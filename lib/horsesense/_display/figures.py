@@ -45,6 +45,12 @@ def percent_axis(axis: Any) -> None:
     axis.get_major_locator().set_params(steps=[1, 2, 5, 10], nbins=6)
 
 
+def write(ax: Axes, place: Any, text: object, offset: Any = (0, 0), **style: Any) -> None:
+    """Small text, centred on a place or on an `offset` in points from it."""
+    note = ax.annotate(str(text), place, offset, textcoords="offset points", parse_math=False)
+    note.set(**{"size": 9, "ha": "center", "va": "baseline" if any(offset) else "center"} | style)
+
+
 def legend_above(ax: Axes, columns: int = 2, **options: Any) -> None:
     """A legend that can never cover the data."""
     ax.legend(

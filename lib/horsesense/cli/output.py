@@ -1,7 +1,6 @@
 """Answers for a terminal, or for a program."""
 
 import json
-import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -23,17 +22,10 @@ json_option = option("--json", "Print one JSON object, unrounded.", "as_json")
 columns_option = option("--columns TITLES", "Titles in place of the file's own; - skips a column.")
 
 
-def _finite(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _finite(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
 def echo_json(result: dict[str, Any]) -> None:
     """Print a result, with null for what is infinite or undefined."""
-    click.echo(json.dumps(_finite(result), indent=2))
+    finite = json.loads(json.dumps(result), parse_constant=lambda _: None)
+    click.echo(json.dumps(finite, indent=2))
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,8 +1,7 @@
 """The commands report, build and serve."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,17 +15,6 @@ from horsesense._io.files import check_writable, write_whole
 from horsesense.cli.output import option
 
 _SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
-
-
-@contextmanager
-def _publishing() -> Iterator[None]:
-    """A failure that is not the input's fault gets a plain message too, with exit status 1."""
-    from horsesense.publish.sources import PublishError
-
-    try:
-        yield
-    except PublishError as error:
-        raise click.ClickException(str(error)) from None
 
 
 @click.command("report")
@@ -79,7 +67,7 @@ def report_command(
         click.echo(reading)
     elif file:
         sets = read_parameters(file, files)
-    with _publishing(), own_kernel():
+    with own_kernel():
         if isinstance(sets, dict):
             check_format(output.suffix[1:].lower(), output, style)
             if kind not in (None, output.suffix[1:].lower()):
@@ -134,8 +122,7 @@ def build_command(out: Path, pdf: Path | None) -> None:
             raise InputError(f"the name of the book must end in .pdf, not {pdf}")
         need_chromium()
         check_writable(pdf)
-    with _publishing():
-        written = site.build(out)
+    written = site.build(out)
     click.echo(f"The site is in {out}")
     if pdf:
         if PRINTED not in written:

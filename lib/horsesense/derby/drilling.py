@@ -10,10 +10,8 @@ _WIDTH, _LEFT, _LANE, _FINISH = 190, 30, 15, 34
 _TRACK, _CLOSEST, _HOLE = 160, 7, 3
 
 
-def _text(x: float, y: float, words: object, size: float = 3.2, anchor: str = "middle") -> Html:
-    return tag(
-        "text", verbatim(words), x=f"{x:g}", y=f"{y:.2f}", font_size=size, text_anchor=anchor
-    )
+def _text(x: float, y: float, words: object, size: float = 3.2, anchor: str = "start") -> Html:
+    return tag("text", verbatim(words), x=x, y=round(y, 2), font_size=size, text_anchor=anchor)
 
 
 def _line(path: str, width: float = 0.15) -> Html:
@@ -21,18 +19,8 @@ def _line(path: str, width: float = 0.15) -> Html:
 
 
 def _hole(x: float, y: float, kind: str, horse: int) -> list[Html]:
-    fill = {"start": "#bbb", "step": "white", "scratch": "white"}[kind]
-    ring = tag(
-        "circle",
-        cx=x,
-        cy=f"{y:.3f}",
-        r=_HOLE / 2,
-        fill=fill,
-        stroke="black",
-        stroke_width=0.2,
-        data_hole=kind,
-        data_horse=horse,
-    )
+    style = f"fill:{'#bbb' if kind == 'start' else 'white'};stroke:black;stroke-width:0.2"
+    ring = tag("circle", cx=x, cy=y, r=_HOLE / 2, style=style, data_hole=kind, data_horse=horse)
     return [ring, _line(f"M{x - 1} {y:.3f}h2M{x} {y - 1:.3f}v2", 0.1)]
 
 
@@ -58,47 +46,35 @@ def drilling_template(rules: Rules | None = None, length: float | None = None) -
     scratch_rows = [start + 9 + 6 * k for k in range(len(rules.fees))]
     foot = max([start, *scratch_rows]) + 8
     right = _LEFT + 10 * _LANE
+    bar = foot + 8
+    margin = {
+        13: "A peg starts in the grey hole, which is not a step. Each roll moves it on one hole.",
+        17.5: "So a lane of n steps has n + 1 holes, and the first peg in the finish row wins.",
+        _FINISH + 1: "Finish",
+        start + 1: "Start",
+        foot: "Horse",
+    } | {y + 1: f"Scratch ×{fee}" for y, fee in zip(scratch_rows, rules.fees, strict=True)}
+    ticks = "".join(f"M{5 + mm} {bar:g}v-2" for mm in range(0, 101, 10))
     parts = [
-        _text(5, 7, "Derby drilling template", 5, "start"),
-        _text(
-            5,
-            13,
-            "A peg starts in the grey hole, which is not a step. Each roll moves it on one hole.",
-            anchor="start",
-        ),
-        _text(
-            5,
-            17.5,
-            "So a lane of n steps has n + 1 holes, and the first peg in the finish row wins.",
-            anchor="start",
-        ),
+        _text(5, 7, "Derby drilling template", 5),
+        *(_text(5, y, words) for y, words in margin.items()),
         _line(f"M{_LEFT - 6} {_FINISH}H{right + 6}M{_LEFT - 6} {start:g}H{right + 6}"),
-        _text(5, _FINISH + 1, "Finish", anchor="start"),
-        _text(5, start + 1, "Start", anchor="start"),
-        _text(5, foot, "Horse", anchor="start"),
+        _line(f"M5 {bar:g}h100{ticks}", 0.3),
+        _text(108, bar, "100 mm (3.94 in). Print at 100% and measure this bar.", 3),
     ]
-    for y, fee in zip(scratch_rows, rules.fees, strict=True):
-        parts.append(_text(5, y + 1, f"Scratch ×{fee}", anchor="start"))
     for horse, steps in zip(HORSES, rules.board, strict=True):
         x = _LEFT + (horse - 2) * _LANE
         parts += [
-            _text(x, _FINISH - 8.5, counted(steps, "step"), 2.8),
-            _text(x, _FINISH - 5, f"{steps + 1} holes", 2.8),
-            _text(x, foot, horse, 5),
+            _text(x, _FINISH - 8.5, counted(steps, "step"), 2.8, "middle"),
+            _text(x, _FINISH - 5, f"{steps + 1} holes", 2.8, "middle"),
+            _text(x, foot, horse, 5, "middle"),
             *_hole(x, start, "start", horse),
         ]
         for step in range(1, steps + 1):
-            y = start - length * step / steps
-            parts += [*_hole(x, y, "step", horse), _text(x + 2.3, y - 1, step, 2.2, "start")]
+            y = round(start - length * step / steps, 3)
+            parts += [*_hole(x, y, "step", horse), _text(x + 2.3, y - 1, step, 2.2)]
         for y in scratch_rows:
             parts += _hole(x, y, "scratch", horse)
-    bar = foot + 8
-    parts += [
-        _line(
-            f"M5 {bar:g}h100" + "".join(f"M{5 + mm} {bar:g}v-2" for mm in range(0, 101, 10)), 0.3
-        ),
-        _text(108, bar, "100 mm (3.94 in). Print at 100% and measure this bar.", 3, "start"),
-    ]
     height = f"{bar + 3:g}"
     return str(
         tag(

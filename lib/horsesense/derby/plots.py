@@ -23,6 +23,7 @@ from horsesense._display.figures import (
     new_axes,
     percent_axis,
     styled,
+    write,
 )
 from horsesense._display.palette import horse_colour, light
 from horsesense.derby.exact.boards import Board, unbeaten
@@ -103,15 +104,7 @@ def horse_bars(
     heights = [simulated[h].mean if simulated else exact[h] for h in HORSES]
     ax.bar(HORSES, heights, color=[_colour(horse) for horse in HORSES])
     for horse, height in zip(HORSES, heights, strict=True):
-        place = horse, max(height, exact[horse])
-        ax.annotate(
-            percent(height).removesuffix("%"),
-            place,
-            (0, 4),
-            textcoords="offset points",
-            ha="center",
-            size=9,
-        )
+        write(ax, (horse, max(height, exact[horse])), percent(height).removesuffix("%"), (0, 4))
     if simulated:
         ax.plot(HORSES, [exact[h] for h in HORSES], "_", ms=22, mew=1.6, color=INK, label="exact")
         _legend_of_all_colours(ax, "simulated")
@@ -299,7 +292,6 @@ def fairness(boards: Sequence[Board], own: Board, *, ax: Axes | None = None) -> 
         along = board.expected_rolls / max(rolls)
         side = "right" if along > 0.8 else "center" if along > 0.2 else "left"
         place = board.expected_rolls, 100 * board.spread
-        words: Any = {"textcoords": "offset points", "ha": side, "color": colour, "size": 9}
-        ax.annotate(f"lanes {commas(steps)}", place, (0, rise), **words)
+        write(ax, place, f"lanes {commas(steps)}", (0, rise), ha=side, color=colour)
     legend_above(ax, handletextpad=0.3, fontsize=9, reverse=True)
     return ax

@@ -22,12 +22,12 @@ from horsesense._display.figures import (
     new_axes,
     percent_axis,
     styled,
+    write,
 )
 from horsesense._display.palette import CASE_COLOURS, PLAYER_COLOURS, light
 from horsesense.horse.exact.solver import Solution
 from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
-from horsesense.horse.rules import Position, Shot
-from horsesense.horse.scale import contour_levels, most_turns
+from horsesense.horse.rules import MAP_TURNS, Position, Shot
 from horsesense.horse.simulate.matches import Matches
 from horsesense.horse.simulate.turns import TurnGrid
 
@@ -37,6 +37,8 @@ __all__ = ["gap_curve", "gap_lines", "house_rules", "noise", "score_map", "turn_
 _ON_LIGHT, _ON_DARK = "#111111", "#fefefe"
 # The palest greens are left out, so that the fill stands apart from the blank.
 _GREENS = LinearSegmentedColormap.from_list("turns", colormaps["Greens_r"](np.linspace(0.03, 0.86)))
+_MARK: dict[str, Any] = {"ms": 8, "mec": _ON_LIGHT, "clip_on": False, "zorder": 4}
+_LEVELS = (2, 3, 4, 5, 10, 15, 20, 25, 30, 35)  # the article's lines, for five letters
 _P1, _P2 = "Player 1's chance, $p_1$", "Player 2's chance, $p_2$"
 
 
@@ -48,7 +50,7 @@ def _fill(letters: int, grid: TurnGrid | None, ax: Axes | None) -> tuple[Axes, t
         turns = expected_turns(p1, p2[:, None], letters)
     else:
         p1, p2, turns = grid.p1, grid.p2, grid.mean
-    top = most_turns(letters)
+    top = MAP_TURNS * letters
     surface = p1, p2, np.minimum(turns, 4 * top)
     filled = ax.contourf(*surface, levels=np.linspace(0, top, 51), cmap=_GREENS)
     bar = ax.figure.colorbar(
@@ -68,38 +70,21 @@ def turn_map(
 ) -> Axes:
     """The contour map of expected turns: exact, or from a simulated grid. `shots` are marked."""
     ax, surface = _fill(letters, grid, ax)
-    levels, top = contour_levels(letters), most_turns(letters)
+    levels, top = sorted({round(n * letters / 5) for n in _LEVELS} - {0, 1}), MAP_TURNS * letters
     inks = [_ON_DARK if level < 0.38 * top else _ON_LIGHT for level in levels]
     ax.contour(*surface, levels=levels, colors=inks, linewidths=0.7)
     # Each label sits at its own height, so that those of crowded lines do not collide.
     for level, ink, height in zip(levels, inks, np.linspace(0.14, 0.56, len(levels)), strict=True):
         halo = [withStroke(linewidth=3.5, foreground=_GREENS(level / top))]
-        ax.text(
-            break_even(level, height, letters),
-            height,
-            str(level),
-            color=ink,
-            size=9,
-            ha="center",
-            va="center",
-            path_effects=halo,
-        )
+        write(ax, (break_even(level, height, letters), height), level, color=ink, path_effects=halo)
+    box = {"fc": _ON_DARK, "ec": "none", "boxstyle": "round,pad=0.2"}
     for shot in shots:
         place = min(shot.p1, 0.99), min(shot.p2, 0.99)
-        ax.plot(
-            *place, "o", ms=8, color=CASE_COLOURS["worse"], mec=_ON_LIGHT, clip_on=False, zorder=4
-        )
-        ax.annotate(
-            f"{shot.name}: {amount(expected_turns(shot.p1, shot.p2, letters))}",
-            place,
-            (-9 if shot.p1 > 0.5 else 9, -12 if shot.p2 > 0.93 else 5),
-            textcoords="offset points",
-            ha="right" if shot.p1 > 0.5 else "left",
-            color=_ON_LIGHT,
-            size=9,
-            parse_math=False,
-            bbox={"fc": _ON_DARK, "ec": "none", "boxstyle": "round,pad=0.2"},
-        )
+        ax.plot(*place, "o", c=CASE_COLOURS["worse"], **_MARK)
+        side, across = ("right", -9) if shot.p1 > 0.5 else ("left", 9)
+        words = f"{shot.name}: {amount(expected_turns(shot.p1, shot.p2, letters))}"
+        offset = across, -12 if shot.p2 > 0.93 else 5
+        write(ax, place, words, offset, ha=side, color=_ON_LIGHT, bbox=box)
     return ax
 
 
@@ -123,7 +108,7 @@ def gap_lines(gap: float = 0.1, letters: int = 5, *, ax: Axes | None = None) -> 
         p1 = np.array([0, max(each, 0), 1])  # the better shooter's line starts along the floor
         ax.plot(p1, np.maximum(p1 - each, 0), dashes=(3, 1.8), **_case(each))
         best = min(optimum(each, letters)[0], 0.99)
-        ax.plot(best, best - each, "D", ms=8, c=_ON_DARK, mec=_ON_LIGHT, clip_on=False, zorder=4)
+        ax.plot(best, best - each, "D", c=_ON_DARK, **_MARK)
     legend_above(ax)
     return ax
 
@@ -138,7 +123,7 @@ def gap_curve(
     """Expected turns against player 1's chance for a skill gap, with simulated means as dots."""
     ax = styled(ax, _P1, "Expected turns")
     best, turns = optimum(gap, letters)
-    top = max(most_turns(letters), 2.5 * turns)
+    top = max(MAP_TURNS * letters, 2.5 * turns)
     p = np.linspace(0, 1 if gap else 0.999, 1001)
     ax.plot(p, np.minimum(turns_with_gap(p, gap, letters), 2 * top), **_case(gap))
     if finished := {p1: e for p1, e in (simulated or {}).items() if not e.cut_off and e.mean < top}:
@@ -151,17 +136,9 @@ def gap_curve(
             mec=_ON_DARK,
             label="simulated",
         )
-    ax.plot(
-        best,
-        turns,
-        "D",
-        ms=7,
-        color=light("blue"),
-        clip_on=False,
-        zorder=4,
-        mfc=None if gap else PAPER,  # a limit that is never reached
-        label=f"{'best' if gap else 'limit'}: {turns:,.1f} turns" + f" at {best:.3g}" * (gap < 0),
-    )
+    said = f"{'best' if gap else 'limit'}: {turns:,.1f} turns" + f" at {best:.3g}" * (gap < 0)
+    fill = light("blue") if gap else PAPER  # a limit is never reached
+    ax.plot(best, turns, "D", ms=7, c=light("blue"), mfc=fill, clip_on=False, zorder=4, label=said)
     ax.set(xlim=(0, 1 if gap > -0.5 else 1.1 * (1 + gap)), ylim=(0, top))
     legend_above(ax)
     return ax
@@ -219,9 +196,7 @@ def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
     ax.figure.colorbar(image, ax=ax, label="Your chance to win", format=lambda p, _: f"{p:.0%}")
     for mine, theirs in scores if letters <= 6 else ():
         ink = _ON_DARK if abs(win[mine, theirs] - 0.5) > 0.38 else _ON_LIGHT
-        ax.text(
-            theirs, mine, percent(win[mine, theirs], 0), color=ink, size=9, ha="center", va="center"
-        )
+        write(ax, (theirs, mine), percent(win[mine, theirs], 0), color=ink)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     return ax

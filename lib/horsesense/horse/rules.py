@@ -24,6 +24,7 @@ MAX_SHOTS = 200
 MAX_SHOTS_NO_REPEATS = 12
 MAX_MATCHES = 100
 MAX_GAP = 0.99
+MAP_TURNS = 10  # for each letter: where a map of turns goes blank, and curves are clipped
 UNNAMED = ("You", "Rival")
 
 

@@ -21,7 +21,6 @@ from horsesense.publish.chapters import Chapter, answer_cells, tags
 from horsesense.publish.parameter_files import Values
 from horsesense.publish.pdf import need_chromium, print_to_pdf
 from horsesense.publish.provenance import command, made_with
-from horsesense.publish.refresh import drop_widgets
 from horsesense.publish.render import notebook_html, page
 from horsesense.publish.sources import PublishError
 from horsesense.publish.standalone import answer_of, stand_alone, title_of
@@ -87,6 +86,13 @@ def interruptibly(wait: Callable[[float], _Result]) -> _Result:
     while True:
         with suppress(multiprocessing.TimeoutError):
             return wait(0.2)
+
+
+def drop_widgets(notebook: Any) -> None:
+    """Leave each panel as its answer. With no kernel behind them, its controls would be dead."""
+    notebook.metadata.pop("widgets", None)
+    for output in (out for cell in notebook.cells for out in cell.get("outputs", ())):
+        output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 
 
 def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: bool) -> Any:

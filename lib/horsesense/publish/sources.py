@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import distribution
 from pathlib import Path
+from unittest.mock import patch
 
+from click import ClickException
 from ipykernel.kernelspec import write_kernel_spec
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -59,21 +61,14 @@ def book_fingerprint() -> str:
 @contextmanager
 def own_kernel() -> Iterator[None]:
     """Make the kernel called python3 mean this Python, whatever kernels the user has installed."""
-    before = os.environ.get("JUPYTER_PATH")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, JUPYTER_PATH=folder):
         # A backend chosen in the user's shell may want a window.
         env = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
         argv = [sys.executable, "-c", _QUIET_KERNEL, "-f", "{connection_file}"]
         spec = {"display_name": "Python 3", "env": env, "argv": argv}
         write_kernel_spec(Path(folder, "kernels", "python3"), spec)
-        os.environ["JUPYTER_PATH"] = folder
-        try:
-            yield
-        finally:
-            del os.environ["JUPYTER_PATH"]
-            if before is not None:
-                os.environ["JUPYTER_PATH"] = before
+        yield
 
 
-class PublishError(Exception):
-    """A build or a report failed, although its input was valid."""
+class PublishError(ClickException):
+    """A build or a report failed, although its input was valid. The exit status is 1."""

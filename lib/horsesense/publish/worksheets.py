@@ -2,7 +2,6 @@
 
 import io
 import re
-import symtable
 import threading
 from contextlib import redirect_stdout
 from itertools import pairwise
@@ -22,31 +21,11 @@ _RUN_SIZE = ("games", "draws", "seed")
 _TOOLS = "Some of these need only a pencil. Others need the chapter, open on a computer."
 
 
-def names(source: str) -> tuple[set[str], set[str]]:
-    """The global names that a cell defines, and those that it uses."""
-    top = symtable.symtable(source, "cell", "exec")
-    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    used: set[str] = set()
-    waiting = [top]
-    while waiting:
-        scope = waiting.pop()
-        waiting += scope.get_children()
-        used |= {s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()}
-    return defined, used
-
-
 def _needed(cells: list[Any]) -> list[Any]:
-    """The code as far as the answer, the rules and exercises, and the live cells that they use."""
+    """The code as far as the answer, and then the rules and the exercises."""
     code = [cell for cell in cells if cell.cell_type == "code" and "panel" not in tags(cell)]
     opening = 1 + code.index(answer_cells(code)[-1])
-    later: list[Any] = []
-    wanted: set[str] = set()
-    for cell in reversed(code[opening:]):
-        defined, used = names(cell.source)
-        if tags(cell) & {"rules", "exercise"} or ("live" in tags(cell) and defined & wanted):
-            later.insert(0, cell)
-            wanted = (wanted | used) - defined
-    return code[:opening] + later
+    return code[:opening] + [cell for cell in code[opening:] if tags(cell) & {"rules", "exercise"}]
 
 
 def _output(markup: str, metadata: dict[str, Any]) -> Any:

@@ -6,8 +6,7 @@ from horsesense._core.checks import chance
 from horsesense._core.words import amount, counted, percent, points, share
 from horsesense._display.markup import Html, join
 from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
-from horsesense.horse.rules import MAX_LETTERS, letter_count, skill_gap
-from horsesense.horse.scale import most_turns
+from horsesense.horse.rules import MAP_TURNS, MAX_LETTERS, letter_count, skill_gap
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, strong, verdict
 from horsesense.live.kit.controls import note, slider
 from horsesense.live.kit.panel import Panel, Params
@@ -37,7 +36,7 @@ def _map(params: Params) -> Html:
     return join(
         verdict(said, never if math.isinf(turns) else (*ending, " on average.")),
         chart.html("A map of expected turns, with the chosen shot marked", pick="pick"),
-        note(f"Numbers are turns: deeper green is fewer, and blank over {most_turns(letters)}."),
+        note(f"Numbers are turns: deeper green is fewer, and blank over {MAP_TURNS * letters}."),
     )
 
 
@@ -61,7 +60,7 @@ MAP = Panel(
 def _gap(params: Params) -> Html:
     gap, letters = params["gap"], params["letters"]
     best, turns = optimum(gap, letters)
-    top = max(most_turns(letters), 2.5 * turns)
+    top = max(MAP_TURNS * letters, 2.5 * turns)
     chart = Chart(chance_axis("Your chance, p₁"), Axis("Expected turns", 0, top))
     chances = [i / 200 for i in range(1, 200)]
     for each, colour, dashed in ((0, "muted", True), (gap, "blue", False)):

@@ -1,4 +1,4 @@
-"""Run the notebooks, or those named as arguments, and store their outputs."""
+"""Run the notebooks, or those named as arguments, and store the outputs that nbval expects."""
 
 import sys
 
@@ -7,17 +7,8 @@ from nbclient import NotebookClient
 
 from horsesense._io.files import write_whole
 from horsesense.publish.chapters import Chapter, chapter_names
+from horsesense.publish.report import drop_widgets
 from horsesense.publish.sources import own_kernel
-
-_WIDGET = "application/vnd.jupyter.widget-view+json"
-
-
-def drop_widgets(notebook: nbformat.NotebookNode) -> None:
-    """Leave each panel as its answer. With no kernel behind them, its controls would be dead."""
-    notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            output.get("data", {}).pop(_WIDGET, None)
 
 
 def refresh(chapter: Chapter) -> None:
