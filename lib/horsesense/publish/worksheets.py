@@ -22,8 +22,9 @@ _TOOLS = "Some of these need only a pencil. Others need the chapter, open on a c
 
 
 def _needed(cells: list[Any]) -> list[Any]:
-    """The code as far as the answer, and then the rules and the exercises."""
+    """The code as far as the answer, less panels and figures, and then the rules and exercises."""
     code = [cell for cell in cells if cell.cell_type == "code" and "panel" not in tags(cell)]
+    code = [c for c in code if not any("image/png" in out.get("data", ()) for out in c.outputs)]
     opening = 1 + code.index(answer_cells(code)[-1])
     return code[:opening] + [cell for cell in code[opening:] if tags(cell) & {"rules", "exercise"}]
 
