@@ -19,6 +19,7 @@ parts:
       - file: notebooks/derby-board
   - caption: Your turn
     chapters:
+      - file: notebooks/evidence
       - file: notebooks/what-if
   - caption: The articles
     chapters:
@@ -31,6 +32,7 @@ parts:
       - file: book/running
       - file: book/on-the-court
       - file: book/game-night
+      - file: book/teachers
       - file: book/reports
       - file: book/command-line
       - file: book/files

@@ -29,7 +29,14 @@ UNUSUAL = {
         "68.4% of the time",
     ),
     "horse-match": (
-        {"shots": "SHOTS", "letters": 3, "no_repeats": "yes", "games": "1e3", "draws": 50},
+        {
+            "shots": "SHOTS",
+            "letters": 3,
+            "no_repeats": "yes",
+            "games": "1e3",
+            "draws": 50,
+            "seed": 1,
+        },
         f"open with {AWKWARD}.",
         "made up",
     ),
@@ -44,6 +51,11 @@ UNUSUAL = {
         {"max_steps": 7, "board": "short", "scratch_by": "cards", "games": 2000},
         "is 2, 3, 4, 5, 6, 7, 6",
         "2.30",
+    ),
+    "evidence": (
+        {"wins": "1,0,0,0,0,9,0,0,0,0,0", "board": "short", "shots": "hh mm", "games": 300},
+        "as uneven as your tally of 10 races",
+        "example tally",
     ),
     "what-if": (
         {"p": "30%", "streak": 0.5, "shooters": "0.9,0.5,0.5,0.5", "letters": 2, "games": 500},

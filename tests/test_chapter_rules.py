@@ -11,7 +11,7 @@ from horsesense.publish.solutions import take_solutions, task_in
 
 TAGS = (
     *("parameters", "checks", "live", "panel", "rules", "workings", "book-only"),
-    *("exercise", "answer", "attempt", "spare"),
+    *("exercise", "answer", "attempt", "spare", "handout"),
     *("hide-input", "remove-input", "remove-cell", "skip-execution"),
 )
 LISTS = ("files", "overriding", "overridden", "said", "reports_only")
@@ -69,7 +69,9 @@ def order_faults(cells):
 def metadata_faults(about, parameters):
     if len(about.get("question", ())) != 1 or isinstance(about["question"], str):
         yield 'the metadata needs "horsesense": {"question": ["What a worksheet asks?"]}'
-    for key in about.keys() - {"question"}:
+    if not about.get("vary") or set(about["vary"]) - set(parameters):
+        yield 'the metadata needs "vary": {"a parameter": [the values that a class may get]}'
+    for key in about.keys() - {"question", "vary"}:
         if key not in LISTS:
             yield f"the metadata has the unknown key {key}; {nearest(key, LISTS)}"
         for name in set(about[key]) - set(parameters) if key in LISTS else ():
@@ -115,7 +117,7 @@ def retag(old, *new):
         (retag("answer"), "the next needs the tag answer"),
         (retag("checks"), "cell 3 must have the tag checks"),
         (lambda notebook: notebook.cells.pop(4), "must come before the answer"),
-        (lambda notebook: notebook.cells.pop(-2), "Exercise 5 must be set"),
+        (lambda notebook: notebook.cells.pop(-2), "Exercise 7 must be set"),
         (lambda notebook: notebook.metadata.horsesense.update(said=["q"]), "no such parameter"),
         (lambda notebook: notebook.metadata.horsesense.pop("question"), "What a worksheet asks"),
     ],

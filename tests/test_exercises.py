@@ -25,6 +25,7 @@ MISTAKES = {
     "derby-kitty": ("count += 1", "count += out.index(horse) + 1"),
     "derby-race": ("count += 1", "count += horse in left"),
     "derby-board": ("left = list(steps)", "left = [n + 1 for n in steps]"),
+    "evidence": ("11 - len", "len"),
     "what-if": (
         "        if a != b:\n            return a + b == 7",
         "        return a != b and a + b == 7",
@@ -32,15 +33,16 @@ MISTAKES = {
 }
 # Answers from algebra or from millions of simulated games, in the order of their exercises.
 ANSWERS = {
-    "best-of": ["68.3%", "23.2", "163", "0.7887"],
-    "horse-turns": ["9/14", "55.6"],
-    "horse-special-cases": ["77.6%", "25"],
-    "horse-match": ["19/29", "1/2", "6.2%"],
-    "derby-odds": ["99", "1/6", "21.5%", "4"],
-    "derby-kitty": ["$8.75", "0.39", "$10"],
-    "derby-race": ["69%", "$1", "3"],
-    "derby-board": ["111", "7.6", "9.5"],
-    "what-if": ["48%"],
+    "best-of": ["36%", "48%", "68.3%", "0.7887", "23.2", "163"],
+    "horse-turns": ["24%", "20.8", "6", "9/14"],
+    "horse-special-cases": ["14.6", "8.44", "77.6%", "25"],
+    "horse-match": ["12.6%", "55.2%", "1/2", "7/11", "6.2%"],
+    "derby-odds": ["15/36", "100.8", "5/21", "21.5%", "4"],
+    "derby-kitty": ["$1.50", "$8.75", "$10", "0.39"],
+    "derby-race": ["15/36", "84", "$1", "25/36", "3"],
+    "derby-board": ["111", "16.6", "12", "7.6", "9.5"],
+    "evidence": ["80/11", "11.1", "2.2%"],
+    "what-if": ["48%", "24%", "64%"],
 }
 
 

@@ -91,21 +91,20 @@ def answer(
     headline: Mapping[str, str],
     results: Mapping[str, float | str | None] | None = None,
     title: str = "",
+    working: str = "",
 ) -> None:
     """Show a chapter's answer.
 
     An index of reports compares their `headline` values. The `results` are for programs: they are
     stored unrounded in the output's metadata, with None for what is infinite. A `title` replaces
-    the chapter's own in a report.
+    the chapter's own in a report, and a worksheet's key shows the `working`.
     """
     stored = {
         "headline": [list(pair) for pair in headline.items()],  # a notebook's keys get sorted
         "results": {name: _storable(value) for name, value in (results or {}).items()},
     }
-    show(
-        tag("div", _prose(text), class_="hs hs-answer"),
-        horsesense=stored | ({"title": title} if title else {}),
-    )
+    more = {key: words for key, words in (("title", title), ("working", working)) if words}
+    show(tag("div", _prose(text), class_="hs hs-answer"), horsesense=stored | more)
 
 
 def _storable(value: float | str | None) -> float | str | None:
@@ -131,6 +130,7 @@ def exercise(
     arguments: Sequence[object] = (),
     games: int = 10_000,
     also: Iterable[tuple[Sequence[object], float]] = (),
+    working: str = "",
 ) -> Callable[[Any], None]:
     """Show an exercise, and return the function that checks an answer to it.
 
@@ -150,15 +150,19 @@ def exercise(
     also : list
         More pairs of arguments and exact mean, which are tried first. Choose them so that a
         likely mistake stands out from the noise.
+    working : str
+        The arithmetic that gives the answer. Without it, a worksheet asks for a computer.
     """
     figure = "" if answer is None else marking.figure_of(answer, unit)
     program = bool(code) or isinstance(arguments, list)
     said = f"{figure}. {solution}" if figure and solution and not code else solution
-    fact = f"{'Over many games it averages' if program else 'The answer is'} {figure}."
+    lead = "Over many games it averages" if program else "The answer is"
+    fact = f"{lead} {working} = {figure}." if working else f"{lead} {figure}."
+    about = {"label": str(label), "answer": _storable(answer), "shown": figure, "working": working}
     show(
         exercises.card(label, question, hint, said, code, "" if solution or not figure else fact),
         f"{label}. {' '.join(question.split())}",
-        exercise={"label": str(label), "answer": _storable(answer), "shown": figure},
+        exercise=about,
     )
     trials = deepcopy([*also, (arguments, answer or 0)])
 

@@ -180,6 +180,8 @@ OTHER = {
     "decks": 2,
     "max_matches": 1,
     "max_steps": 5,
+    "wins": [1] * 11,
+    "shots": "HM",
 }
 
 

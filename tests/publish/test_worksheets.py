@@ -65,15 +65,15 @@ def test_a_class_of_thirty(cli, tmp_path):
         win = best_of.win_probability(p, 3, of)
         five = sum(comb(5, k) * p**k * (1 - p) ** (5 - k) for k in (3, 4, 5))
         by_two = 1 / (1 + ((1 - p) / p) ** 2)
-        found = [float(row[key]) for key in ("p", "win_probability", "exercise_1", "exercise_5")]
+        found = [float(row[key]) for key in ("p", "win_probability", "exercise_3", "exercise_7")]
         assert found == pytest.approx([p, win, five, by_two], rel=1e-12)
         sheet, key = read(out / row["file"].replace("-key", "")), read(out / row["file"])
         assert f"One shot, or 3 out of {of}? Worksheet. Name: {name}" in sheet
-        assert f"Answer: {100 * five:.3g}%" in key
+        assert f"{p:g}⁵ = {100 * five:.3g}%" in key
         assert re.search(
             rf"{re.escape(name)} p: {p}; need: 3; of: {of} [^:]* {100 * five:.3g}%", table
         )
-        tasks.add(sheet[sheet.index("The question") : sheet.index("Made with")])
+        tasks.add(sheet[sheet.index("The question") :])
     assert len(tasks) == 30
     assert read(out / "all-worksheets.html").count("Worksheet. Name:") == 30
     assert "%" not in read(out / "index.html")

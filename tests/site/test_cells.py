@@ -3,12 +3,15 @@
 import re
 from random import Random
 
+import nbformat
+import papermill
 import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, paste_over, serving, type_over
-from chapters import with_role
-from horsesense.publish.chapters import chapter_names
+from chapters import plain_output, with_role
+from horsesense.publish.chapters import chapter_names, tags
+from horsesense.publish.sources import own_kernel
 from support import INPUTS, sampled
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
@@ -208,15 +211,15 @@ def test_random_edits_runs_and_resets_give_what_the_page_gives_from_the_top(read
 def test_a_mark_is_for_the_question_and_the_answer_on_the_screen(reader, axe):
     page = reader.page
     reader.open(BEST_OF)
-    box, attempt = page.locator(".tag_answer").first, page.locator(".tag_attempt")
+    box, attempt = page.locator(".tag_answer").nth(2), page.locator(".tag_attempt")
     question, marks = (
-        page.locator(".hs-exercise:visible").first,
+        page.locator(".hs-exercise:visible").nth(2),
         page.locator(".hs-verdict:visible"),
     )
     assert marks.count() == 0
     for text, said in (("60%", "too low"), ('") or 1/0 #', "not a number"), ("68,256%", "Right")):
         assert said in answer(box, text)
-    write(attempt, "check_5(lambda p: random.random() < p * p / (p * p + (1 - p) ** 2))")
+    write(attempt, "check_7(lambda p: random.random() < p * p / (p * p + (1 - p) ** 2))")
     assert result(attempt).startswith("Right")
     page.evaluate(axe)
     for theme in ("light", "dark"):
@@ -254,7 +257,7 @@ def test_following_a_hint_does_not_spoil_a_later_exercise(reader):
     write(beginning(page, "horse-match", playing.source), changed)
     page.locator(".hs-solution > summary").last.click()
     solution = page.locator(".hs-solution pre").inner_text()
-    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_4(from_behind)")
+    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_6(from_behind)")
     assert result(attempt).startswith("Right")
 
 
@@ -263,7 +266,7 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
     page.goto(f"{reader.address}{BEST_OF}")
     page.locator(".hs-solution > summary").last.click()
     solution = page.locator(".hs-solution pre").inner_text()
-    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_5(win_by_two)")
+    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_7(win_by_two)")
     assert result(attempt).startswith("Right")
     write(slipped := beginning(page, "best-of", "played ="), "played = x y")
     assert re.search("could not run.*Right", result(attempt))
@@ -274,7 +277,7 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
     press(spare, "Stop")
     assert "You have set p = 0.35" in set_parameter(page, "p = 0.35")
     page.locator(".hs-solution > summary").first.click()
-    says(page.locator(".hs-solution").first, "The answer is 23.5%.")
+    says(page.locator(".hs-solution").first, "The answer is 0.35 × 0.35 = 12.2%.")
 
 
 def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
@@ -319,7 +322,7 @@ def test_a_class_link_sets_values_and_runs_no_code(reader):
     says(page.locator(".hs-answer:visible"), "take one shot")
     says(edited, "Edited, not yet run")
     says(beginning(page, "best-of", "played ="), "The book’s, for p = 0.6")
-    assert "Right" in answer(page.locator(".tag_answer").first, "23.5%")
+    assert "Right" in answer(page.locator(".tag_answer").nth(2), "23.5%")
     reader.slide("p", 0.37)
     page.reload()
     says(question, "You make 35%")
@@ -346,7 +349,7 @@ def test_parameters_do_not_cost_a_panel_what_it_had_saved(reader):
 def test_edits_saved_by_an_earlier_edition_open_whole(reader):
     page = reader.page
     reader.open(ODDS)
-    (old,) = with_role("derby-odds", "attempt")[0].metadata.was
+    old = with_role("derby-odds", "attempt")[0].metadata.was[0]
     saved = {old: "def alone(horse):\n    return 96\ncheck_5(alone)", "v1-1": "roll() * 0"}
     prefix = f"horsesense:{page.evaluate('location.pathname').removesuffix('.html')}:cell:"
     page.evaluate("all => Object.assign(localStorage, all)", {prefix + k: saved[k] for k in saved})
@@ -354,6 +357,45 @@ def test_edits_saved_by_an_earlier_edition_open_whole(reader):
     assert "the check calls alone(7, 1)" in result(page.locator(".tag_attempt"))
     says(orphan := page.locator(".tag_spare").last, "earlier edition")
     assert result(orphan) == "0"
+
+
+def test_a_tally_and_shots_of_ones_own(reader):
+    page = reader.page
+    page.goto(f"{reader.address}notebooks/evidence.html")
+    set_parameter(page, 'games = 300; wins = [4] * 11; shots = "hhhhh mmmmm"')
+    says(page.locator(".hs-answer:visible"), "as uneven as your tally of 44 races 100%")
+    says(beginning(page, "evidence", "_ = streaky"), "Hits after hits: 4.")
+    assert "11 counts, for horses 2 to 12, not 3" in set_parameter(page, "wins = 9, 2, 3")
+
+
+def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
+    page = reader.page
+    reader.open(BEST_OF)
+    write(page.locator(".tag_parameters"), "p, need, of, games, seed = .7, 2, 3, 1000, 1")
+    press(page, "Download my work")
+    says(page.locator(".hs-hand-in"), "First run your parameters")
+    result(page.locator(".tag_parameters"))
+    answer(page.locator(".tag_answer").first, "49%")
+    answer(page.locator(".tag_answer").nth(1), '1 in "3')
+    write(page.locator(".tag_spare"), "shoot = 1 / 0")
+    write(attempt := page.locator(".tag_attempt"), "check_7(lambda p: shoot(p))")
+    result(attempt)
+    marks = page.locator(".hs-verdict:visible").all_inner_texts()
+    assert [mark.startswith("Right") for mark in marks] == [True, False, False]
+    with page.expect_download() as saved:
+        press(page, "Download my work")
+    saved.value.save_as(path := tmp_path / saved.value.suggested_filename)
+    nbformat.validate(notebook := nbformat.read(path, 4))
+    assert "| 1 | Right |\n| 2 | Not yet |\n| 3 | Not answered |" in notebook.cells[1].source
+    assert "**Solution.**" not in str(notebook)
+    with own_kernel():
+        ran = papermill.execute_notebook(path, None, progress_bar=False)
+    for each in (notebook, ran):
+        boxes = [c for c in each.cells if tags(c) & {"answer", "attempt"} and c.outputs]
+        said = [text for c in boxes if not (text := plain_output(c)).startswith("Type your")]
+        assert [text.split(" averages")[0] for text in said] == [
+            m.split(" averages")[0] for m in marks
+        ]
 
 
 def test_a_tap_in_a_long_line_leaves_the_cursor_in_view(reader):

@@ -9,13 +9,13 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError
-from horsesense._io.cells import few, is_figure
+from horsesense._io.cells import DATE, few, is_figure
 from horsesense._io.files import FilePath, decode, located, read_bytes
 
 Row = tuple[int, list[str]]
 
 _MAX_UNPACKED = 100_000_000
-_NOT_TEXT = re.compile(r"\s*['=+@-]|\d[\d.,:/e-]*$")
+_NOT_TEXT = re.compile(rf"(?i)\s*['=+@-]|(\d[\d.,:/e-]*%?|{DATE}|true|false)$")
 _SAMPLE = 20_000  # characters, from which the separator is chosen
 
 
@@ -32,7 +32,9 @@ def _tidy(cell: str) -> str:
         cell = re.sub(r"\s*[\t\n\r]\s*", " ", cell).strip().strip("\u200b\ufeff")
     cell = cell.strip()
     # ="9/10" and '9/10 are how people keep a spreadsheet from making a date, and '=1 a formula.
-    kept = cell[:1] in ("=", "'") and re.fullmatch(r"""="(.*)"|'(\d|[\d.].*\d%?|['=+@-].*)""", cell)
+    kept = cell[:1] in ("=", "'") and re.fullmatch(r"""="(.*)"|'([\d.].*\d%?)""", cell)
+    if cell[:1] == "'" and _NOT_TEXT.match(cell[1:]):
+        return cell[1:]
     return kept[1] or kept[2] or "" if kept else cell
 
 

@@ -26,6 +26,7 @@ _SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
 @option("--code", "Show the code.")
 @option("--worksheet", "Just the question, rules and exercises.")
 @option("--key", "The worksheet with its solutions.")
+@option("--vary", "Give each row of a roster its own values for what it leaves blank.")
 @option("--figures DIR", "Also save the figures as SVG and PNG.", type=Path)
 @option("--list", "List the chapters and their parameters.", "listing")
 def report_command(
@@ -37,6 +38,7 @@ def report_command(
     code: bool,
     worksheet: bool,
     key: bool,
+    vary: bool,
     figures: Path | None,
     listing: bool,
 ) -> None:
@@ -67,6 +69,8 @@ def report_command(
         click.echo(reading)
     elif file:
         sets = read_parameters(file, files)
+    if vary and isinstance(sets, dict):
+        raise InputError("--vary needs a roster: give -f FILE, with a row for each student")
     with own_kernel():
         if isinstance(sets, dict):
             check_format(output.suffix[1:].lower(), output, style)
@@ -84,7 +88,11 @@ def report_command(
         check_writable(output, folder=True)
         if file and file.resolve() == (output / "results.csv").resolve():
             raise InputError(f"the results would be written over {file}; choose another folder")
+        seed = overrides.pop("seed", 0) if vary else 0
         sets = [each | overrides for each in sets]
+        sets = source.varied(sets, seed) if vary else sets
+        if style.sheet and sets[1:] and len({str(source.settings(each)) for each in sets}) == 1:
+            click.echo("All the sheets are the same. --vary gives each student their own numbers.")
         jobs, more = write_batch(source, sets, output, kind or "html", style)
     failed = [job for job in jobs if job.error]
     if more:

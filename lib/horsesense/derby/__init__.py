@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from horsesense.derby.exact.profit import card_values, expected_profits, seat_values
     from horsesense.derby.files.evening import dump_evening, load_evening, read_evening
     from horsesense.derby.files.rolls import read_race
-    from horsesense.derby.files.setup import evening_from
+    from horsesense.derby.files.setup import evening_from, tally_from
     from horsesense.derby.money import Evening, Game
     from horsesense.derby.rules import BOARDS, HORSES, WAYS, Race, Rules, Table
     from horsesense.derby.simulate.races import (

@@ -93,21 +93,26 @@ def track(race: Race | None = None, *, ax: Axes | None = None) -> Axes:
 
 def horse_bars(
     exact: Mapping[int, float],
-    simulated: Mapping[int, Estimate] | None = None,
+    simulated: Mapping[int, Estimate | int] | None = None,
     *,
     label: str = "Chance to win",
     across: str = "Horse",
     ax: Axes | None = None,
 ) -> Axes:
-    """A bar for each horse. With simulated shares, a dash marks each exact one."""
+    """A bar for each horse. With simulated shares or real counts, a dash marks the exact."""
     ax = styled(ax, across, label, height=3.0)
-    heights = [simulated[h].mean if simulated else exact[h] for h in HORSES]
+    shown: Any = simulated or exact
+    total = None if not simulated or isinstance(shown[2], Estimate) else sum(shown.values()) or 1
+    heights = [
+        shown[h] / total if total else shown[h].mean if simulated else exact[h] for h in HORSES
+    ]
     ax.bar(HORSES, heights, color=[_colour(horse) for horse in HORSES])
     for horse, height in zip(HORSES, heights, strict=True):
-        write(ax, (horse, max(height, exact[horse])), percent(height).removesuffix("%"), (0, 4))
+        figure = shown[horse] if total else percent(height).removesuffix("%")
+        write(ax, (horse, max(height, exact[horse])), figure, (0, 4))
     if simulated:
         ax.plot(HORSES, [exact[h] for h in HORSES], "_", ms=22, mew=1.6, color=INK, label="exact")
-        _legend_of_all_colours(ax, "simulated")
+        _legend_of_all_colours(ax, "counted" if total else "simulated")
     ax.set(xticks=HORSES, xlim=(1.4, 12.6), ylim=(0, 1.12 * max(*heights, *exact.values())))
     percent_axis(ax.yaxis)
     return ax

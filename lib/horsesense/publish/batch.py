@@ -1,12 +1,16 @@
 """A folder of reports from a list of parameter sets, with an index and a table of results."""
 
+import io
 import os
 import re
+import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+from pypdf import PdfWriter
 from tqdm import tqdm
 
 from horsesense._core.checks import InputError, chance, number, whole
@@ -50,7 +54,34 @@ def _job(chapter: Chapter, index: int, values: Values, folder: Path, ending: str
 def write_batch(
     chapter: Chapter, sets: list[Values], folder: Path, kind: str, style: Style
 ) -> tuple[list[Job], list[Path]]:
-    """Write every report that can be written. The paths are the files that sum them up."""
+    """Write every report that can be written. The paths are the files that sum them up.
+
+    They are made in another folder first, so that a run that is cut short changes nothing.
+    """
+    beside_sheets = style.sheet == "key" and any(folder.glob("all-worksheets.*"))
+    with tempfile.TemporaryDirectory() as draft:
+        index = "keys.html" if beside_sheets else "index.html"
+        jobs, names = _write_all(chapter, sets, Path(draft, index), kind, style)
+        for file in Path(draft).iterdir():
+            write_whole(folder / file.name, file.read_bytes())
+    return jobs, [folder / name for name in names]
+
+
+def _on_fresh_leaves(files: Iterable[Path]) -> bytes:
+    """PDFs as one. Printed on both sides, none begins on the back of another."""
+    book = PdfWriter()
+    for file in files:
+        book.append(file, import_outline=False)
+        if len(book.pages) % 2:
+            book.add_blank_page()
+    book.write(data := io.BytesIO())
+    return data.getvalue()
+
+
+def _write_all(
+    chapter: Chapter, sets: list[Values], index: Path, kind: str, style: Style
+) -> tuple[list[Job], list[str]]:
+    folder = index.parent
     ending = f"-key.{kind}" if style.sheet == "key" else f".{kind}"
     jobs = [_job(chapter, n, values, folder, ending) for n, values in enumerate(sets, 1)]
     valid = [job for job in jobs if job.error is None]
@@ -69,16 +100,19 @@ def write_batch(
     if not (reports := [job.report for job in jobs if job.report]):
         return jobs, []
     title = f"{(style.sheet or 'report').capitalize()}s on {chapter.name}"
-    pages = {"index.html": (title, _index(title, chapter, jobs, answers=not style.sheet))}
+    pages = {index.name: (title, _index(title, chapter, jobs, answers=not style.sheet))}
     if style.sheet:
         sheets = join(report.body for report in reports)
         pages[f"all-{style.sheet}s.{kind}"] = title, sheets
         title = f"Everybody's answers on {chapter.name}"
         pages[f"answers.{kind}"] = title, _index(title, chapter, jobs, answers=True, links=False)
     for name, (title, body) in pages.items():
-        write_page(folder / name, title, body)
+        if name.startswith("all-") and kind == "pdf":
+            write_whole(folder / name, _on_fresh_leaves(job.output for job in jobs if job.report))
+        else:
+            write_page(folder / name, title, body)
     write_whole(folder / "results.csv", _results(chapter, jobs).encode())
-    return jobs, [folder / name for name in (*pages, "results.csv")]
+    return jobs, [*pages, "results.csv"]
 
 
 def _answers(job: Job) -> dict[str, str]:
@@ -106,7 +140,7 @@ def _index(
         tag("h1", title),
         tag("div", table(("Name", "Parameters", *columns), rows, words=2), class_="hs hs-index"),
         [tag("h2", "What failed"), tag("ul", failures)] if failures else None,
-        tag("p", made_with(), class_="hs-small"),
+        tag("p", made_with(), class_="hs-small") if answers else None,
     )
 
 

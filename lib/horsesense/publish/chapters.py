@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 import nbformat
@@ -86,6 +87,15 @@ class Chapter:
         overridden = any(map(values.get, self.marked("overriding"))) and self.marked("overridden")
         defaults = {n: p.default for n, p in self.parameters.items() if n not in (overridden or ())}
         return {n: (defaults | values)[n] for n in self.parameters if n in defaults | values}
+
+    def varied(self, sets: list[dict[str, Any]], seed: object) -> list[dict[str, Any]]:
+        """The sets, each with its own values from the metadata's ``vary`` for any it lacks."""
+        offered = self._roles.get("vary", {}).items()
+        dealt = {name: Random(f"{seed} {name}").sample(each, len(each)) for name, each in offered}
+        return [
+            {n: each[i % len(each)] for n, each in dealt.items() if n in self.settings(own)} | own
+            for i, own in enumerate(sets)
+        ]
 
     def shown(self, name: str, value: object) -> str:
         """A parameter's value for a reader. Money has its cents."""

@@ -1,12 +1,14 @@
 """Parameters for reports, from the command line and from YAML."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from horsesense._core.checks import InputError, optional
+from horsesense._core.checks import InputError, items, optional
+from horsesense._core.words import commas
 from horsesense._io.files import located, read_text
 
 Values = dict[str, Any]
@@ -23,7 +25,9 @@ def tidy(values: dict[Any, Any], files: Collection[str], folder: Path = Path()) 
         if any(isinstance(part, list | dict) for part in parts):
             raise InputError(f"{name} must be one value or a plain list of values")
         value = value if name == "name" else None if value == "~" else optional(value)
-        if name in files and value not in (None, ""):
+        if name in files and re.fullmatch(r"\W*(\d+[^\w./]+)+\d+\W*|\[\]", str(value)):
+            value = commas(items(value))  # numbers, given in place of a file
+        elif name in files and value not in (None, ""):
             if not isinstance(value, str):
                 raise InputError(f"{name} must be the name of a file, not {value}")
             value = str(folder / Path(value).expanduser())

@@ -1,10 +1,12 @@
 """What made a report or the site, so that its numbers can be had again."""
 
+import os
 import platform
 import shlex
 import subprocess
 import sys
 from importlib.metadata import version
+from urllib.parse import urlencode
 
 from horsesense import __version__
 
@@ -29,3 +31,10 @@ def command(chapter: str, values: dict[str, object], *options: str) -> str:
     pairs = [word for name, value in values.items() for word in ("-p", name, _typed(value))]
     quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return quote(["horsesense", "report", chapter, *pairs, *options])
+
+
+def class_link(chapter: str, values: dict[str, object]) -> str:
+    """The chapter's address with these parameters, if HORSESENSE_SITE says where the site is."""
+    site = os.environ.get("HORSESENSE_SITE", "").rstrip("/")
+    query = urlencode({n: _typed(v).replace(", ", ",") for n, v in values.items()}, safe=",")
+    return site and f"{site}/notebooks/{chapter}.html?{query}".removesuffix("?")

@@ -1,6 +1,7 @@
 """Rerun a chapter with papermill, as a report."""
 
 import multiprocessing
+import re
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,7 +21,7 @@ from horsesense.publish import worksheets
 from horsesense.publish.chapters import Chapter, answer_cells, tags
 from horsesense.publish.parameter_files import Values
 from horsesense.publish.pdf import need_chromium, print_to_pdf
-from horsesense.publish.provenance import command, made_with
+from horsesense.publish.provenance import class_link, command, made_with
 from horsesense.publish.render import notebook_html, page
 from horsesense.publish.sources import PublishError
 from horsesense.publish.standalone import answer_of, stand_alone, title_of
@@ -135,9 +136,12 @@ def _record(chapter: Chapter, values: Values, name: str, output: Path, style: St
     return nbformat.v4.new_markdown_cell(words, metadata={"tags": ["credit"]})
 
 
-def _byline(name: str, sheet: str) -> str:
+def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
     if sheet == "worksheet":
-        return f"**Worksheet.** Name: {literal(name or '_' * 32)}"
+        from_file = any(re.search(r"[^\W\d]", values.get(n) or "") for n in chapter.marked("files"))
+        link = "" if from_file else class_link(chapter.name, values)  # which can carry no file
+        live = f"\n\nThe chapter with your numbers: <{link}>" if link else ""
+        return f"**Worksheet.** Name: {literal(name or '_' * 32)}{live}"
     if sheet == "key":
         return f"**Key**{f' for {literal(name)}' if name else ''}, with worked solutions."
     return f"**{literal(name)}**" if name else ""
@@ -169,8 +173,9 @@ def write_report(
     title = answer.get("title") or title_of(notebook)
     if style.sheet:
         worksheets.lay_out(chapter, values, notebook, key=style.sheet == "key")
-    stand_alone(notebook, title, _byline(name, style.sheet))
-    notebook.cells.append(_record(chapter, values, name, output, style))
+    stand_alone(notebook, title, _byline(chapter, values, name, style.sheet))
+    if style.sheet != "worksheet":  # versions and commands are for the teacher
+        notebook.cells.append(_record(chapter, values, name, output, style))
     body = notebook_html(notebook, code=style.code)
     body = tag("section", body, class_="hs-sheet") if style.sheet else body
     if output.suffix.lower() == ".ipynb":

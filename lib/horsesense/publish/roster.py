@@ -1,5 +1,6 @@
 """Sets of parameters from a spreadsheet, with a row for each student."""
 
+import re
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -12,12 +13,16 @@ from horsesense.publish.chapters import Chapter
 from horsesense.publish.parameter_files import Values, check_count, tidy
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_WHOLE_NAME = ("name", "names", "student", "student_name", "full_name", "pupil")
+_WHOLE_NAME = ("name", "names", "student", "students", "student_name", "full_name", "pupil")
 _NAMES = (
     dict.fromkeys(_WHOLE_NAME, "name")
     | dict.fromkeys(("first_name", "firstname", "given_name", "forename", "first"), "first name")
     | dict.fromkeys(("last_name", "lastname", "family_name", "surname", "last"), "last name")
 )
+
+
+# What a gradebook's export has among its students: rows of marks, dates and averages, and rules.
+_NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date|class (average|mean)|[-=_*`]+"
 
 
 def _role(title: str, chapter: Chapter) -> str | None:
@@ -34,9 +39,10 @@ def _roles(header: list[str], chapter: Chapter) -> dict[str, int]:
             raise InputError(f'the columns "{header[roles[role]]}" and "{title}" both give {role}')
         if role:
             roles[role] = index
-        elif like := [word for word in words if word in chapter.parameters and word != "of"] or (
-            get_close_matches("_".join(words), chapter.parameters, 1, 0.75)
-        ):
+            continue
+        like = [word for word in words if word in chapter.parameters and word != "of"]
+        like = like or get_close_matches("_".join(words), chapter.parameters, 1, 0.75)
+        if like and len(words) < 3 and not words[-1].isdigit():  # not an assignment's title
             raise InputError(
                 f'{chapter.name} has no parameter "{title}"; title that column {like[0]} if you '
                 "mean it, or - to skip it"
@@ -72,8 +78,13 @@ def read_roster(path: Path, chapter: Chapter) -> tuple[list[Values], str]:
                         "value that has a comma in it"
                     )
                 cell = {role: "".join(cells[index : index + 1]) for role, index in roles.items()}
-                name = " ".join(cell[role] for role in whose).strip()
-                if is_summary(name) or (name and not words_of(name)):
+                parts = [cell[role] for role in whose]
+                whole = cell.get("name", "")  # which may hold a part that has a column as well
+                name = " ".join(
+                    p for p in parts if p == whole or f" {p} " not in f" {whole} "
+                ).strip()
+                unused = whose and not name and not any(cell[role] for role in given)
+                if is_summary(name) or re.fullmatch(_NO_STUDENT, name) or unused:
                     aside.append(line_named(line, cells))
                     continue
                 if whose and not name:
@@ -92,6 +103,7 @@ def read_roster(path: Path, chapter: Chapter) -> tuple[list[Values], str]:
     said = counted(len(sets), "row")
     if whose:
         said += " named in " + listed(f'"{header[roles[role]]}"' for role in whose)
+        said += f" ({'; '.join(each['name'] for each in sets[:60])}{'; …' * bool(sets[60:])})"
     said += f", with {listed(given or ['no parameters'])}"
     return sets, account(
         said + f", and the default for {counted(blanks, 'blank')}" * (blanks > 0), aside

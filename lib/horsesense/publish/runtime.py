@@ -27,7 +27,7 @@ _PYODIDE_FILES = (
 )
 _PAGE_SCRIPTS = {
     "host.js": ("panel.js", "python.js", "host.js"),
-    "cells.js": ("python.js", "cell.js", "parameters.js", "cells.js"),
+    "cells.js": ("python.js", "cell.js", "parameters.js", "cells.js", "work.js"),
 }
 _PYTHON = {
     "archive": "/horsesense.zip",

@@ -4,7 +4,6 @@ import io
 import re
 import threading
 from contextlib import redirect_stdout
-from itertools import pairwise
 from typing import Any
 
 import nbformat
@@ -15,18 +14,20 @@ from horsesense.publish.chapters import Chapter, answer_cells, tags
 from horsesense.publish.parameter_files import Values
 from horsesense.publish.render import markdown
 from horsesense.publish.solutions import take_solutions, task_in
+from horsesense.publish.standalone import answer_of
 
 _ONE_AT_A_TIME = threading.Lock()  # output is caught for the whole process
+_ON_PAPER = {"rules", "exercise", "handout"}
 _RUN_SIZE = ("games", "draws", "seed")
-_TOOLS = "Some of these need only a pencil. Others need the chapter, open on a computer."
+_COMPUTER = "These need a computer. Do them in the chapter, and copy your result here."
 
 
 def _needed(cells: list[Any]) -> list[Any]:
-    """The code as far as the answer, less panels and figures, and then the rules and exercises."""
+    """The code as far as the answer, less panels and figures, and then what goes on paper."""
     code = [cell for cell in cells if cell.cell_type == "code" and "panel" not in tags(cell)]
     code = [c for c in code if not any("image/png" in out.get("data", ()) for out in c.outputs)]
     opening = 1 + code.index(answer_cells(code)[-1])
-    return code[:opening] + [cell for cell in code[opening:] if tags(cell) & {"rules", "exercise"}]
+    return code[:opening] + [cell for cell in code[opening:] if tags(cell) & _ON_PAPER]
 
 
 def _output(markup: str, metadata: dict[str, Any]) -> Any:
@@ -61,19 +62,17 @@ def _room(lines: int) -> Html:
     return tag("div", (tag("div") for _ in range(lines)), class_="hs-room")
 
 
-def _exercise(cell: Any, following: Any, worked: list[str]) -> Html:
+def _needs_computer(cell: Any) -> bool:
+    about = cell.outputs[-1].metadata.exercise
+    return bool(about.shown and not about.working)
+
+
+def _exercise(cell: Any, worked: list[str]) -> Any:
     """The question, and then its `worked` hint and solution, or room to write."""
-    card, program = cell.outputs[-1], "attempt" in tags(following)
-    question = Html(re.findall(r"<p>.*?</p>", card.data["text/html"], re.S)[0])
-    if worked:
-        said = "Over many games it averages " if program else "Answer: "
-        figure = card.metadata.exercise.shown
-        answer = tag("p", said, tag("b", figure)) if figure else None
-        more = [tag("div", map(markdown, worked), answer, class_="hs-worked")]
-    else:
-        start = re.findall(r'(?m)^def .*(?:\n +""".*)?', following.source)[:program]
-        more = [*(tag("pre", lines) for lines in start), _room(8 if program else 3)]
-    return tag("div", question, more, class_="hs hs-task")
+    question, *facts = map(Html, re.findall(r"(?s)<p>.*?</p>", cell.outputs[-1].data["text/html"]))
+    solution = tag("div", map(markdown, worked), tag("b", facts), class_="hs-worked")
+    room = _room(1 if _needs_computer(cell) else 3)
+    return _shown(tag("div", question, solution if worked else room, class_="hs hs-task"))
 
 
 def _given(value: str) -> str:
@@ -88,18 +87,23 @@ def lay_out(chapter: Chapter, values: Values, notebook: Any, *, key: bool) -> No
         for name, value in chapter.settings(values).items()
         if value is not None and name not in (*_RUN_SIZE, *chapter.marked("said"))
     ]
-    guess = tag("div", tag("p", "Your answer, or your best guess:"), _room(2), class_="hs-task")
+    guess = tag(
+        "div", tag("p", "Your best guess, before the exercises:"), _room(1), class_="hs-task"
+    )
+    working = tag("p", answer_of(notebook).get("working"), class_="hs-worked")
+    asked = [cell for cell in cells if "exercise" in tags(cell)]
+    tasks = [_exercise(cell, solutions[task_in(cell)] if key else []) for cell in asked]
+    if computed := sum(map(_needs_computer, asked)):
+        tasks.insert(-computed, _shown(tag("p", tag("i", _COMPUTER), class_="hs-next")))
+    handout = (out.data["text/html"] for c in cells if "handout" in tags(c) for out in c.outputs)
     notebook.cells = [
         cells[0],
         *(cell for cell in cells if "rules" in tags(cell)),
         nbformat.v4.new_markdown_cell("## The question"),
         _shown(tag("div", table(("Given", "Value"), rows, words=2) if rows else None, class_="hs")),
         _shown(tag("p", chapter.marked("question"))),
-        *(answer_cells(cells) if key else [_shown(guess)]),
-        nbformat.v4.new_markdown_cell(f"## Exercises\n\n{'' if key else _TOOLS}"),
-        *(
-            _shown(_exercise(cell, following, solutions[task_in(cell)] if key else []))
-            for cell, following in pairwise(cells)
-            if "exercise" in tags(cell)
-        ),
+        *([*answer_cells(cells), _shown(working)] if key else [_shown(guess)]),
+        nbformat.v4.new_markdown_cell("## Exercises"),
+        *tasks,
+        _shown(tag("div", map(Html, () if key else handout), class_="hs-handout")),
     ]

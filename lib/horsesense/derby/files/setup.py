@@ -1,16 +1,17 @@
 """A race from whichever of its descriptions a person gave."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from horsesense._core.checks import InputError
+from horsesense._core.checks import InputError, items, whole
 from horsesense._core.words import listed
 from horsesense._io.files import FilePath
 from horsesense.derby.files.evening import TABLE_KEYS, read_evening
 from horsesense.derby.files.rolls import read_log
 from horsesense.derby.files.throws import parse_rolls
 from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import Race, Rules, check_scratched
+from horsesense.derby.rules import HORSES, Race, Rules, check_scratched
 
 
 def evening_from(
@@ -53,3 +54,23 @@ def evening_from(
     else:
         raise InputError("give the rolls or a file of rolls, not both")
     return Evening((Game(race),))
+
+
+def tally_from(wins: Any, rules: Rules | None = None) -> tuple[dict[int, int], Rules]:
+    """Each horse's wins and the rules: from eleven counts, or a saved evening, which has its own.
+
+    Examples
+    --------
+    >>> tally_from("9, 2, 3, 1, 0, 2, 1, 3, 4, 5, 10")[0][12]
+    10
+    """
+    if isinstance(wins, list | tuple) or not re.search(r"[^\W\d]", str(wins)):
+        counts = [whole(count, "each of the wins", 0, 500) for count in items(wins)]
+        if len(counts) not in (0, len(HORSES)):
+            raise InputError(f"wins needs 11 counts, for horses 2 to 12, not {len(counts)}")
+        return dict(zip(HORSES, counts or [0] * len(HORSES), strict=True)), rules or Rules()
+    races = [game.race for game in read_evening(wins).games]
+    races = [race for race in races if race.winner] or races[-1:]
+    if len({(r.rules.board, len(r.rules.fees), r.rules.scratch_by) for r in races}) > 1:
+        raise InputError(f"{wins} mixes boards or ways of scratching; give the wins under one")
+    return {horse: sum(race.winner == horse for race in races) for horse in HORSES}, races[0].rules

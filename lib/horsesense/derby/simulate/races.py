@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from horsesense._core.checks import game_count
-from horsesense._core.estimate import Estimate, from_count, from_sums
+from horsesense._core.estimate import Estimate, from_count, from_sums, observed
 from horsesense._core.frozen import lock
 from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks, random_bytes
@@ -79,7 +79,7 @@ class Races(Result):
     def _sheet(self) -> Sheet:
         wins, kitties = self.win, self.mean_kitty_by_winner
         return ("Horse", "Share of wins", "Mean kitty when it wins"), (
-            (h, f"{wins[h]:.2%}", f"${kitties[h]:,.2f}" if h in kitties else "–") for h in HORSES
+            (h, observed(wins[h]), f"${kitties[h]:,.2f}" if h in kitties else "–") for h in HORSES
         )
 
     @property

@@ -1,6 +1,7 @@
 """The players and their shots, as the coach and the scorekeeper let them be entered."""
 
 import re
+from collections import UserString
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -288,7 +289,9 @@ def editor(params: Params, under_names: object = None, other_way: object = None)
     names = (labelled(f"Player {n}", text_field(f"player:{n}", players[n - 1])) for n in (1, 2))
     titles = (tag("span", title) for title in ("Shot", *players, "Paint"))
     lines = (_fields(n, cells, players, len(rows) > 1) for n, cells in enumerate(rows, 1))
-    saved = [(*key, p, "yes" if paint else "no") for key, (p, paint) in records(params).items()]
+    # A chance goes as no plain string, so that a spreadsheet takes 70% for the number that it is.
+    known = records(params).items()
+    saved = [(*key, UserString(p), "yes" if paint else "no") for key, (p, paint) in known]
     file = csv_text([("player", "shot", "chance", "paint"), *saved])
     news = _preview(offer, players, other_way) if offer else note(params["reading"])
     return join(

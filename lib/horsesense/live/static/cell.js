@@ -87,7 +87,10 @@ class Editable extends Cell {
     else this.offerCode();
     // `was` lists the keys of this cell in earlier editions.
     for (const old of key.startsWith("v1-") ? about.was : []) {
-      if (storage.get(old) !== null && storage.get(key) === null && storage.set(key, storage.get(old))) storage.remove(old);
+      // A program ends by calling its check, whose number may have changed.
+      const check = this.role === "attempt" && this.original.match(/check_\d+\(/)[0];
+      const edit = check ? storage.get(old)?.replace(/\bcheck_\d+\(/g, check) : storage.get(old);
+      if (typeof edit === "string" && storage.get(key) === null && storage.set(key, edit)) storage.remove(old);
     }
     this.text.set(storage.get(key) ?? this.start);
     this.edited = this.text.get() !== this.start;

@@ -1,0 +1,48 @@
+// "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
+
+const shownAs = (text) => ({ output_type: "display_data", data: { "text/plain": text }, metadata: {} });
+
+function withWork(notebook) {
+  const marks = [];
+  const tagged = (cell, tag) => cell.metadata.tags?.includes(tag);
+  const kept = notebook.cells.slice(0, notebook.cells.findIndex(({ source }) => source.join("") === "## Solutions"));
+  const waiting = [...cells];
+  for (const stored of kept.filter((cell) => cell.cell_type === "code")) {
+    const index = waiting.findIndex(({ original }) => original === stored.source.join(""));
+    const [cell] = index < 0 ? [] : waiting.splice(index, 1);
+    // The stored outputs are for the book's parameters. Running the notebook makes the reader's.
+    Object.assign(stored, { outputs: [], execution_count: null }, cell && { source: cell.source });
+    if (cell?.role === "exercise") stored.outputs = [shownAs(cell.shown.querySelector("p").textContent)];
+    if (cell?.edited) stored.metadata = { tags: [...stored.metadata.tags, "raises-exception"] };
+    if (!cell?.exercise) continue;
+    const mark = cell.verdict.textContent;
+    if (mark) stored.outputs = [shownAs(mark)];
+    const outcome = mark ? (cell.mark.right ? "Right" : "Not yet") : cell.edited ? "Not checked" : "Not answered";
+    marks.push(`| ${parseInt(cell.exercise.shown.querySelector("p").textContent)} | ${outcome} |`);
+  }
+  // On the page no cell sees a spare one, so here they go last.
+  const spares = withRole("spare").map(({ source }, n) => ({ id: `spare-${n}`, cell_type: "code", source, outputs: [], execution_count: null, metadata: { tags: ["raises-exception"] } }));
+  const source = ["**My work**, as the site marked it. Run all the cells to mark it again.", "", "| Exercise | Mark |", "| --- | --- |", ...marks].join("\n");
+  const [title, ...rest] = kept.filter((cell) => !tagged(cell, "spare"));
+  return { ...notebook, cells: [title, { id: "my-work", cell_type: "markdown", source, metadata: {} }, ...rest, ...spares] };
+}
+
+async function downloadWork(said) {
+  const name = location.pathname.split("/").pop().replace(".html", "");
+  if (signature(stepsOf(opening)) !== signature(settled) || jobs.length) {
+    opening[0].unfold();
+    return (said.textContent = jobs.length ? "Wait for the running cell, or stop it." : "First run your parameters, at the top of the page, so that the questions and marks are yours.");
+  }
+  const response = await fetch(new URL(`_sources/notebooks/${name}.ipynb`, site)).catch(() => null);
+  if (!response?.ok) return (said.textContent = "This needs the network. Your work is kept in this browser.");
+  const file = new Blob([JSON.stringify(withWork(await response.json()), null, 1)], { type: "application/x-ipynb+json" });
+  const link = make("a", { href: URL.createObjectURL(file), download: `${name}-my-work.ipynb` });
+  link.click();
+  said.textContent = `Saved as ${link.download}, with your parameters, edits, answers and marks.`;
+}
+
+if (location.protocol !== "file:") {
+  const said = make("span", { className: "hs-whose", role: "status" });
+  const button = make("button", { onclick: () => downloadWork(said) }, "Download my work");
+  withRole("exercise")[0].root.closest("section").append(make("div", { className: "hs hs-run hs-hand-in" }, button, said));
+}
