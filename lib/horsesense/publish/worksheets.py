@@ -70,7 +70,12 @@ def _needs_computer(cell: Any) -> bool:
 def _exercise(cell: Any, worked: list[str]) -> Any:
     """The question, and then its `worked` hint and solution, or room to write."""
     question, *facts = map(Html, re.findall(r"(?s)<p>.*?</p>", cell.outputs[-1].data["text/html"]))
-    solution = tag("div", map(markdown, worked), tag("b", facts), class_="hs-worked")
+    solution = tag(
+        "div",
+        markdown(" ".join(part.strip() for part in worked)),
+        tag("b", facts),
+        class_="hs-worked",
+    )
     room = _room(1 if _needs_computer(cell) else 3)
     return _shown(tag("div", question, solution if worked else room, class_="hs hs-task"))
 
