@@ -1,30 +1,32 @@
-"""The released version, built from the repository's history."""
+"""The released versions, built from the repository's history."""
 
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
 
-from support import ROOT, unavailable
+import pytest
 
-RELEASE = "c9aeba7"
+from support import ROOT
+
+RELEASES = ("c9aeba7", "eadff3e")
 
 
-def released_source(folder):
-    """Unpack it, and return the environment in which Python imports it."""
-    run = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=False)
-    if run.returncode:
-        unavailable(f"this copy lacks the history back to {RELEASE}")
+def released_site(folder, release, chapter=False):
+    """Build a site that holds just the tracker, and perhaps a chapter, and return where it is."""
+    command = ["git", "archive", release]
+    run = shutil.which("git") and subprocess.run(
+        command, cwd=ROOT, capture_output=True, check=False
+    )
+    if not run or run.returncode:
+        pytest.skip(f"this copy lacks the history back to {release}")
     with tarfile.open(fileobj=io.BytesIO(run.stdout)) as tar:
         tar.extractall(folder, filter="data")
-    return os.environ | {"PYTHONPATH": str(folder / "lib")}
-
-
-def released_tracker(folder):
-    """Build a site that holds just the released tracker, and return where it is."""
-    env = released_source(folder)
-    (folder / "_toc.yml").write_text("format: jb-book\nroot: book/tracker\n")
+    parts = "parts:\n- chapters:\n  - file: notebooks/best-of\n" * chapter
+    (folder / "_toc.yml").write_text(f"format: jb-book\nroot: book/tracker\n{parts}")
+    env = os.environ | {"PYTHONPATH": str(folder / "lib")}
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
     subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True)
     return folder / "_build" / "html"

@@ -53,7 +53,7 @@ def names(source):
 @every_chapter
 def test_live_cells_give_their_stored_output_on_what_the_site_carries(name, tmp_path):
     cells = live_cells(name)
-    _archive(tmp_path / "site.zip")
+    (tmp_path / "site.zip").write_bytes(_archive())
     command = [sys.executable, "-I", "-S", "-c", ALONE, tmp_path / "site.zip"]
     sources = json.dumps([cell.source for cell in cells])
     run = subprocess.run(command, input=sources, capture_output=True, text=True, check=False)

@@ -32,3 +32,5 @@ jobs:
           path: _build/html
       - id: deploy
         uses: actions/deploy-pages@v5
+      - name: Fail if the site that was published lacks its PDF
+        run: test -s _build/html/horse-sense.pdf

@@ -48,3 +48,17 @@ def test_waiting_is_done_in_short_spells():
         return "done"
 
     assert (interruptibly(wait), spells) == ("done", [0.2] * 3)
+
+
+def test_a_browser_that_cannot_start_gives_way_to_the_next(tmp_path, monkeypatch):
+    programs = {"chromium": "echo No usable sandbox >&2", "google-chrome": "echo Nor this >&2"}
+    for name, line in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.delenv("HORSESENSE_CHROMIUM", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(PublishError, match=r"(?s)No usable sandbox.*Nor this"):
+        pdf.print_to_pdf("<p>")
+    prints = 'for a; do case $a in --print-to-pdf=*) echo pages > "${a#*=}";; esac; done'
+    (tmp_path / "google-chrome").write_text(f"#!/bin/sh\n{prints}\n")
+    assert pdf.print_to_pdf("<p>") == b"pages\n"

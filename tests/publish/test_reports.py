@@ -9,6 +9,7 @@ import sys
 import nbformat
 import numpy as np
 import pytest
+import yaml
 
 from chapters import assert_the_checks_agree
 from horsesense import best_of, derby
@@ -17,7 +18,7 @@ from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.parameter_files import read_parameters
 from horsesense.publish.sources import own_kernel
 from horsesense.publish.standalone import answer_of
-from support import AWKWARD, INPUTS, text_of, unusual
+from support import AWKWARD, INPUTS, ROOT, text_of, unusual
 
 slow = pytest.mark.slow
 
@@ -281,3 +282,13 @@ def test_printed_text_is_whole_however_the_kernel_cut_it(monkeypatch):
     with own_kernel():
         (cell,) = report._execute(Chapter("best-of"), {}, None, False).cells
     assert [out.text for out in cell.outputs] == ["by hand\n"]
+
+
+def test_a_report_says_which_release_made_it_and_carries_mathjaxs_licence(cli, tmp_path):
+    cli("report", "best-of", "--key", "-o", tmp_path / "r.html")
+    html = (tmp_path / "r.html").read_text(encoding="utf-8")
+    found = re.search(r"Made with Horse Sense ([\d.]+\d)( \(commit \w{10})?", text_of(html))
+    assert bool(found[2]) == (ROOT / ".git").exists()
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
+    assert (citation["version"], "date-released" in citation) == (found[1], True)
+    assert "TERMS AND CONDITIONS FOR USE" in html

@@ -1,4 +1,4 @@
-"""The stock jupyter-book command, on a one-page copy of the book."""
+"""The stock jupyter-book command, on a small copy of the book."""
 
 import os
 import shutil
@@ -39,13 +39,17 @@ def edit(path, old, new):
 
 def test_a_change_in_the_package_shows_and_a_failing_cell_fails(small_book):
     page = small_book / "_build" / "html" / "book" / "tracker.html"
+    parts = "parts:\n- chapters:\n  - file: notebooks/derby-race\n"
+    edit(small_book / "_toc.yml", "tracker\n", f"tracker\n{parts}")
+    (small_book / "notebooks").mkdir()
+    shutil.copy(ROOT / "notebooks" / "derby-race.ipynb", small_book / "notebooks")
     assert build(small_book, HORSESENSE_REPOSITORY="https://github.com/a/b").returncode == 0
     assert "48.90" not in page.read_text(encoding="utf-8")
-    for address in (
-        "github.com/a/b",
-        "mybinder.org/v2/gh/a/b/main?urlpath=lab/tree/book/tracker.md",
-    ):
-        assert f'href="https://{address}"' in page.read_text(encoding="utf-8")
+    assert 'href="https://github.com/a/b"' in page.read_text(encoding="utf-8")
+    assert "mybinder" not in page.read_text(encoding="utf-8")
+    chapter = (page.parents[1] / "notebooks" / "derby-race.html").read_text(encoding="utf-8")
+    assert "mybinder.org/v2/gh/a/b/main?urlpath=lab/tree/notebooks/derby-race.ipynb" in chapter
+    edit(small_book / "_toc.yml", parts, "")
     edit(
         small_book / "lib" / "horsesense" / "derby" / "rules.py",
         "base: float = 0.25",
@@ -64,7 +68,7 @@ def test_without_npm_the_panels_use_the_cdn(small_book, browser):
     files = pyodide_files() or unavailable("npm could not get Pyodide, to stand in for its CDN")
     built = build(small_book, PATH="", XDG_CACHE_HOME=str(small_book / ".cache"))
     assert "load it from cdn.jsdelivr.net" in built.stdout
-    assert not list((small_book / "_build").rglob("*.wasm"))
+    assert not list((small_book / "_build").rglob("*.bin"))
 
     def from_disk(route):
         name = route.request.url.removeprefix(PYODIDE_CDN)

@@ -152,7 +152,7 @@ def test_edit_stop_fail_reload_reset_and_run_offline(browser, site):
             press(cell, "Undo reset")
             says(cell, "nb.chart(play")
             press(cell, "Reset")
-            reader.saved_offline()
+            page.wait_for_selector("html[data-kept~=cells]", state="attached")
         page.reload()
         assert page.evaluate("Object.keys(localStorage).filter(k => k.includes(':cell:'))") == []
         assert result(cell) == book

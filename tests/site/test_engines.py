@@ -174,9 +174,10 @@ def test_a_panel_a_race_and_horse_with_a_reload_back_and_no_network(engine, site
             tab.click(".tag_workings[data-live-cell] pre")
             tab.click(".tag_workings:has(.cm-editor) .hs-run button")
             tab.has(".tag_workings[data-state=yours] .hs-yours pre")
-            tab.has("[data-offline=saved]")
+            tab.has("html[data-kept~=cells]")
 
             tab.go(f"{root}book/tracker.html")
+            tab.has("[data-offline=saved]")
             assert "Rolls (1): 4." in tab.tap(7, 3, 10, 9, 4)
             for page in ("game-night", "tracker"):
                 tab.follow(f'article a[href="{page}.html"]')

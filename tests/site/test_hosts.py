@@ -1,13 +1,11 @@
-"""Other hosts, poor connections, no connection, and an upgrade."""
+"""Other hosts, poor connections, and no connection."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving
-from released import released_tracker
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 TRACKER = "book/tracker.html"
@@ -20,10 +18,10 @@ def context(browser):
 
 
 class FewTypes:
-    """Like nginx out of the box, it knows neither .mjs nor .wasm."""
+    """Like nginx out of the box, it knows few types."""
 
     def guess_type(self, path):
-        unknown = Path(path).suffix in (".mjs", ".wasm")
+        unknown = Path(path).suffix in (".mjs", ".wasm", ".bin", ".zip")
         return "application/octet-stream" if unknown else super().guess_type(path)
 
 
@@ -45,13 +43,16 @@ class CleanAddresses:
 
 
 @pytest.mark.parametrize("host", [FewTypes, CleanAddresses])
-def test_one_visit_to_the_tracker_saves_the_book_on_any_host(context, site, host):
+def test_the_tracker_and_the_book_can_be_saved_on_any_host(context, site, host):
     with serving(site.parent, host) as root:
         reader = Reader(context, f"{root}{site.name}/")
         reader.open(TRACKER)
         assert "Kitty $10.25" in reader.press(7, 3, 10, 9, 7)
         reader.saved_offline()
         expect(reader.panel.get_by_role("status")).to_contain_text("ready to use offline")
+        reader.page.goto(f"{reader.address}book/index.html")
+        reader.page.get_by_role("button", name="Save the whole book").click()
+        expect(reader.page.locator("#whole-book")).to_contain_text("is saved", timeout=90_000)
     page = reader.page
     for address, title in [
         ("", "Horse Sense"),
@@ -81,7 +82,7 @@ def test_a_cut_download_is_reported_and_trying_again_keeps_the_taps(browser, sit
                 super().send_header(name, value)
 
         def copyfile(self, source, output):
-            cut = Cutting.cutting and self.path.endswith(".wasm")
+            cut = Cutting.cutting and self.path.endswith(".asm.bin")
             output.write(source.read(1_000_000 if cut else -1))
 
     with (
@@ -102,7 +103,7 @@ def test_a_cut_download_is_reported_and_trying_again_keeps_the_taps(browser, sit
 def test_the_notice_shows_progress_and_covers_and_moves_nothing(browser, address):
     with browser.new_context(service_workers="block", **PHONE) as context:
         held, reader = [], Reader(context, address)
-        context.route("**/python_stdlib.zip", lambda route: held.append(route))
+        context.route("**/pyodide-lock.json", lambda route: held.append(route))
         reader.page.goto(f"{address}notebooks/best-of.html")
         status, body = reader.panel.get_by_role("status"), reader.panel.locator(".hs-body")
         reader.page.wait_for_function(
@@ -125,28 +126,3 @@ def test_dice_differ_from_one_start_to_the_next(reader):
         games.add(reader.panel.locator(".hs-history").inner_text())
         reader.page.evaluate("localStorage.clear()")
     assert len(games) == 2
-
-
-@pytest.mark.exhaustive
-def test_a_phone_with_the_released_copy_upgrades_and_keeps_its_game(context, site, tmp_path):
-    served = shutil.copytree(released_tracker(tmp_path / "released"), tmp_path / "www")
-    with serving(served) as root:
-        reader = Reader(context, root)
-        reader.open(TRACKER)
-        reader.unfold()
-        reader.type("names", "Ann\nBo")
-        reader.panel.get_by_role("button", name="Deal the cards").first.click()
-        reader.press(7, 3, 10, 9, 7, 4)
-        money = reader.panel.locator(".hs-money table").inner_text()
-        old = reader.page.evaluate("navigator.serviceWorker.ready.then(() => caches.keys())")
-        assert len(old) == 2
-        shutil.rmtree(served)
-        shutil.copytree(site, served, copy_function=shutil.copy)  # with new dates, as a deploy has
-        reader.page.reload()
-        reader.saved_offline()
-        now = reader.page.evaluate("caches.keys()")
-        assert not [name for name in old if "-site" in name and name in now]
-    reader.page.reload()
-    assert "Rolls (2): 7, 4" in reader.text()
-    assert reader.panel.locator(".hs-money table").inner_text() == money
-    assert "Horse 2 wins!" in reader.press(2, 2, 2)

@@ -49,3 +49,12 @@ def test_a_page_says_what_made_it_and_invents_no_address(site):
         rf"NumPy {np.__version__} and matplotlib \S+ from the seed 2019", text_of(html)
     )
     assert not re.search(r'href="https://(github|mybinder)', html)
+
+
+def test_the_site_carries_the_licences_of_what_it_carries(site):
+    links = re.findall(
+        r'href="../(_downloads/[^"]+)"', (site / "book/sources.html").read_text("utf-8")
+    )
+    texts = " ".join((site / link).read_text(encoding="utf-8") for link in links)
+    for words in ("Apache License", "Mozilla Public", "PYTHON SOFTWARE", "pydata", "OPEN FONT"):
+        assert words.casefold() in texts.casefold()

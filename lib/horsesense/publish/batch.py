@@ -21,7 +21,7 @@ from horsesense._io.files import write_whole
 from horsesense._io.sheets import csv_text
 from horsesense.publish.chapters import Chapter, shown
 from horsesense.publish.parameter_files import Values, take_name
-from horsesense.publish.provenance import made_with
+from horsesense.publish.provenance import commit, made_with
 from horsesense.publish.report import Report, Style, interruptibly, write_page, write_report
 from horsesense.publish.sources import PublishError
 
@@ -140,7 +140,7 @@ def _index(
         tag("h1", title),
         tag("div", table(("Name", "Parameters", *columns), rows, words=2), class_="hs hs-index"),
         [tag("h2", "What failed"), tag("ul", failures)] if failures else None,
-        tag("p", made_with(), class_="hs-small") if answers else None,
+        tag("p", made_with(None, commit()), class_="hs-small") if answers else None,
     )
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from functools import partial
 
 from horsesense._core.words import slug
 from horsesense.live.embed import FRONT_END
@@ -21,14 +21,11 @@ def _module(name: str) -> str | None:
     return f"/*\n{files['LICENSE'].decode()}*/\n{files[pin['module']].decode()}" if files else None
 
 
-def write_editor(folder: Path) -> None:
-    """Write the editor into a new folder. Without npm there is none, and cells are plain text."""
+def editor_files() -> dict[str, bytes]:
+    """The editor's modules, by name. Without npm there are none, and cells are plain text."""
     with ThreadPoolExecutor(4) as pool:
         modules = dict(zip(_PINS, pool.map(_module, _PINS), strict=True))
-    if None in modules.values():
-        return
-    folder.mkdir()
     modules["editor"] = (FRONT_END / "editor.js").read_text(encoding="utf-8")
-    for name, source in modules.items():
-        linked = _IMPORT.sub(lambda found: f'from "./{slug(found[1])}.js"', str(source))
-        (folder / f"{slug(name)}.js").write_text(linked, encoding="utf-8")
+    link = partial(_IMPORT.sub, lambda found: f'from "./{slug(found[1])}.js"')
+    files = {f"editor/{slug(name)}.js": link(str(text)).encode() for name, text in modules.items()}
+    return {} if None in modules.values() else files

@@ -37,6 +37,7 @@ from horsesense.publish.sources import (
 _SHEETS = ("chapter.css", "book.css", "cells.css")
 _REPOSITORY = "HORSESENSE_REPOSITORY"
 _BACK_MATTER = ("book/figures", "book/claims", "book/sources")
+_ICONS = re.compile(rb'<script defer src="[./]*_static/scripts/fontawesome\.js[^>]*></script>')
 _OFFER = re.compile(r'<p id="in-print">.*?</p>')
 
 
@@ -61,6 +62,8 @@ def _write_assets(app: Sphinx) -> None:
     shutil.copyfile(mathjax(), static / "tex-svg.js")
     sheets = [(STATIC / name).read_text(encoding="utf-8") for name in _SHEETS]
     (static / "horsesense.css").write_text(panel_css() + "".join(sheets), encoding="utf-8")
+    scripts = [(STATIC / name).read_bytes() for name in ("book.js", "keep.js")]
+    (static / "horsesense.js").write_bytes(b"".join(scripts))
 
 
 def _read(_: Sphinx, name: str, source: list[str]) -> None:
@@ -92,12 +95,16 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
             address = context["pathto"](f"_static/{file}", 1)
             context["metatags"] += f'<link rel="{kind}" href="{address}">'
         context["body"] = context["body"].replace("<section ", "<section data-app ", 1)
-    # jupyter-book always loads sphinx-thebe, whose scripts fail when it is not in use.
+    if not chapter:  # Binder would open a Markdown page as plain text
+        buttons = context.get("header_buttons", [])
+        buttons[:] = [each for each in buttons if each.get("label") != "launch-buttons"]
+    # jupyter-book loads sphinx-thebe, which fails when it is not in use, and MathJax on every page.
+    unused = "thebe" if 'class="math' in context["body"] else "thebe|tex-svg"
     for key in ("script_files", "css_files"):
         context[key][:] = [
             asset
             for asset in context[key]
-            if "thebe" not in f"{asset.filename}{asset.attributes.get('body', '')}".lower()
+            if not re.search(unused, f"{asset.filename}{asset.attributes.get('body', '')}", re.I)
         ]
 
 
@@ -112,7 +119,7 @@ def _print(app: Sphinx) -> None:
         need_chromium()
         data = printed_book(site, names, app.config.html_title, app.config.author)
     except (InputError, PublishError) as error:
-        logging.getLogger(__name__).info(f"Horse Sense: the site has no PDF of the book: {error}")
+        logging.getLogger(__name__).info(f"Horse Sense: WARNING, THE SITE HAS NO PDF: {error}")
         return
     (site / PRINTED).write_bytes(data)
     link = tag("a", "Download the book as a PDF", href=f"../{PRINTED}", download=True)
@@ -140,10 +147,9 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
             '<link rel="icon" href="data:,">'  # or the browser asks the host's root for one
         )
         _print(app)
-        made = [path.relative_to(site).as_posix() for path in site.glob("_modules/**/*.html")]
-        pages = [f"{name}.html" for name in (*app.env.found_docs, "search")] + made
-        links = {f"{name}.html": app.env.titles[name].astext() for name in (root, *_apps(app))}
-        write_offline(site, pages, write_runtime(site), links)
+        for page in site.rglob("*.html"):  # the icons are in a font too, at a tenth of the size
+            page.write_bytes(_ICONS.sub(b"", page.read_bytes()))
+        write_offline(site, [f"{name}.html" for name in _apps(app)], write_runtime(site))
         if pyodide_files() is None:
             logging.getLogger(__name__).info(
                 "Horse Sense: npm is missing or could not get Pyodide, so the panels will load "
@@ -156,7 +162,7 @@ def _start(app: Sphinx) -> None:
         os.environ[SITE_VARIABLE] = "1"
         _write_assets(app)
         app.add_css_file("horsesense.css")
-        app.add_js_file(None, body=(STATIC / "book.js").read_text(encoding="utf-8"))
+        app.add_js_file("horsesense.js")
         app.connect("html-page-context", _page, priority=900)
         app.connect("build-finished", _finish)
 

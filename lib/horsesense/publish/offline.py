@@ -1,48 +1,28 @@
 """The service worker that keeps the site for use without a network."""
 
 import json
-import re
 from pathlib import Path
-from urllib.parse import urljoin
 
-from horsesense._display.markup import join, tag
 from horsesense.live.embed import FRONT_END
-from horsesense.publish.render import page
-from horsesense.publish.runtime import live_folder
-from horsesense.publish.sources import fingerprint
+from horsesense.publish.sources import files_in, fingerprint
 
-_LOADED = re.compile(
-    r'<(?:script|img|link(?! rel="(?:next|prev|index|search)"))[^>]* (?:src|href)="([^":]+)"'
-)
+# Files that the themes bring and no page loads.
+_UNUSED = ("*.map", "*.ttf", "*.txt", "*macros.html", "fontawesome.js", "locales/*/*/*")
 
 
-def _elsewhere(links: dict[str, str]) -> str:
-    """The page for an address that is not in the offline copy."""
-    ways = (tag("li", tag("a", title, href=address)) for address, title in links.items())
-    words = tag("p", "There is no network, and this page is not in the saved copy. These are:")
-    return page("Offline", join(tag("h1", "Offline"), words, tag("ul", ways)))
-
-
-def write_offline(site: Path, pages: list[str], runtime: list[str], links: dict[str, str]) -> None:
-    """Write the worker, with the list of these pages and everything that they load."""
-    loaded = [
-        urljoin(name, address)
-        for name in pages
-        for address in _LOADED.findall((site / name).read_text(encoding="utf-8"))
-    ]
-    # The theme's style sheet imports basic.css, and its icons are in the fonts.
-    fonts = [path.relative_to(site).as_posix() for path in site.glob("_static/vendor/**/*.woff2")]
-    local = {
-        file: path
-        for file in sorted({"index.html", "_static/basic.css", *pages, *runtime, *fonts, *loaded})
-        if (path := site / file.split("?")[0]).is_file()
+def write_offline(site: Path, apps: list[str], extras: dict[str, list[str]]) -> None:
+    """Write the worker, with the checksum and size of each file that it may keep."""
+    folders = (site / name for name in ("book", "notebooks", "_images", "_static"))
+    paths = [site / name for name in ("index.html", "search.html", "searchindex.js")]
+    paths += [path for folder in folders for path in files_in(folder)]
+    files = {
+        path.relative_to(site).as_posix(): (fingerprint([path]), path.stat().st_size)
+        for path in paths
+        if not any(map(path.match, (*_UNUSED, "image.bin")))
     }
-    settings = {
-        "BUILD": fingerprint(list(local.values())),
-        "FILES": [*local, *(file for file in runtime if file not in local)],
-        "COMPLETE": f"_static/{live_folder()}/complete",
-        "ELSEWHERE": _elsewhere(links),
-    }
+    # The theme's style sheet imports basic.css, and its icons are in this font.
+    styles = ["_static/basic.css", "_static/vendor/fontawesome/webfonts/fa-solid-900.woff2"]
+    settings = {"FILES": files, "APPS": apps, "EXTRAS": extras | {"page": styles}}
     head = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in settings.items())
     worker = (FRONT_END / "offline.js").read_text(encoding="utf-8")
     (site / "offline.js").write_text(head + worker, encoding="utf-8")

@@ -42,11 +42,16 @@ _QUIET = (
 )
 
 
-def find_chromium() -> str | None:
-    """The browser named in HORSESENSE_CHROMIUM, or else one in a usual place."""
+def _browsers() -> list[str]:
+    """The browser named in HORSESENSE_CHROMIUM, or else those in the usual places."""
     chosen = os.environ.get("HORSESENSE_CHROMIUM")
     places = [chosen] if chosen else (os.path.expanduser(expandvars(each)) for each in _BROWSERS)
-    return next(filter(None, map(shutil.which, places)), None)
+    return list(filter(None, map(shutil.which, places)))
+
+
+def find_chromium() -> str | None:
+    """The first browser that may be able to print."""
+    return next(iter(_browsers()), None)
 
 
 def need_chromium(otherwise: str = "") -> None:
@@ -59,7 +64,17 @@ def need_chromium(otherwise: str = "") -> None:
 
 
 def print_to_pdf(page: str) -> bytes:
-    """The page as the browser prints it."""
+    """The page as printed by the first browser that can."""
+    failures = []
+    for browser in _browsers():
+        try:
+            return _printed(browser, page)
+        except (OSError, subprocess.TimeoutExpired, PublishError) as error:
+            failures.append(f"{browser} could not print the page: {error}")
+    raise PublishError("\n".join(failures))
+
+
+def _printed(browser: str, page: str) -> bytes:
     # Ubuntu's Chromium is a snap, which has a /tmp of its own and cannot read hidden folders.
     parent = Path.home() if _SNAP.exists() else None
     with tempfile.TemporaryDirectory(
@@ -68,7 +83,7 @@ def print_to_pdf(page: str) -> bytes:
         source, printed = Path(folder, "report.html"), Path(folder, "report.pdf")
         source.write_text(page, encoding="utf-8")
         command = [
-            str(find_chromium()),
+            browser,
             "--headless",
             *_QUIET,
             f"--user-data-dir={Path(folder, 'profile')}",
@@ -81,14 +96,7 @@ def print_to_pdf(page: str) -> bytes:
         # Chromium will not start as root otherwise.
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.insert(1, "--no-sandbox")
-        try:
-            run = subprocess.run(
-                command, capture_output=True, text=True, errors="replace", timeout=180, check=False
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise PublishError(f"{command[0]} could not print the page: {error}") from None
+        run = subprocess.run(command, capture_output=True, timeout=180, check=False)
         if not printed.is_file():
-            raise PublishError(
-                f"{command[0]} could not print the page: {run.stderr.strip()[-300:]}"
-            )
+            raise PublishError(run.stderr.decode(errors="replace").strip()[-300:])
         return printed.read_bytes()

@@ -1,20 +1,33 @@
 """What made a report or the site, so that its numbers can be had again."""
 
+import json
 import os
 import platform
 import shlex
+import shutil
 import subprocess
 import sys
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from urllib.parse import urlencode
 
 from horsesense import __version__
+from horsesense.publish.sources import BOOK
 
 
-def made_with(seed: object = None) -> str:
+def commit() -> str:
+    """Which commit this is, in brackets, if it runs from a checkout or was installed from one."""
+    installed = json.loads(distribution("horsesense").read_text("direct_url.json") or "{}")
+    name = installed.get("vcs_info", {}).get("commit_id", "")[:10]
+    if (BOOK / ".git").exists() and shutil.which("git"):
+        words = ["git", "describe", "--always", "--abbrev=10", "--exclude=*", "--dirty=, changed"]
+        name = subprocess.run(words, cwd=BOOK, capture_output=True, text=True, check=False).stdout
+    return name and f" (commit {name.strip()})"
+
+
+def made_with(seed: object = None, source: str = "") -> str:
     """A sentence with the versions on which the numbers and figures depend."""
     said = (
-        f"Made with Horse Sense {__version__}, Python {platform.python_version()}, "
+        f"Made with Horse Sense {__version__}{source}, Python {platform.python_version()}, "
         f"NumPy {version('numpy')} and matplotlib {version('matplotlib')}"
     )
     return f"{said}." if seed is None else f"{said}, from the seed {seed}."

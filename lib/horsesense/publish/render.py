@@ -12,7 +12,7 @@ from pygments.lexers import PythonLexer
 from horsesense._display.markup import Html, join, tag, verbatim
 from horsesense.live.embed import panel_css
 from horsesense.publish.chapters import tags
-from horsesense.publish.sources import STATIC, mathjax
+from horsesense.publish.sources import BOOK, STATIC, mathjax
 
 # Only what the chapter marks as maths is typeset, never a user's text.
 _MATHJAX = """MathJax = {startup: {elements: [".math"]}, options: {enableMenu: false}};"""
@@ -33,7 +33,8 @@ def markdown(text: str) -> Html:
 def page(title: str, body: Html, *styles: str) -> str:
     """A complete page, with its styles and any maths renderer inside it."""
     sheets = [(STATIC / name).read_text(encoding="utf-8") for name in ("chapter.css", "report.css")]
-    scripts = [_MATHJAX, mathjax().read_text(encoding="utf-8")] if 'class="math' in body else []
+    files = (BOOK / "book" / "licences" / "mathjax.txt", mathjax()) if 'class="math' in body else ()
+    scripts = files and (_MATHJAX, "/*\n{}*/\n{}".format(*(f.read_text("utf-8") for f in files)))
     head = tag(
         "head",
         tag("meta", charset="utf-8"),

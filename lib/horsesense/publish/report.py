@@ -21,7 +21,7 @@ from horsesense.publish import worksheets
 from horsesense.publish.chapters import Chapter, answer_cells, tags
 from horsesense.publish.parameter_files import Values
 from horsesense.publish.pdf import need_chromium, print_to_pdf
-from horsesense.publish.provenance import class_link, command, made_with
+from horsesense.publish.provenance import class_link, command, commit, made_with
 from horsesense.publish.render import notebook_html, page
 from horsesense.publish.sources import PublishError
 from horsesense.publish.standalone import answer_of, stand_alone, title_of
@@ -132,7 +132,7 @@ def _record(chapter: Chapter, values: Values, name: str, output: Path, style: St
     given = ({"name": name} if name else {}) | values | ({} if seed is None else {"seed": seed})
     options = [f"--{option}" for option in (style.sheet, "code" * style.code) if option]
     again = command(chapter.name, given, *options, "-o", output.name)
-    words = f"---\n{literal(made_with(seed))} To make it again:\n\n    {again}"
+    words = f"---\n{literal(made_with(seed, commit()))} To make it again:\n\n    {again}"
     return nbformat.v4.new_markdown_cell(words, metadata={"tags": ["credit"]})
 
 

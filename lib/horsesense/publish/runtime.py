@@ -1,6 +1,8 @@
 """The files that keep panels alive on a static site."""
 
 import gzip
+import hashlib
+import io
 import json
 import shutil
 import subprocess
@@ -10,13 +12,15 @@ from functools import cache
 from importlib.metadata import files as installed_files
 from pathlib import Path
 
+from horsesense._io.files import write_whole
 from horsesense.live.embed import FRONT_END
-from horsesense.publish.editor import write_editor
+from horsesense.publish.editor import editor_files
 from horsesense.publish.npm import npm_files
-from horsesense.publish.sources import PACKAGE, files_in, fingerprint
+from horsesense.publish.sources import PACKAGE, files_in
 
 PYODIDE_VERSION = "314.0.8"
 PYODIDE_CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
+_PYODIDE_FOLDER = f"pyodide-{PYODIDE_VERSION}"
 _PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 _PYODIDE_FILES = (
     "pyodide.mjs",
@@ -42,68 +46,83 @@ def pyodide_files() -> dict[str, bytes] | None:
     return npm_files("pyodide", PYODIDE_VERSION, _PYODIDE_SHA256, _PYODIDE_FILES)
 
 
-@cache
-def live_folder() -> str:
-    """Where under _static the scripts go. It changes with them, so no cache holds stale ones."""
-    return f"live/{fingerprint(files_in(PACKAGE))}{'' if pyodide_files() else '-cdn'}"
-
-
 def _source(name: str) -> str:
     return (FRONT_END / name).read_text(encoding="utf-8")
 
 
-def _archive(path: Path) -> None:
+def _archive() -> bytes:
     """The part of the package that can run in a browser, and what turns its Markdown into HTML."""
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in files_in(PACKAGE):
-            if file.suffix == ".py" and file.parent.name not in ("publish", "cli"):
-                archive.write(file, file.relative_to(PACKAGE.parent))
-        for library in ("markdown-it-py", "mdurl"):
-            for each in installed_files(library) or ():
-                if each.suffix == ".py" or each.name.startswith("LICENSE"):
-                    archive.writestr(str(each), each.read_binary())
+    ours = (file for file in files_in(PACKAGE) if file.parent.name not in ("publish", "cli"))
+    files = {
+        f.relative_to(PACKAGE.parent).as_posix(): f.read_bytes() for f in ours if f.suffix == ".py"
+    }
+    for library in ("markdown-it-py", "mdurl"):
+        for each in installed_files(library) or ():
+            if each.suffix == ".py" or each.name.startswith("LICENSE"):
+                files[str(each)] = each.read_binary()
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name in sorted(files):  # with no dates, so that every build gives the same bytes
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+    return data.getvalue()
 
 
-def _memory_image(files: dict[str, bytes], archive: Path) -> bytes | None:
-    """Python's memory once the panels are imported, gzipped; None if Node cannot make it."""
+def _memory_image(files: dict[str, bytes]) -> bytes | None:
+    """Python's memory once the panels are imported; None if Node cannot make it."""
     if (node := shutil.which("node")) is None:
         return None
     with tempfile.TemporaryDirectory() as folder:
         for name, data in files.items():
             Path(folder, name).write_bytes(data)
-        command = [node, str(FRONT_END / "image.mjs"), folder, str(archive), json.dumps(_PYTHON)]
-        if subprocess.run(command, capture_output=True, check=False).returncode:
+        command = [node, str(FRONT_END / "image.mjs"), json.dumps(_PYTHON)]
+        if subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode:
             return None
-        return gzip.compress(Path(folder, "image").read_bytes(), 6, mtime=0)
+        return Path(folder, "image").read_bytes()
 
 
-def write_runtime(site: Path) -> list[str]:
-    """Add the scripts, the package and Pyodide to a built site, and return their addresses."""
-    live = site / "_static" / live_folder()
-    shutil.rmtree(live.parent, ignore_errors=True)
-    live.mkdir(parents=True)
+def _served(name: str) -> str:
+    """A name that any host will serve as it is. A .bin file is gzipped."""
+    return name.replace(".mjs", ".js").replace(".wasm", ".bin")
+
+
+@cache
+def _live_files() -> dict[str, bytes]:
+    """The scripts, the editor, the package and its image, by their names in the live folder."""
+    files, pyodide = {"horsesense.zip": _archive(), **editor_files()}, pyodide_files()
     for script, parts in _PAGE_SCRIPTS.items():
         joined = "".join(map(_source, parts)).replace("export default { render };\n", "")
-        (live / script).write_text(f'(() => {{\n"use strict";\n{joined}}})();\n', encoding="utf-8")
-    write_editor(live / "editor")
-    _archive(live / "horsesense.zip")
-    setup: dict[str, object] = {"pyodide": PYODIDE_CDN, "scripts": "mjs", "sizes": {}}
-    addresses = [PYODIDE_CDN + name for name in _PYODIDE_FILES]
-    if files := pyodide_files():
-        folder = f"pyodide-{PYODIDE_VERSION}/"
-        # Many hosts have no type for .mjs, and a browser will not run a module without one.
-        served = {folder + name.replace(".mjs", ".js"): data for name, data in files.items()}
-        (site / "_static" / folder).mkdir(exist_ok=True)
-        for name, data in served.items():
-            (site / "_static" / name).write_bytes(data)
-        addresses = [f"_static/{name}" for name in served]
-        sizes = {f"../../{name}": len(data) for name, data in served.items() if name[-3:] != ".js"}
-        setup = {"pyodide": f"../../{folder}", "scripts": "js", "sizes": sizes}
-        if image := _memory_image(files, live / "horsesense.zip"):
-            # Not .gz, which some hosts would unpack on the way.
-            setup["image"], sizes["python.image"] = "python.image", len(image)
-            (live / "python.image").write_bytes(image)
-    (live / "worker.js").write_text(
-        f"const SETUP = {json.dumps(setup | _PYTHON)};\n{_source('worker.js')}", encoding="utf-8"
-    )
-    return addresses + [path.relative_to(site).as_posix() for path in files_in(live)]
+        files[script] = f'(() => {{\n"use strict";\n{joined}}})();\n'.encode()
+    places: dict[str, list[object]] = {name: [PYODIDE_CDN + name] for name in _PYODIDE_FILES}
+    for name, data in (pyodide or {}).items():
+        places[name] = [f"../../{_PYODIDE_FOLDER}/{_served(name)}", len(data)]
+    if pyodide and (image := _memory_image(pyodide | {"horsesense.zip": files["horsesense.zip"]})):
+        files["image.bin"], places["image"] = (
+            gzip.compress(image, mtime=0),
+            ["image.bin", len(image)],
+        )
+    setup = json.dumps({"files": places, **_PYTHON})
+    return files | {"worker.js": f"const SETUP = {setup};\n{_source('worker.js')}".encode()}
+
+
+@cache
+def live_folder() -> str:
+    """Where under _static the live files go. It changes when any of them does, and only then."""
+    return f"live/{hashlib.sha256(b''.join(_live_files().values())).hexdigest()[:12]}"
+
+
+def write_runtime(site: Path) -> dict[str, list[str]]:
+    """Add the live files and Pyodide to a built site. The result is their addresses, by use."""
+    shutil.rmtree(site / "_static" / "live", ignore_errors=True)
+    live, pyodide = f"_static/{live_folder()}/", f"_static/{_PYODIDE_FOLDER}/"
+    for name, data in _live_files().items():
+        write_whole(site / live / name, data)
+    for name, data in (pyodide_files() or {}).items():
+        packed = name.endswith(".wasm")
+        write_whole(
+            site / pyodide / _served(name), gzip.compress(data, mtime=0) if packed else data
+        )
+    python = [pyodide + _served(n) if pyodide_files() else PYODIDE_CDN + n for n in _PYODIDE_FILES]
+    return {
+        "start": [f"{live}worker.js", *(name for name in python if name.endswith("js"))],
+        "python": [f"{live}horsesense.zip", *python],
+        "editor": [live + name for name in _live_files() if name.startswith("editor/")],
+    }

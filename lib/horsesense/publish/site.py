@@ -19,8 +19,8 @@ from horsesense.publish.sources import BOOK, PublishError, book_fingerprint, own
 
 _STAMP = "horsesense-build.txt"
 _LISTING = "horsesense-files.txt"
-# Windows takes these from its registry, where they are often wrong.
-_TYPES = {".js": "text/javascript", ".wasm": "application/wasm"}
+# Windows takes this from its registry, where it is often wrong.
+_TYPES = {".js": "text/javascript"}
 
 
 def is_current(site: Path) -> bool:

@@ -7,12 +7,13 @@ let python;
 let jobs = []; // the first is running. One that `follows` the parameters gives way to a press.
 let changed = {}; // the parameters that differ from the book's: its value and the reader's
 
-function warmUp() {
+function warmUp(unasked) {
   if (python || location.protocol === "file:") return;
-  python = new Python();
+  python = new Python("cells");
   python.addEventListener("change", refreshAll);
-  python.start();
-  python.started().then(() => navigator.serviceWorker && savedOffline()).catch(() => {});
+  python.addEventListener("kept", () => keepOffline({ python: true, cells: true }), { once: true });
+  if (unasked === true) python.startForTapIn(document);
+  else python.start();
 }
 
 const stepsOf = (some, source = (cell) => cell.source) => some.map((cell) => ({ cell, source: source(cell) }));
@@ -34,6 +35,7 @@ const asked = (cell) => jobs.some((job) => job.cell === cell && !job.follows);
 const busyWith = (cell) => running(cell) || asked(cell);
 
 function progress(cell) {
+  if (python.waiting) return "To save data, Python waits. Tap here to start it (15 MB).";
   if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
   const { at } = jobs[0];
   return !at || at === cell || !["code", "spare", "attempt"].includes(at.role) ? "Running…" : `Waiting for ${at.name}…`;
@@ -145,7 +147,7 @@ async function work() {
     refreshAll();
     while (python.state === "starting") await new Promise((go) => python.addEventListener("change", go, { once: true }));
     if (job !== jobs[0]) return; // it was stopped
-    if (python.state === "failed") return abandon("Python could not start. Check the connection, and try again.");
+    if (python.state === "failed") return abandon(python.outdated ? OUTDATED : "Python could not start. Check the connection, and try again.");
     try {
       await job.work(job);
     } catch (error) {
@@ -159,7 +161,7 @@ async function work() {
 }
 
 function enqueue(...added) {
-  warmUp();
+  warmUp(added[0].arriving);
   if (!python) {
     added[0].cell.note = FROM_FILE;
     return refreshAll();

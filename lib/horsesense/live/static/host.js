@@ -5,6 +5,8 @@ const SAYS = {
   starting: "Starting Python… taps will count.",
   opening: "Starting Python, to open your game or settings…",
   failed: "Python could not start. Check the connection, or use a current browser. Your taps are kept.",
+  waiting: "To save data, Python waits for a tap on a control (13 MB).",
+  outdated: OUTDATED,
   live: "Live.",
   saving: "Live. Saving a copy for use offline…",
   saved: "Live, and ready to use offline.",
@@ -28,13 +30,15 @@ function host(root, python) {
   function report() {
     if (root.dataset.state !== "ready") root.dataset.state = python.state === "failed" ? "failed" : "starting";
     const opening = root.dataset.state === "starting" && root.hasAttribute("data-stale");
-    const text = SAYS[root.dataset.state === "ready" ? (trouble ?? copy) : opening ? "opening" : root.dataset.state];
+    const before = python.waiting ? "waiting" : opening ? "opening" : python.outdated ? "outdated" : root.dataset.state;
+    const text = SAYS[root.dataset.state === "ready" ? (trouble ?? copy) : before];
     status.style.setProperty("--hs-progress", python.progress);
     status.toggleAttribute("data-trouble", Boolean(trouble) || root.dataset.state === "failed");
     if (status.firstChild?.nodeValue === text) return;
     status.textContent = text;
-    if (root.dataset.state === "failed") {
-      const retry = { type: "button", textContent: "Try again", onclick: () => python.start() };
+    if (root.dataset.state === "failed" || python.waiting) {
+      const again = () => (python.outdated ? location.reload() : python.start());
+      const retry = python.waiting ? { textContent: "Start" } : { textContent: python.outdated ? "Reload" : "Try again", onclick: again };
       status.append(Object.assign(document.createElement("button"), retry));
     }
   }
@@ -185,12 +189,12 @@ function host(root, python) {
     addEventListener("pageshow", ({ persisted }) => persisted && apply([]));
     addEventListener("storage", ({ key }) => keys.some((own) => key === storage.prefix + own) && apply([]));
   }
-  // The offline copy waits for Python, so that the two do not download the same files at once.
-  last.then(async () => {
-    if (!navigator.serviceWorker) return;
-    copy = "saving";
+  // The offline copy waits for Python, so that the two do not download the same files.
+  const app = Boolean(root.closest("[data-app]"));
+  python.addEventListener("kept", async () => {
+    copy = app ? "saving" : "live";
     report();
-    copy = (await savedOffline().catch(() => false)) ? "saved" : "unsaved";
+    copy = (await keepOffline({ python: true }))?.saved ? "saved" : app ? "unsaved" : "live";
     root.dataset.offline = copy;
     report();
   });
@@ -209,7 +213,7 @@ customElements.define(
         root.querySelector(".hs-status").textContent = FROM_FILE;
         return;
       }
-      if (!panelsPython) (panelsPython = new Python()).start();
+      if (!panelsPython) (panelsPython = new Python("panels")).startForTapIn(root);
       host(root, panelsPython);
     }
   },

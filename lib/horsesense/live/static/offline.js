@@ -1,65 +1,124 @@
-// The service worker, which keeps the whole book for use without a network. The build puts BUILD,
-// FILES, COMPLETE and ELSEWHERE above this text, so a new build is a new worker, which drops the
-// old build's copy.
+// The service worker of a Horse Sense site, which keeps pages for use without a network. The build
+// puts above this text: FILES, each file's checksum and size; APPS, the pages that can be installed;
+// and EXTRAS, what is loaded by scripts and styles, by what needs it.
+//
+// One cache outlasts all builds. An address that carries a version never changes its contents, and
+// any other file is kept with its checksum, so a new build costs only what has changed.
 
 const FAMILY = `horsesense-site ${registration.scope} `;
-const CACHE = FAMILY + BUILD;
+const CACHE = `${FAMILY}files`; // worker.js puts Python's own downloads here too
+const IMAGES = `horsesense-python ${registration.scope}_static/live/`;
 const VERSIONED = /\?|\/_images\/|\/_static\/(live|vendor|pyodide-[\d.]+)\/|\/pyodide\/v/;
+const LOADED = /<(?:script|img|link(?! rel="(?:next|prev|index|search)"))[^>]* (?:src|href)="([^":]+)"/g;
 const PATIENCE = 3000; // milliseconds, before a weak signal counts as none
 
+const at = (file) => new URL(file, registration.scope).href;
 // One address for a page, with or without the ".html" that some hosts redirect away.
 const pageKey = (address) => address.replace(/[?#].*/, "").replace(/\.html$/, "").replace(/\/index$/, "/");
+const listed = new Map(Object.entries(FILES).map(([file, [sum]]) => [at(file), sum]));
+const pages = new Map([...listed.keys()].filter((address) => address.endsWith(".html")).map((address) => [pageKey(address), address]));
 
-async function save(cache, file) {
-  const address = new URL(file, registration.scope).href;
-  const reply = await fetch(address, { cache: "no-cache" });
-  if (!reply.ok) throw new Error(`${reply.status} for ${file}`);
+addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));
+
+// The copy of a file as it should be kept, or null if it is kept already.
+async function fresh(cache, address, key = address) {
+  const [copy, sum] = [await cache.match(key), listed.get(address) ?? ""];
+  const versioned = VERSIONED.test(address);
+  if (copy && (versioned || copy.headers.get("Checksum") === sum)) return null;
+  const reply = await fetch(address, { cache: versioned ? "force-cache" : "no-cache" });
+  const again = reply.ok ? reply : await fetch(address, { cache: "reload" });
+  if (!again.ok) throw new Error(`${again.status} for ${address}`);
   // A response that remembers being redirected cannot answer a navigation, and a copy does not.
-  const copy = new Response(await reply.blob(), { headers: { "Content-Type": reply.headers.get("Content-Type") ?? "" } });
-  await cache.put(file.endsWith(".html") ? pageKey(address) : address, copy);
+  return new Response(await again.blob(), { headers: { "Content-Type": again.headers.get("Content-Type") ?? "", Checksum: sum } });
 }
 
-addEventListener("install", (event) => {
-  const install = async () => {
-    const [cache, waiting] = [await caches.open(CACHE), [...FILES]];
-    // A few at a time, so that the page's own requests are not kept waiting.
-    const work = async () => {
-      while (waiting.length) await save(cache, waiting.pop());
-    };
-    await Promise.all([work(), work(), work(), work()]);
-    await skipWaiting();
-  };
-  event.waitUntil(install());
-});
+async function put(cache, key, copy) {
+  if (!copy) return;
+  try {
+    await cache.put(key, copy.clone());
+  } catch {
+    await caches.delete(IMAGES); // when room is short, a quick start gives way
+    await cache.put(key, copy);
+  }
+}
 
-addEventListener("activate", (event) => {
-  const tidy = async () => {
-    for (const name of await caches.keys()) {
-      if (name.startsWith(FAMILY) && name !== CACHE) await caches.delete(name);
+// Keep a page, bring those that were kept before up to date, and drop what none of them needs.
+// `python` and `cells` say what this page has started, and `light` that the reader wants to save data.
+async function keep({ page, python, cells, light, book }, progress) {
+  const cache = await caches.open(CACHE);
+  const earlier = (await caches.keys()).filter((name) => name.startsWith(FAMILY) && name !== CACHE);
+  book ||= earlier.length > 0 && !light; // an earlier release kept the whole book, a cache to a build
+  const had = (await cache.keys()).map(({ url }) => url);
+  const apps = APPS.map((file) => pageKey(at(file)));
+  const app = book || apps.some((key) => (had.includes(key) && !light) || (python && key === pageKey(page)));
+  const wanted = book ? [...pages.keys()] : [...had, pageKey(page), pageKey(at("index.html")), ...(app ? apps : [])];
+  const needed = new Set();
+  const save = async (address) => {
+    if (needed.has(address)) return;
+    needed.add(address);
+    await put(cache, address, await fresh(cache, address));
+  };
+  const kinds = Object.entries({ page: true, start: python || app, python: app, editor: book || cells });
+  for (const file of kinds.flatMap(([kind, wish]) => (wish ? EXTRAS[kind] : []))) await save(at(file));
+  const keys = [...new Set(wanted)].filter((key) => pages.has(key));
+  for (const [index, key] of keys.entries()) {
+    const copy = await fresh(cache, pages.get(key), key);
+    const html = await (copy?.clone() ?? (await cache.match(key))).text();
+    const loaded = [...html.matchAll(LOADED)].map(([, file]) => new URL(file, pages.get(key)).href);
+    for (const address of loaded) {
+      if (listed.has(address.split("?")[0]) && (book || !light || !address.includes("/_images/"))) await save(address);
     }
-    await (await caches.open(CACHE)).put(COMPLETE, new Response());
-    await clients.claim();
-  };
-  event.waitUntil(tidy());
+    await put(cache, key, copy); // last, so that no page is kept without what it loads
+    progress((index + 1) / keys.length);
+  }
+  const current = (address) => needed.has(address) || pages.has(address) || listed.has(address);
+  for (const address of had.filter((address) => !current(address))) await cache.delete(address);
+  for (const name of book ? earlier : []) await caches.delete(name);
+  return { book, saved: book || (app && apps.includes(pageKey(page))) };
+}
+
+let queue = Promise.resolve();
+addEventListener("message", (event) => {
+  const [port] = event.ports;
+  const size = Object.values(FILES).reduce((sum, [, bytes]) => sum + bytes, 0);
+  const kept = queue.then(() => keep(event.data, (done) => port.postMessage({ done })));
+  queue = kept.catch((error) => ({ error: String(error) })).then((result) => port.postMessage({ size, ...result }));
+  event.waitUntil(queue);
 });
 
-function elsewhere() {
-  const page = ELSEWHERE.replace("<head>", `<head><base href="${registration.scope}">`);
-  return new Response(page, { headers: { "Content-Type": "text/html; charset=utf-8" } });
+async function elsewhere() {
+  const cache = await caches.open(CACHE);
+  const links = [];
+  for (const [key, address] of pages) {
+    const title = (await (await cache.match(key))?.text())?.match(/<title>(.*?) &#8212;/)?.[1];
+    if (title) links.push(`<li><a href="${address}">${title}</a>`);
+  }
+  const head = '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,"><title>Offline</title>';
+  const body = `<body style="font:18px/2 system-ui"><h1>Offline</h1><p>There is no network, and this page of Horse Sense is not saved. These are:<ul>${links.join("")}</ul>`;
+  return new Response(head + body, { headers: { "Content-Type": "text/html; charset=utf-8" } });
+}
+
+// Another program may have taken this address over, as happens on one's own computer.
+async function stepAsideIfGone() {
+  const reply = await fetch(location.href, { cache: "no-cache" }).catch(() => null);
+  if (reply?.status === 404 || (reply?.ok && !(await reply.text()).includes("Horse Sense site"))) await registration.unregister();
 }
 
 async function respond(request) {
   const page = request.mode === "navigate";
-  const copy = await caches.match(page ? pageKey(request.url) : request.url, { cacheName: CACHE });
+  const key = page ? pageKey(request.url) : request.url;
+  const copy = (await caches.match(key, { cacheName: CACHE })) ?? (await caches.match(key));
   if (!copy) return page ? fetch(request).catch(elsewhere) : fetch(request);
-  // What has a version in its address never changes. The rest is asked for afresh, so that a new
-  // build shows at once.
-  if (!page && VERSIONED.test(request.url)) return copy;
+  if (!page && VERSIONED.test(request.url) && request.cache !== "reload") return copy;
+  // The rest is asked for afresh, so that a new build shows at once.
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE, copy));
-  const fresh = fetch(request, { cache: "no-cache" }).then((reply) => (reply.status < 500 ? reply : copy), () => copy);
-  return Promise.race([fresh, late]);
+  const asked = fetch(request, { cache: "no-cache" }).then((reply) => (reply.status < 500 ? reply : copy), () => copy);
+  return Promise.race([asked, late]);
 }
 
 addEventListener("fetch", (event) => {
-  if (event.request.method === "GET") event.respondWith(respond(event.request));
+  if (event.request.method !== "GET") return;
+  if (event.request.mode === "navigate") event.waitUntil(stepAsideIfGone());
+  event.respondWith(respond(event.request));
 });

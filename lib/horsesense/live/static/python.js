@@ -8,16 +8,33 @@ const FROM_FILE =
   "Python cannot run on a page opened as a file. Run “horsesense serve” and open the address " +
   "that it prints, or put the site on a web server.";
 
+const OUTDATED = "The book has been updated since this page was opened. Reload it: what you entered is kept.";
+
 // `state` is "starting", "ready" or "failed". Once it has started, it answers in order.
 class Python extends EventTarget {
   state = "starting";
   progress = 0;
   #worker;
+  waiting = false; // for a tap, because the reader wants to save data
+  outdated = false; // it failed because a new edition has replaced this page's files
   #asked = [];
 
-  constructor() {
+  // A `name` of "cells" gets the whole standard library before it starts.
+  constructor(name) {
     super();
+    this.name = name;
     addEventListener("online", () => this.state === "failed" && this.start());
+  }
+
+  // Start at once, unless that would spend data that the reader has asked to save.
+  async startForTapIn(place) {
+    if (navigator.connection?.saveData && !(await window.caches?.match(new URL("horsesense.zip", here)))) {
+      this.waiting = true;
+      this.#become("starting", 0);
+      await new Promise((go) => ["click", "input"].forEach((kind) => place.addEventListener(kind, go, { once: true, capture: true })));
+      this.waiting = false;
+    }
+    if (!this.#worker) this.start();
   }
 
   start() {
@@ -26,7 +43,7 @@ class Python extends EventTarget {
     this.#asked = []; // what an ended worker was asked is never answered
     this.#become("starting", 0);
     try {
-      this.#worker = new Worker(new URL("worker.js", here), { type: "module" });
+      this.#worker = new Worker(new URL("worker.js", here), { type: "module", name: this.name });
       this.#worker.onerror = (event) => this.#heard({ kind: "error", value: event.message ?? "no worker" });
       this.#worker.onmessage = ({ data }) => this.#heard(data);
     } catch (error) {
@@ -48,10 +65,15 @@ class Python extends EventTarget {
     if (kind === "progress") {
       if (this.state === "starting") this.#become("starting", value);
     } else if (kind === "ready") this.#become("ready");
+    else if (kind === "kept") this.dispatchEvent(new Event("kept"));
     else if (this.state !== "ready") {
       console.warn(value);
       this.#worker?.terminate();
-      this.#become("failed");
+      const asked = fetch(new URL("worker.js", here), { cache: "reload", signal: AbortSignal.timeout(3000) });
+      asked.catch(() => ({})).then(({ status }) => {
+        this.outdated = status === 404;
+        this.#become("failed");
+      });
     } else if (kind === "error") this.#asked.shift()?.reject(new Error(value));
     else if (kind === "reply") this.#asked.shift().resolve(JSON.parse(value));
     else this.#asked[0].news(kind, value);
@@ -80,16 +102,4 @@ function storageFor(name, kind = "localStorage", page = location.pathname) {
     set: guarded((key, value) => (window[kind].setItem(key, value), true), false),
     remove: guarded((key) => window[kind].removeItem(key)),
   };
-}
-
-// Whether this build of the site is now saved for use without a network.
-async function savedOffline() {
-  const complete = async () => Boolean(await caches.match(new URL("complete", here)));
-  const registration = await navigator.serviceWorker.register(new URL("offline.js", site)).catch(() => null);
-  if (!(await complete())) await registration?.update().catch(() => {});
-  const worker = registration?.installing ?? registration?.waiting ?? registration?.active;
-  while (worker && !["activated", "redundant"].includes(worker.state)) {
-    await new Promise((changed) => worker.addEventListener("statechange", changed, { once: true }));
-  }
-  return complete();
 }

@@ -7,81 +7,120 @@
 // its version is pinned, and an image that fails is passed over.
 //
 // The page sends requests for browser.py's `handle`. Each message to the page is a `kind` and a
-// `value`. While starting: "progress" with the share that has come, and then "ready". For each
+// `value`. While starting: "progress" with the share that has come, then "ready", and later "kept". For each
 // request: any news that running cells tell, and then "reply". In place of either end: "error".
 
 const at = (name) => new URL(name, import.meta.url).href;
+const KEPT = `horsesense-site ${at("../../../")} files`; // the service worker's cache
 const OWN_IMAGES = `horsesense-python ${at("..")}`;
 const STALL = 30_000; // milliseconds without a byte, before a download counts as cut off
+const LIBRARY = "python_stdlib.zip";
 
 const tell = (kind, value) => postMessage({ kind, value });
 const fetchFromNetwork = fetch;
-const total = Object.values(SETUP.sizes).reduce((sum, size) => sum + size, 0);
-let received = 0;
-let unkept = null; // an image that this start had to unpack or make
+const quietly = (action) => Promise.resolve().then(action).catch(() => null);
+const shares = {}; // how much of each download has come
+const toKeep = [];
 
-async function download(name, cache = "default") {
+// SETUP.files has each file's address and, unless it comes from a CDN, its size when unpacked.
+const addressOf = (name) => at(SETUP.files[name]?.[0] ?? name);
+
+async function received(name, cache) {
   const stalled = new AbortController();
   const patience = () => setTimeout(() => stalled.abort(), STALL);
   let timer = patience();
-  const response = await fetchFromNetwork(at(name), { cache, signal: stalled.signal });
+  const response = await fetchFromNetwork(addressOf(name), { cache, signal: stalled.signal });
   if (!response.ok) throw new Error(`${response.status} for ${name}`);
   const parts = [];
-  for (let reader = response.body.getReader(), part; (part = (await reader.read()).value); ) {
+  const length = Number(response.headers.get("Content-Length")) || SETUP.files[name]?.[1] || Infinity;
+  for (let reader = response.body.getReader(), part, sum = 0; (part = (await reader.read()).value); ) {
     clearTimeout(timer);
     timer = patience();
     parts.push(part);
-    if (name in SETUP.sizes) tell("progress", (received += part.length) / total);
+    shares[name] = Math.min((sum += part.length) / length, 1);
+    tell("progress", 0.35 * (shares["pyodide.asm.wasm"] ?? 0) + 0.65 * (shares.image ?? shares[LIBRARY] ?? 0));
   }
   clearTimeout(timer);
-  const whole = new Blob(parts);
-  if (whole.size === (SETUP.sizes[name] ?? whole.size)) return whole;
-  // The browser's cache may be holding what is left of an earlier cut.
-  received -= whole.size;
+  return new Blob(parts);
+}
+
+// A file's bytes. A gzipped one may or may not have been unpacked on its way.
+async function download(name, cache = "default") {
+  const kept = cache === "default" && (await quietly(() => caches.match(addressOf(name), { cacheName: KEPT })));
+  const blob = await (kept ? kept.blob() : received(name, cache));
+  const packed = String(new Uint8Array(await blob.slice(0, 2).arrayBuffer())) === "31,139";
+  const bytes = await quietly(() => new Response(packed ? blob.stream().pipeThrough(new DecompressionStream("gzip")) : blob).arrayBuffer());
+  if (bytes && bytes.byteLength === (SETUP.files[name]?.[1] ?? bytes.byteLength)) {
+    if (!kept && name !== "image") toKeep.push(async () => (await caches.open(KEPT)).put(addressOf(name), new Response(blob)));
+    return bytes;
+  }
+  // A cache may be holding what is left of an earlier cut.
   if (cache === "default") return download(name, "reload");
   throw new Error(`${name} is cut short`);
 }
 
-async function keep(image) {
-  await caches.delete(OWN_IMAGES); // those of earlier builds
-  await (await caches.open(OWN_IMAGES)).put(at("python.image"), new Response(image));
+function keepImage(bytes) {
+  toKeep.push(async () => {
+    await caches.delete(OWN_IMAGES); // those of earlier builds
+    await (await caches.open(OWN_IMAGES)).put(at("image"), new Response(bytes));
+  });
+  return bytes;
 }
 
-async function image() {
-  const own = await self.caches?.match(at("python.image"), { cacheName: OWN_IMAGES }).catch(() => {});
-  if (own || !SETUP.image || !self.DecompressionStream) return own?.arrayBuffer();
-  const packed = await download(SETUP.image);
-  return (unkept = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+// The image is only a short cut, so whatever goes wrong with it, there is none.
+const image = () =>
+  quietly(async () => {
+    const own = await quietly(() => caches.match(at("image"), { cacheName: OWN_IMAGES }));
+    return own ? own.arrayBuffer() : SETUP.files.image && keepImage(await download("image"));
+  });
+
+// The image holds all that a panel imports, so the standard library is fetched only if it is read.
+function libraryOnDemand({ FS }) {
+  const { node } = FS.lookupPath(`/lib/${FS.readdir("/lib").find((name) => name.endsWith(".zip"))}`);
+  let bytes = null;
+  const atOnce = () => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+    request.open("GET", addressOf(LIBRARY), false);
+    request.send();
+    if (request.response?.byteLength !== node.usedBytes) throw new Error(`${LIBRARY} is cut short`);
+    return request.response;
+  };
+  node.usedBytes = SETUP.files[LIBRARY][1];
+  Object.defineProperty(node, "contents", { get: () => (bytes ??= new Uint8Array(atOnce())) });
 }
 
 async function start() {
   // Pyodide waits for ever if one of its own downloads fails, so it gets them from here.
-  const kinds = { "pyodide.asm.wasm": "application/wasm", "python_stdlib.zip": "", "pyodide-lock.json": "" };
-  const [{ loadPyodide }, { default: createPyodideModule }, archive, snapshot, ...files] = await Promise.all([
-    import(at(`${SETUP.pyodide}pyodide.${SETUP.scripts}`)),
-    import(at(`${SETUP.pyodide}pyodide.asm.${SETUP.scripts}`)),
-    download("horsesense.zip").then((blob) => blob.arrayBuffer()),
+  const [{ loadPyodide }, { default: createPyodideModule }, archive, snapshot, wasm, lock] = await Promise.all([
+    import(addressOf("pyodide.mjs")),
+    import(addressOf("pyodide.asm.mjs")),
+    download("horsesense.zip"),
     image(),
-    ...Object.keys(kinds).map((name) => download(SETUP.pyodide + name)),
+    download("pyodide.asm.wasm"),
+    download("pyodide-lock.json"),
   ]);
-  self.fetch = async (address, options) => {
-    const index = Object.keys(kinds).findIndex((name) => String(address) === at(SETUP.pyodide + name));
-    if (index < 0) return fetchFromNetwork(address, options);
-    return new Response(files[index], { headers: { "Content-Type": Object.values(kinds)[index] } });
-  };
-  const boot = async (options) => {
-    const pyodide = await loadPyodide({ indexURL: at(SETUP.pyodide), createPyodideModule, ...options });
+  const boot = async (library, options) => {
+    const files = { "pyodide.asm.wasm": wasm, "pyodide-lock.json": lock, [LIBRARY]: library };
+    self.fetch = async (address, more) => {
+      const file = files[String(address).split("/").pop()];
+      return file ? new Response(file, { headers: { "Content-Type": "application/wasm" } }) : fetchFromNetwork(address, more);
+    };
+    const pyodide = await loadPyodide({ indexURL: new URL(".", addressOf("pyodide.mjs")).href, createPyodideModule, ...options });
     pyodide.FS.writeFile(SETUP.archive, new Uint8Array(archive));
     return pyodide;
   };
+  const lazy = self.name !== "cells" && snapshot && SETUP.files[LIBRARY][1];
+  const library = lazy ? new Uint8Array(1) : await download(LIBRARY);
   try {
-    if (snapshot) return await boot({ _loadSnapshot: snapshot });
+    const pyodide = snapshot && (await boot(library, { _loadSnapshot: snapshot }));
+    if (lazy) libraryOnDemand(pyodide);
+    if (pyodide) return pyodide;
   } catch (error) {
     console.warn(error);
   }
-  const pyodide = await boot({ _makeSnapshot: true });
+  const pyodide = await boot(lazy ? await download(LIBRARY) : library, { _makeSnapshot: true });
   pyodide.runPython(SETUP.imports);
-  unkept = pyodide.makeMemorySnapshot();
+  keepImage(pyodide.makeMemorySnapshot());
   return pyodide;
 }
 
@@ -96,8 +135,11 @@ start().then(
       }
     };
     tell("ready");
-    // Kept once the first answer is out. If it cannot be, the next start is slower, and no worse.
-    if (unkept) setTimeout(() => keep(unkept).catch(() => {}).finally(() => (unkept = null)), 200);
+    // Kept once the first answer is out. If they cannot be, the next start is slower, and no worse.
+    setTimeout(async () => {
+      while (toKeep.length) await quietly(toKeep.shift());
+      tell("kept");
+    }, 200);
   },
   (error) => tell("error", String(error)),
 );
