@@ -69,8 +69,8 @@ def test_a_true_model_is_doubted_one_time_in_twenty():
     [
         ([0] * 11, "no evidence either way"),
         ([], "no evidence either way"),
-        ("1,0,0,0,0,0,0,0,1,0,1", "passing it says very little"),
-        ([0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0], "evidence against"),
+        ("1,0,0,0,0,0,0,0,1,0,1", "does not show that it is fair"),
+        ([0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0], "evidence that the board is unfair"),
     ],
 )
 def test_a_tally_of_few_races_or_none(wins, said):
@@ -113,6 +113,14 @@ def test_a_parameter_file_may_give_counts_or_a_file(tmp_path):
     (tmp_path / "p.yaml").write_text("- wins: [1, 2, 3]\n- wins: 4 5 6\n- wins: 2026-03-01.json")
     found = [each["wins"] for each in read_parameters(tmp_path / "p.yaml", ["wins"])]
     assert found == ["1, 2, 3", "4, 5, 6", str(tmp_path / "2026-03-01.json")]
+
+
+@pytest.mark.parametrize("shots", ["HHHMM", "h, h, h, m, m", "HHH MM", "HHHM / M"])
+def test_shots_as_people_write_them(shots):
+    assert (
+        "3 hits in 5 shots. Hits after hits: 2."
+        in run(live_cells("evidence"), shots=shots, games=100)[1]
+    )
 
 
 def test_real_counts_are_not_called_simulated():

@@ -18,7 +18,7 @@ from horsesense.publish.pdf import find_chromium
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 from benchmarks import baselines, in_browser
-from released import released_source, released_tracker
+from released import RELEASES, released_site
 from support import INPUTS
 
 
@@ -76,14 +76,10 @@ def speeds():
 
     sure, even = (solving([horse.Shot("s", p, p)], 50) for p in (0.999999, 0.5))
     yield "solver at 0.999999 / at 0.5", f"{sure / even:.2f} times"
-    with tempfile.TemporaryDirectory() as folder:
-        sides = (released_source(Path(folder)), None)
-        for cap in (None, 3):
-            code = DOZEN.format(shots=str(INPUTS / "shots-twelve.csv"), cap=cap)
-            runs = [[python(code, env).split() for env in sides] for _ in range(5)]
-            assert len({win for run in runs for _, win in run}) == 1
-            theirs, ours = (min(float(run[side][0]) for run in runs) for side in (0, 1))
-            yield ratio(f"12 shots, no repeats, max matches {cap}: released / now", theirs, ours)
+    dozen = horse.read_shots(INPUTS / "shots-twelve.csv")
+    for cap in (None, 3):
+        seconds = solving(dozen, 3, no_repeats=True, max_matches=cap)
+        yield f"12 shots, no repeats, max matches {cap}", f"{seconds:.2f} s"
     for steps in (16, 30):
         yield f"boards up to {steps}", f"{timed(lambda n=steps: derby.fairest_boards(n))[0]:.1f} s"
 
@@ -142,14 +138,6 @@ def scaling():
         yield "past the limit, in 2 GB", f"{seconds:.1f} s: {message}"
 
 
-DOZEN = """
-import time
-from horsesense import horse
-match = horse.Match(horse.read_shots({shots!r}), horse.Rules(no_repeats=True, max_matches={cap}))
-start = time.perf_counter()
-win = horse.solve(match).win_probability()
-print(time.perf_counter() - start, round(win, 13))
-"""
 TEN_MILLION = """
 from horsesense import derby
 races = derby.simulate_races(games=10**7, rng=1)
@@ -167,9 +155,9 @@ except ValueError as error:
 """
 
 
-def python(code, env=None):
+def python(code):
     return subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True, env=env
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.strip()
 
 
@@ -193,7 +181,9 @@ def end_to_end():
             yield f"horsesense {words}", f"{seconds:.1f} s"
         if chromium := find_chromium():
             yield from in_browser.measure(
-                Path(folder, "site"), released_tracker(Path(folder, "released")), chromium
+                Path(folder, "site"),
+                released_site(Path(folder, "released"), RELEASES[-1]),
+                chromium,
             )
         else:
             yield "panels", "not measured, because Chromium was not found"

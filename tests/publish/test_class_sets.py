@@ -108,12 +108,28 @@ def test_what_is_given_is_not_varied():
 
 def test_like_sheets_are_pointed_out_and_links_are_printed(cli, tmp_path, roster, monkeypatch):
     words = "report", "derby-odds", "-f", roster, "--worksheet", "-o", tmp_path
-    assert "All the sheets are the same" in cli(*words).stdout
+    assert "These sheets are all the same" in cli(*words).stdout
     assert "http" not in read(tmp_path / "01-pupil-a.html").split("The rules")[0].split("From")[0]
     monkeypatch.setenv("HORSESENSE_SITE", "https://example.org/book/")
     cli(*words, "-p", "scratches", "2, 12, 3, 11")
     link = "https://example.org/book/notebooks/derby-odds.html?scratches=2,12,3,11"
     assert link in read(tmp_path / "01-pupil-a.html")
+
+
+def test_another_set_never_mixes_with_the_one_that_was_handed_out(cli, tmp_path, roster):
+    def run(*words):
+        return cli("report", *words, "-f", roster, "--vary", "-o", out).stdout
+
+    (out := tmp_path / "out").mkdir()
+    (out / "notes.txt").write_text("mine")
+    assert "earlier" not in run("best-of", "--worksheet") + run("best-of", "--key")
+    roster.write_text(roster.read_text() + "\nLate Comer")
+    assert "earlier" not in run("best-of", "--worksheet")
+    before = {path.name: path.read_bytes() for path in out.iterdir() if path.stem != "notes"}
+    assert "earlier-1" in run("best-of", "--worksheet", "-p", "seed", 2)
+    assert {path.name: path.read_bytes() for path in (out / "earlier-1").iterdir()} == before
+    assert (list(out.glob("*key*")), (out / "notes.txt").exists()) == ([], True)
+    assert "earlier-2" in run("what-if", "--key")
 
 
 def test_a_run_that_is_cut_short_changes_nothing(cli, tmp_path, roster, monkeypatch):

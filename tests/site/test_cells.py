@@ -382,8 +382,10 @@ def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
     result(attempt)
     marks = page.locator(".hs-verdict:visible").all_inner_texts()
     assert [mark.startswith("Right") for mark in marks] == [True, False, False]
+    type_over(page.get_by_label("Your name"), "Ana *L*")
     with page.expect_download() as saved:
         press(page, "Download my work")
+    assert saved.value.suggested_filename.startswith("best-of-Ana-L")
     saved.value.save_as(path := tmp_path / saved.value.suggested_filename)
     nbformat.validate(notebook := nbformat.read(path, 4))
     assert "| 1 | Right |\n| 2 | Not yet |\n| 3 | Not answered |" in notebook.cells[1].source
@@ -396,6 +398,19 @@ def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
         assert [text.split(" averages")[0] for text in said] == [
             m.split(" averages")[0] for m in marks
         ]
+
+
+def test_answers_to_another_link_are_not_handed_in_and_can_be_cleared(reader):
+    page, box = reader.page, reader.page.locator(".tag_answer").first
+    reader.open(f"{BEST_OF}?p=0.5")
+    assert "Right" in answer(box, "25%")
+    reader.open(BEST_OF)
+    press(page, "Download my work")
+    says(page.locator(".hs-hand-in"), "marked for other numbers")
+    page.once("dialog", lambda dialog: dialog.accept())
+    with page.expect_navigation():
+        press(page, "Start afresh")
+    expect(box.get_by_label("Your answer")).to_have_value("")
 
 
 def test_a_tap_in_a_long_line_leaves_the_cursor_in_view(reader):

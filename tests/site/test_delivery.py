@@ -190,12 +190,16 @@ def test_python_starts_whatever_becomes_of_the_image(context, site, host):
 def test_a_panel_gets_the_standard_library_when_it_first_needs_it(context, site):
     with metered(site) as (root, sent):
         reader = Reader(context, root)
+        reader.open("notebooks/derby-odds.html")
+        assert not [path for path, _ in sent if "stdlib" in path]
+        reader.open("notebooks/derby-odds.html?board=shrot")
+        expect(reader.panel).to_contain_text("did you mean 'short'")
         reader.open("notebooks/horse-match.html")
         reader.unfold()
         reader.paste("paste", "shot,Ann,Bo\nlayup,9 of 10,8 of 10")
         assert "Ann 9 of 10" in reader.press("Read the rows")
-        reader.open("notebooks/derby-odds.html?board=shrot")
-        expect(reader.panel).to_contain_text("did you mean 'short'")
+        reader.type("edit:name:layup", "Zoë’s")
+        assert "Zoë’s" in reader.text()
         assert reader.trouble == []
 
 
@@ -219,7 +223,6 @@ def test_with_little_room_the_image_gives_way_to_the_offline_copy(context, site)
         context.new_cdp_session(reader.page).send("Storage.overrideQuotaForOrigin", quota)
         reader.open(TRACKER)
         reader.saved_offline()
-        assert not [name for name in reader.page.evaluate("caches.keys()") if "-python" in name]
     assert "Kitty $10.25" in reader.open(TRACKER) + reader.press(7, 3, 10, 9, 7)
 
 

@@ -92,7 +92,9 @@ def report_command(
         sets = [each | overrides for each in sets]
         sets = source.varied(sets, seed) if vary else sets
         if style.sheet and sets[1:] and len({str(source.settings(each)) for each in sets}) == 1:
-            click.echo("All the sheets are the same. --vary gives each student their own numbers.")
+            click.echo(
+                "These sheets are all the same. --vary gives each student their own numbers."
+            )
         jobs, more = write_batch(source, sets, output, kind or "html", style)
     failed = [job for job in jobs if job.error]
     if more:

@@ -1,5 +1,6 @@
 """A folder of reports from a list of parameter sets, with an index and a table of results."""
 
+import csv
 import io
 import os
 import re
@@ -7,9 +8,11 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+from click import echo
 from pypdf import PdfWriter
 from tqdm import tqdm
 
@@ -17,7 +20,7 @@ from horsesense._core.checks import InputError, chance, number, whole
 from horsesense._core.progress import watched
 from horsesense._core.words import slug
 from horsesense._display.markup import Html, join, table, tag
-from horsesense._io.files import write_whole
+from horsesense._io.files import read_text, write_whole
 from horsesense._io.sheets import csv_text
 from horsesense.publish.chapters import Chapter, shown
 from horsesense.publish.parameter_files import Values, take_name
@@ -62,9 +65,32 @@ def write_batch(
     with tempfile.TemporaryDirectory() as draft:
         index = "keys.html" if beside_sheets else "index.html"
         jobs, names = _write_all(chapter, sets, Path(draft, index), kind, style)
+        if style.sheet and names and (aside := _put_aside(folder, Path(draft))):
+            echo(f"{folder} held sheets with other numbers or names. They are now in {aside}.")
         for file in Path(draft).iterdir():
             write_whole(folder / file.name, file.read_bytes())
     return jobs, [folder / name for name in names]
+
+
+def _put_aside(folder: Path, draft: Path) -> Path | None:
+    """Move an earlier class set into a folder of its own, unless the new one agrees with it."""
+    if not (summaries := [*folder.glob("all-worksheets.*"), *folder.glob("all-keys.*")]):
+        return None
+    old, new = (_sets_in(each / "results.csv") for each in (folder, draft))
+    if old.items() <= new.items():
+        return None
+    (aside := next(p for n in count(1) if not (p := folder / f"earlier-{n}").exists())).mkdir()
+    ours = {*old, *(path.stem for path in summaries), "answers", "results", "index", "keys"}
+    for file in [p for p in folder.glob("*.*") if {p.stem, p.stem.removesuffix("-key")} & ours]:
+        file.rename(aside / file.name)
+    return aside
+
+
+def _sets_in(results: Path) -> dict[str, object]:
+    lines = read_text(results).splitlines() if results.exists() else ()
+    return {
+        Path(row.pop("file", "")).stem.removesuffix("-key"): row for row in csv.DictReader(lines)
+    }
 
 
 def _on_fresh_leaves(files: Iterable[Path]) -> bytes:

@@ -149,7 +149,8 @@ def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
 
 def write_page(output: Path, title: str, body: Html) -> None:
     """Write a page as HTML or PDF, whichever its name asks for."""
-    markup = page(title, body)
+    foot = "".join(f"\\{ord(letter):06x}" for letter in title[:120])  # escaped for CSS
+    markup = page(title, body, f'@page{{@bottom-left{{content:"{foot}";font:8pt sans-serif}}}}')
     write_whole(
         output, print_to_pdf(markup) if output.suffix.lower() == ".pdf" else markup.encode()
     )

@@ -19,7 +19,7 @@ from horsesense.publish.standalone import answer_of
 _ONE_AT_A_TIME = threading.Lock()  # output is caught for the whole process
 _ON_PAPER = {"rules", "exercise", "handout"}
 _RUN_SIZE = ("games", "draws", "seed")
-_COMPUTER = "These need a computer. Do them in the chapter, and copy your result here."
+_COMPUTER = "These need a computer. Do them in the chapter, which marks your number or program."
 
 
 def _needed(cells: list[Any]) -> list[Any]:
@@ -70,14 +70,17 @@ def _needs_computer(cell: Any) -> bool:
 def _exercise(cell: Any, worked: list[str]) -> Any:
     """The question, and then its `worked` hint and solution, or room to write."""
     question, *facts = map(Html, re.findall(r"(?s)<p>.*?</p>", cell.outputs[-1].data["text/html"]))
+    if not worked:
+        return _shown(
+            tag("div", question, _room(0 if _needs_computer(cell) else 3), class_="hs hs-task")
+        )
     solution = tag(
         "div",
-        markdown(" ".join(part.strip() for part in worked)),
+        markdown("*Hint:* {} *Solution:* {}".format(*map(str.strip, worked))),
         tag("b", facts),
         class_="hs-worked",
     )
-    room = _room(1 if _needs_computer(cell) else 3)
-    return _shown(tag("div", question, solution if worked else room, class_="hs hs-task"))
+    return _shown(tag("div", question, solution, class_="hs hs-task"))
 
 
 def _given(value: str) -> str:

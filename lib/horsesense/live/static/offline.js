@@ -38,7 +38,9 @@ async function put(cache, key, copy) {
   try {
     await cache.put(key, copy.clone());
   } catch {
-    await caches.delete(IMAGES); // when room is short, a quick start gives way
+    // When room is short, a quick start gives way. A deleted cache would keep its room while in use.
+    const images = await caches.open(IMAGES);
+    for (const image of await images.keys()) await images.delete(image);
     await cache.put(key, copy);
   }
 }

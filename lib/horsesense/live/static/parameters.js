@@ -49,8 +49,10 @@ function summary({ changed, unknown, query }, idle, fromLink) {
   const active = Object.fromEntries(Object.entries(changed).filter(([name]) => !idle.includes(name)));
   if (Object.keys(active).length) {
     const share = make("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
-    const words = ". The page follows, apart from its prose and what is marked as the book’s. ";
-    parts.push(make("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(active, 1)), words, fromLink ? leaveLink() : share));
+    const answer = () => [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent).scrollIntoView({ block: "center" });
+    const there = make("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
+    const words = [". ", there, ", the questions and the cells that run here now use that. The text and the figures do not. "];
+    parts.push(make("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(active, 1)), ...words, fromLink ? leaveLink() : share));
   }
   const unused = idle.filter((name) => name in changed);
   if (unused.length) parts.push(idleNote(unused));

@@ -2,7 +2,7 @@
 
 const shownAs = (text) => ({ output_type: "display_data", data: { "text/plain": text }, metadata: {} });
 
-function withWork(notebook) {
+function withWork(notebook, student) {
   const marks = [];
   const tagged = (cell, tag) => cell.metadata.tags?.includes(tag);
   const kept = notebook.cells.slice(0, notebook.cells.findIndex(({ source }) => source.join("") === "## Solutions"));
@@ -22,27 +22,38 @@ function withWork(notebook) {
   }
   // On the page no cell sees a spare one, so here they go last.
   const spares = withRole("spare").map(({ source }, n) => ({ id: `spare-${n}`, cell_type: "code", source, outputs: [], execution_count: null, metadata: { tags: ["raises-exception"] } }));
-  const source = ["**My work**, as the site marked it. Run all the cells to mark it again.", "", "| Exercise | Mark |", "| --- | --- |", ...marks].join("\n");
+  const source = [`**The work of ${student.replace(/[!-/:-@[-`{-~]/g, (sign) => `&#${sign.charCodeAt(0)};`)}.** This table is as the site marked it. Running the cells gives a fresh mark under each exercise.`, "", "| Exercise | Mark |", "| --- | --- |", ...marks].join("\n");
   const [title, ...rest] = kept.filter((cell) => !tagged(cell, "spare"));
   return { ...notebook, cells: [title, { id: "my-work", cell_type: "markdown", source, metadata: {} }, ...rest, ...spares] };
 }
 
-async function downloadWork(said) {
+async function downloadWork(said, student) {
   const name = location.pathname.split("/").pop().replace(".html", "");
   if (signature(stepsOf(opening)) !== signature(settled) || jobs.length) {
     opening[0].unfold();
     return (said.textContent = jobs.length ? "Wait for the running cell, or stop it." : "First run your parameters, at the top of the page, so that the questions and marks are yours.");
   }
+  const others = cells.filter((cell) => cell.mark && cell.edited && cell.verdict.hidden && cell.ranAs === null);
+  if (others.length) return (said.textContent = "Some of your answers were marked for other numbers or have changed. Open your own link again, or check them again here.");
+  if (!student) return (said.textContent = "Type your name first.");
   const response = await fetch(new URL(`_sources/notebooks/${name}.ipynb`, site)).catch(() => null);
   if (!response?.ok) return (said.textContent = "This needs the network. Your work is kept in this browser.");
-  const file = new Blob([JSON.stringify(withWork(await response.json()), null, 1)], { type: "application/x-ipynb+json" });
-  const link = make("a", { href: URL.createObjectURL(file), download: `${name}-my-work.ipynb` });
+  const file = new Blob([JSON.stringify(withWork(await response.json(), student), null, 1)], { type: "application/x-ipynb+json" });
+  const link = make("a", { href: URL.createObjectURL(file), download: `${name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.ipynb` });
   link.click();
   said.textContent = `Saved as ${link.download}, with your parameters, edits, answers and marks.`;
 }
 
 if (location.protocol !== "file:") {
   const said = make("span", { className: "hs-whose", role: "status" });
-  const button = make("button", { onclick: () => downloadWork(said) }, "Download my work");
-  withRole("exercise")[0].root.closest("section").append(make("div", { className: "hs hs-run hs-hand-in" }, button, said));
+  const student = make("input", { type: "text", placeholder: "Your name", ariaLabel: "Your name" });
+  const download = make("button", { onclick: () => downloadWork(said, student.value.trim()) }, "Download my work");
+  const afresh = () => {
+    if (!confirm("Clear all the edits, answers and marks in this chapter?")) return;
+    for (const key of storage.keys()) storage.remove(key);
+    visit.settled = null;
+    location.reload();
+  };
+  const bar = make("div", { className: "hs hs-run hs-hand-in" }, student, download, make("button", { onclick: afresh }, "Start afresh"), said);
+  withRole("exercise")[0].root.closest("section").append(bar);
 }
