@@ -148,6 +148,12 @@ def test_the_same_files_give_the_same_image_with_no_path_of_this_machine(site):
     assert [path for path in paths if path not in theirs] == []
 
 
+def test_no_page_holds_what_would_differ_on_the_next_build(site):
+    random_name = re.compile(r'"[0-9a-f]{32}"|IPY_MODEL')
+    pages = [*site.glob("book/*.html"), *site.glob("notebooks/*.html")]
+    assert [page.name for page in pages if random_name.search(page.read_text("utf-8"))] == []
+
+
 class NoImage:
     """Like IIS with an extension that it does not know."""
 

@@ -98,8 +98,8 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
     if not chapter:  # Binder would open a Markdown page as plain text
         buttons = context.get("header_buttons", [])
         buttons[:] = [each for each in buttons if each.get("label") != "launch-buttons"]
-    # jupyter-book loads sphinx-thebe, which fails when it is not in use, and MathJax on every page.
-    unused = "thebe" if 'class="math' in context["body"] else "thebe|tex-svg"
+    # sphinx-thebe fails when it is not in use, and the widgets' saved state differs on every build.
+    unused = "thebe|_model_module" + "|tex-svg" * ('class="math' not in context["body"])
     for key in ("script_files", "css_files"):
         context[key][:] = [
             asset
