@@ -6,6 +6,7 @@ by the page's key handlers, and so would hide a field in which nobody can type.
 
 import html
 import math
+import re
 import threading
 import time
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ _PLACE = """button => {
     const {x, y, width, height} = button.getBoundingClientRect();
     return [x + width / 2 + scrollX, y + height / 2 + scrollY];
 }"""
+_SAVING = re.compile(r"^Live(\. Saving a copy for use offline…|, and ready to use offline\.|\.) ")
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
 
 
@@ -112,9 +114,9 @@ class Reader:
         return self.text()
 
     def text(self):
-        """The panel's text, once Python has answered everything."""
+        """The panel's text, once Python has answered everything, less news of its saving."""
         self.page.wait_for_selector("[data-panel][data-state=ready]:not([data-busy])")
-        return " ".join(self.panel.inner_text().split())
+        return _SAVING.sub("", " ".join(self.panel.inner_text().split()))
 
     def saved_offline(self):
         self.page.wait_for_selector("[data-panel][data-offline=saved]")

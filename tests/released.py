@@ -24,6 +24,7 @@ def released_site(folder, release, chapter=False):
         pytest.skip(f"this copy lacks the history back to {release}")
     with tarfile.open(fileobj=io.BytesIO(run.stdout)) as tar:
         tar.extractall(folder, filter="data")
+    (folder / "book" / "scorekeeper.webmanifest").unlink(missing_ok=True)
     parts = "parts:\n- chapters:\n  - file: notebooks/best-of\n" * chapter
     (folder / "_toc.yml").write_text(f"format: jb-book\nroot: book/tracker\n{parts}")
     env = os.environ | {"PYTHONPATH": str(folder / "lib")}

@@ -55,15 +55,16 @@ def test_the_sweep_in_the_manual_collects_its_results(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", chapter_names())
 def test_the_manual_names_every_result(name):
-    (row,) = re.findall(rf"^\| `{name}` \|(.*)", PAGES["reports.md"], re.M)
+    (row,) = re.findall(rf"^\| `{name}` \|(.*)", PAGES["reports.md"].split("## Results")[1], re.M)
     named = set(re.findall(r"`(\w+)`", row))
     named |= {f"win_{horse}" for horse in derby.HORSES if "win_2" in named}
     assert named == set(answer_of(Chapter(name).read()).results)
 
 
 def test_the_citation_is_of_this_version():
-    assert yaml.safe_load((ROOT / "CITATION.cff").read_text())["version"] == __version__
-    assert f"version {__version__}," in PAGES["sources.md"]
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
+    assert (citation["version"], "date-released" in citation) == (__version__, True)
+    assert [name for name, text in PAGES.items() if f" {__version__}" in text] == []
 
 
 def test_the_saved_game_in_the_manual_opens():

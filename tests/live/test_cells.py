@@ -171,7 +171,7 @@ def test_parameters_are_compared_by_their_values():
 OTHER = {
     "board": "short",
     "scratches": [2, 12, 3, 4],
-    "fees": [2, 2, 2, 2],
+    "fees": [2, 2, 2],
     "scratch_by": "cards",
     "shooters": [0.6, 0.5],
     "race_starts": "next",

@@ -9,10 +9,9 @@ import sys
 import nbformat
 import numpy as np
 import pytest
-import yaml
 
 from chapters import assert_the_checks_agree
-from horsesense import best_of, derby
+from horsesense import __version__, best_of, derby
 from horsesense.publish import report
 from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.parameter_files import read_parameters
@@ -41,7 +40,7 @@ def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     text, body = text_of(html), html[html.index("<main>") : html.index("</main>")]
     assert text.index("Parameter Value Meaning") < text.index(present)
     assert absent not in text
-    assert ("nothing was set aside" in text) == ("shots" in values)
+    assert ("nothing was set aside" in text) == (shots in values.values())
     assert not re.search(
         r"Exercises|Try it|by hand|Playing it|more than noise|\bnan\b|\binf\b|import ", text
     )
@@ -289,6 +288,5 @@ def test_a_report_says_which_release_made_it_and_carries_mathjaxs_licence(cli, t
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     found = re.search(r"Made with Horse Sense ([\d.]+\d)( \(commit \w{10})?", text_of(html))
     assert bool(found[2]) == (ROOT / ".git").exists()
-    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
-    assert (citation["version"], "date-released" in citation) == (found[1], True)
+    assert found[1] == __version__
     assert "TERMS AND CONDITIONS FOR USE" in html

@@ -389,6 +389,7 @@ def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
     saved.value.save_as(path := tmp_path / saved.value.suggested_filename)
     nbformat.validate(notebook := nbformat.read(path, 4))
     assert "| 1 | Right |\n| 2 | Not yet |\n| 3 | Not answered |" in notebook.cells[1].source
+    assert notebook.cells[-1].source.endswith("    shoot = 1 / 0")
     assert "**Solution.**" not in str(notebook)
     with own_kernel():
         ran = papermill.execute_notebook(path, None, progress_bar=False)

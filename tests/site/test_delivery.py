@@ -81,8 +81,9 @@ def test_the_front_page_is_light_and_its_offer_is_true(context, site):
         kept(reader.page)
         assert total(sent) <= 2 * MB
         offer = reader.page.get_by_role("button", name="Save the whole book").inner_text()
+        del sent[:]
         save_the_book(reader)
-        assert 0.85 < total(sent) / MB / int(re.search(r"\((\d+) MB", offer)[1]) < 1.05
+        assert 0.85 < total(sent) / MB / int(re.search(r"\((\d+)\sMB", offer)[1]) < 1.05
     reader.open("notebooks/derby-odds.html")
     reader.page.locator(".tag_spare").get_by_role("button", name="Run").click()
     expect(reader.page.locator(".tag_spare .hs-yours")).to_contain_text("[", timeout=PATIENCE)
@@ -111,12 +112,24 @@ def test_python_waits_for_a_tap_when_data_is_to_be_saved(context, site, query):
         reader = Reader(context, root)
         reader.page.goto(f"{root}notebooks/best-of.html{query}")
         expect(status := reader.panel.get_by_role("status")).to_contain_text("waits for a tap")
+        if not query:
+            type_over(reader.page.get_by_label("Your answer").first, "36%")
         kept(reader.page)
-        assert total(sent) < 4 * MB
+        assert (total(sent) < 4 * MB, reader.page.workers) == (True, [])
         if query:
             status.get_by_role("button", name="Start").click()
         assert f"{35 if query else 60}.0% with one shot" in reader.press("Best of 7")
         assert "with 4 of 7" in reader.text()
+
+
+def test_a_saved_book_needs_no_image_when_data_is_to_be_saved(context, site):
+    context.add_init_script(SAVE_DATA)
+    with metered(site) as (root, sent):
+        save_the_book(reader := Reader(context, root))
+        del sent[:]
+        reader.open(TRACKER)
+        reader.saved_offline()
+        assert total(sent) < MB
 
 
 def test_a_change_of_text_costs_a_returning_reader_little(context, site, tmp_path):
@@ -125,7 +138,7 @@ def test_a_change_of_text_costs_a_returning_reader_little(context, site, tmp_pat
         save_the_book(reader := Reader(context, root))
         reader.open(CHAPTER)
         kept(reader.page, "python")
-        sent.clear()
+        del sent[:]
         changed = [served / name for name in (CHAPTER, "book/files.html", "searchindex.js")]
         deploy(served, lambda: [edit(path, "shot", "shoot") for path in changed[1:]])
         deploy(served, lambda: edit(changed[0], "trick shot", "wild shot"))

@@ -107,7 +107,7 @@ class Editable extends Cell {
     field.setAttribute("aria-label", "Your answer");
     field.addEventListener("input", () => this.changed());
     field.addEventListener("keydown", ({ key }) => key === "Enter" && press(this));
-    field.addEventListener("focus", warmUp);
+    field.addEventListener("focus", warmUpEarly);
     this.bar.prepend(field);
     this.start = "";
     this.text = { get: () => field.value, set: (value) => (field.value = value), focus: () => field.focus() };
@@ -154,7 +154,7 @@ class Editable extends Cell {
       block.closest(".cell_input > *").remove();
       if (focused) this.text.focus(scrollLeft);
     };
-    block.addEventListener("focus", () => takeOver().catch(console.warn).finally(warmUp), { once: true });
+    block.addEventListener("focus", () => takeOver().catch(console.warn).finally(warmUpEarly), { once: true });
   }
 
   get source() {

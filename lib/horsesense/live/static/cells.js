@@ -7,6 +7,9 @@ let python;
 let jobs = []; // the first is running. One that `follows` the parameters gives way to a press.
 let changed = {}; // the parameters that differ from the book's: its value and the reader's
 
+// A reader who wants to save data has not asked for Python just by touching a field.
+const warmUpEarly = () => navigator.connection?.saveData || warmUp();
+
 function warmUp(unasked) {
   if (python || location.protocol === "file:") return;
   python = new Python("cells");
@@ -35,7 +38,7 @@ const asked = (cell) => jobs.some((job) => job.cell === cell && !job.follows);
 const busyWith = (cell) => running(cell) || asked(cell);
 
 function progress(cell) {
-  if (python.waiting) return "To save data, Python waits. Tap here to start it (15 MB).";
+  if (python.waiting) return "To save data, Python waits. Tap here to start it (about 15 MB).";
   if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
   const { at } = jobs[0];
   return !at || at === cell || !["code", "spare", "attempt"].includes(at.role) ? "Running…" : `Waiting for ${at.name}…`;

@@ -5,7 +5,7 @@ const SAYS = {
   starting: "Starting Python… taps will count.",
   opening: "Starting Python, to open your game or settings…",
   failed: "Python could not start. Check the connection, or use a current browser. Your taps are kept.",
-  waiting: "To save data, Python waits for a tap on a control (13 MB).",
+  waiting: "To save data, Python waits for a tap on a control (about 15 MB).",
   outdated: OUTDATED,
   live: "Live.",
   saving: "Live. Saving a copy for use offline…",

@@ -54,7 +54,7 @@ async function keep({ page, python, cells, light, book }, progress) {
   const had = (await cache.keys()).map(({ url }) => url);
   const apps = APPS.map((file) => pageKey(at(file)));
   const app = book || apps.some((key) => (had.includes(key) && !light) || (python && key === pageKey(page)));
-  const wanted = book ? [...pages.keys()] : [...had, pageKey(page), pageKey(at("index.html")), ...(app ? apps : [])];
+  const wanted = book ? [...pages.keys()] : [...had, pageKey(page), ...["index.html", "search.html"].map(at).map(pageKey), ...(app ? apps : [])];
   const needed = new Set();
   const save = async (address) => {
     if (needed.has(address)) return;
@@ -80,12 +80,16 @@ async function keep({ page, python, cells, light, book }, progress) {
   return { book, saved: book || (app && apps.includes(pageKey(page))) };
 }
 
+async function sizeLeft() {
+  const kept = new Set((await (await caches.open(CACHE)).keys()).map(({ url }) => pageKey(url)));
+  return Object.entries(FILES).reduce((sum, [file, [, bytes]]) => sum + (kept.has(pageKey(at(file))) ? 0 : bytes), 0);
+}
+
 let queue = Promise.resolve();
 addEventListener("message", (event) => {
   const [port] = event.ports;
-  const size = Object.values(FILES).reduce((sum, [, bytes]) => sum + bytes, 0);
   const kept = queue.then(() => keep(event.data, (done) => port.postMessage({ done })));
-  queue = kept.catch((error) => ({ error: String(error) })).then((result) => port.postMessage({ size, ...result }));
+  queue = kept.catch((error) => ({ error: String(error) })).then(async (result) => port.postMessage({ size: await sizeLeft(), ...result }));
   event.waitUntil(queue);
 });
 
@@ -94,7 +98,7 @@ async function elsewhere() {
   const links = [];
   for (const [key, address] of pages) {
     const title = (await (await cache.match(key))?.text())?.match(/<title>(.*?) &#8212;/)?.[1];
-    if (title) links.push(`<li><a href="${address}">${title}</a>`);
+    if (title && title !== "Search") links.push(`<li><a href="${address}">${title}</a>`);
   }
   const head = '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,"><title>Offline</title>';
   const body = `<body style="font:18px/2 system-ui"><h1>Offline</h1><p>There is no network, and this page of Horse Sense is not saved. These are:<ul>${links.join("")}</ul>`;

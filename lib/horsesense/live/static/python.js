@@ -43,7 +43,7 @@ class Python extends EventTarget {
     this.#asked = []; // what an ended worker was asked is never answered
     this.#become("starting", 0);
     try {
-      this.#worker = new Worker(new URL("worker.js", here), { type: "module", name: this.name });
+      this.#worker = new Worker(new URL("worker.js", here), { type: "module", name: this.name + (navigator.connection?.saveData ? " light" : "") });
       this.#worker.onerror = (event) => this.#heard({ kind: "error", value: event.message ?? "no worker" });
       this.#worker.onmessage = ({ data }) => this.#heard(data);
     } catch (error) {

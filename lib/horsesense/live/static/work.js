@@ -20,8 +20,8 @@ function withWork(notebook, student) {
     const outcome = mark ? (cell.mark.right ? "Right" : "Not yet") : cell.edited ? "Not checked" : "Not answered";
     marks.push(`| ${parseInt(cell.exercise.shown.querySelector("p").textContent)} | ${outcome} |`);
   }
-  // On the page no cell sees a spare one, so here they go last.
-  const spares = withRole("spare").map(({ source }, n) => ({ id: `spare-${n}`, cell_type: "code", source, outputs: [], execution_count: null, metadata: { tags: ["raises-exception"] } }));
+  // On the page no cell sees a spare one, so here they go last, and are not run.
+  const spares = withRole("spare").filter(({ edited }) => edited).map(({ source }, n) => ({ id: `spare-${n}`, cell_type: "markdown", source: `From the spare cell:\n\n${source.replace(/^/gm, "    ")}`, metadata: {} }));
   const source = [`**The work of ${student.replace(/[!-/:-@[-`{-~]/g, (sign) => `&#${sign.charCodeAt(0)};`)}.** This table is as the site marked it. Running the cells gives a fresh mark under each exercise.`, "", "| Exercise | Mark |", "| --- | --- |", ...marks].join("\n");
   const [title, ...rest] = kept.filter((cell) => !tagged(cell, "spare"));
   return { ...notebook, cells: [title, { id: "my-work", cell_type: "markdown", source, metadata: {} }, ...rest, ...spares] };

@@ -71,7 +71,10 @@ function keepImage(bytes) {
 const image = () =>
   quietly(async () => {
     const own = await quietly(() => caches.match(at("image"), { cacheName: OWN_IMAGES }));
-    return own ? own.arrayBuffer() : SETUP.files.image && keepImage(await download("image"));
+    if (own) return own.arrayBuffer();
+    // A reader who saves data, and has all of Python already, makes an image instead.
+    const spare = self.name.includes("light") && (await quietly(() => caches.match(addressOf(LIBRARY))));
+    return SETUP.files.image && !spare ? keepImage(await download("image")) : null;
   });
 
 // The image holds all that a panel imports, so the standard library is fetched only if it is read.
@@ -109,7 +112,7 @@ async function start() {
     pyodide.FS.writeFile(SETUP.archive, new Uint8Array(archive));
     return pyodide;
   };
-  const lazy = self.name !== "cells" && snapshot && SETUP.files[LIBRARY][1];
+  const lazy = !self.name.includes("cells") && snapshot && SETUP.files[LIBRARY][1];
   const library = lazy ? new Uint8Array(1) : await download(LIBRARY);
   try {
     const pyodide = snapshot && (await boot(library, { _loadSnapshot: snapshot }));

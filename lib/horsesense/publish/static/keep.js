@@ -15,7 +15,7 @@ window.keepOffline ??= (() => {
   });
 
   // The result says whether the `book` is kept, whether this page is `saved` with its Python, the
-  // book's `size` and any `error`. It is null in a browser that keeps nothing.
+  // `size` of the rest of the book, and any `error`. It is null in a browser that keeps nothing.
   async function keep(more = {}, progress = () => {}) {
     const worker = (await current)?.active;
     if (!worker) return null;
@@ -31,10 +31,11 @@ window.keepOffline ??= (() => {
 
   function offer(place, { book, size }, trouble = "") {
     const said = Object.assign(document.createElement("span"), { role: "status", textContent: book ? "The whole book is saved on this device, and works offline." : trouble });
-    const button = Object.assign(document.createElement("button"), { textContent: `Save the whole book for use offline (${Math.ceil(size / 1e6)} MB)` });
+    const button = Object.assign(document.createElement("button"), { textContent: `Save the whole book for use offline (${Math.ceil(size / 1e6)}\u00a0MB)` });
     place.replaceChildren(book ? "" : button, said);
     button.onclick = async () => {
-      button.onclick = null;
+      button.disabled = true;
+      said.textContent = "Saving… Python comes first, and is the largest part.";
       navigator.storage?.persist?.();
       const result = await keep({ book: true }, (done) => (said.textContent = `Saving… ${Math.round(100 * done)}%`));
       offer(place, result, /quota/i.test(result.error) ? "There is not enough room on this device." : "It was not all saved. Check the connection, and try again.");

@@ -2,9 +2,10 @@
 
 var Scorer = {
   ...Scorer,
-  // Chapters come first and the reference last, whatever Sphinx thinks of each.
+  // Chapters come first and the reference last, whatever Sphinx thinks of each. A word in a
+  // chapter's address counts too.
   score: ([page, , , , score]) => {
-    if (page.startsWith("notebooks/")) return score + 400;
+    if (page.startsWith("notebooks/")) return score + 400 + 5 * page.includes(new URLSearchParams(location.search).get("q")?.toLowerCase());
     return page === "book/api" ? score - 400 : score + 200 * (page === "book/figures");
   },
 };
