@@ -61,9 +61,8 @@ def save_the_book(reader):
 def deploy(served, change):
     """Publish again, with a change, and with a new date on every file."""
     change()
-    head = (served / "offline.js").read_text(encoding="utf-8")
-    settings = (re.search(rf"const {name} = (.*);", head)[1] for name in ("APPS", "EXTRAS"))
-    write_offline(served, *map(json.loads, settings))
+    listing = json.loads((served / "offline.json").read_text())
+    write_offline(served, listing["apps"], listing["extras"])
     for path in served.rglob("*"):
         os.utime(path, (later := path.stat().st_mtime + 3600, later))
 
@@ -250,7 +249,7 @@ def test_a_tab_that_was_open_through_an_upgrade_says_to_reload(context, site, tm
     (old,) = served.glob("_static/live/*")
 
     def new_code():
-        for path in (*served.glob("*/*.html"), served / "offline.js"):
+        for path in (*served.glob("*/*.html"), served / "offline.json"):
             edit(path, f"live/{old.name}", "live/next")
         old.rename(old.with_name("next"))
 

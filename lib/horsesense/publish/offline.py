@@ -11,7 +11,7 @@ _UNUSED = ("*.map", "*.ttf", "*.txt", "*macros.html", "fontawesome.js", "locales
 
 
 def write_offline(site: Path, apps: list[str], extras: dict[str, list[str]]) -> None:
-    """Write the worker, with the checksum and size of each file that it may keep."""
+    """Write the worker, and a list with the checksum and size of each file that it may keep."""
     folders = (site / name for name in ("book", "notebooks", "_images", "_static"))
     paths = [site / name for name in ("index.html", "search.html", "searchindex.js")]
     paths += [path for folder in folders for path in files_in(folder)]
@@ -22,7 +22,6 @@ def write_offline(site: Path, apps: list[str], extras: dict[str, list[str]]) -> 
     }
     # The theme's style sheet imports basic.css, and its icons are in this font.
     styles = ["_static/basic.css", "_static/vendor/fontawesome/webfonts/fa-solid-900.woff2"]
-    settings = {"FILES": files, "APPS": apps, "EXTRAS": extras | {"page": styles}}
-    head = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in settings.items())
-    worker = (FRONT_END / "offline.js").read_text(encoding="utf-8")
-    (site / "offline.js").write_text(head + worker, encoding="utf-8")
+    listing = {"files": files, "apps": apps, "extras": extras | {"page": styles}}
+    (site / "offline.json").write_text(json.dumps(listing))
+    (site / "offline.js").write_bytes((FRONT_END / "offline.js").read_bytes())

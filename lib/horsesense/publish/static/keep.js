@@ -4,20 +4,24 @@ window.keepOffline ??= (() => {
   const wish = `horsesense:${site.pathname}:whole-book`; // kept apart, since a cache may be wiped
   const attempt = (action) => Promise.resolve().then(action).catch(() => null);
 
-  const current = new Promise((go) => addEventListener("load", go)).then(async () => {
+  const loaded = new Promise((go) => addEventListener("load", go));
+  let asked;
+
+  async function newest() {
     const registration = await attempt(() => navigator.serviceWorker.register(new URL("offline.js", site)));
     await attempt(() => registration.update());
-    const worker = registration?.installing ?? registration?.waiting;
+    const worker = registration?.installing ?? registration?.waiting ?? registration?.active;
     while (worker && !["activated", "redundant"].includes(worker.state)) {
+      if (worker.state === "installed") worker.postMessage("take over");
       await new Promise((changed) => worker.addEventListener("statechange", changed, { once: true }));
     }
-    return registration;
-  });
+    return registration?.active;
+  }
 
   // The result says whether the `book` is kept, whether this page is `saved` with its Python, the
   // `size` of the rest of the book, and any `error`. It is null in a browser that keeps nothing.
   async function keep(more = {}, progress = () => {}) {
-    const worker = (await current)?.active;
+    const worker = await (asked ??= loaded.then(newest));
     if (!worker) return null;
     const book = Boolean(await attempt(() => localStorage.getItem(wish)));
     const { port1, port2 } = new MessageChannel();
@@ -38,16 +42,16 @@ window.keepOffline ??= (() => {
       said.textContent = "Saving… Python comes first, and is the largest part.";
       navigator.storage?.persist?.();
       const result = await keep({ book: true }, (done) => (said.textContent = `Saving… ${Math.round(100 * done)}%`));
-      offer(place, result, /quota/i.test(result.error) ? "There is not enough room on this device." : "It was not all saved. Check the connection, and try again.");
+      offer(place, { size, ...result }, /quota/i.test(result.error) ? "There is not enough room on this device." : "It was not all saved. Check the connection, and try again.");
     };
   }
 
   // A page with a panel asks once Python has started, so that the two do not compete for the network.
-  current.then(async () => {
+  loaded.then(async () => {
     const panel = document.querySelector("[data-panel]");
     for (let waited = 0; panel?.dataset.state === "starting" && !navigator.connection?.saveData && waited < 60; waited++) await new Promise((go) => setTimeout(go, 500));
     const [result, place] = [await keep(), document.querySelector("#whole-book")];
-    if (result && place) offer(place, result);
+    if (result?.size !== undefined && place) offer(place, result);
   });
   return keep;
 })();
