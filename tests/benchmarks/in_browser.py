@@ -52,7 +52,7 @@ def start_times(browser, site, host):
             reader.open("book/tracker.html")
             times.append(reader.page.evaluate("readyAt") / 1000)
             if not host:
-                reader.page.evaluate("navigator.serviceWorker.ready.then(() => 0)")
+                reader.saved_offline()
                 reader.page.goto("about:blank")
         return times
 

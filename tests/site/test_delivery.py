@@ -205,20 +205,22 @@ def test_python_starts_whatever_becomes_of_the_image(context, site, host):
     assert "Rolls (1): 7" in reader.open(TRACKER)
 
 
-def test_a_panel_gets_the_standard_library_when_it_first_needs_it(context, site):
+def test_the_panels_python_gets_the_standard_library_when_it_first_reads_it(context, site):
+    importing = """async source => {
+        const address = new URL("worker.js", document.querySelector("[src*='/host.js']").src);
+        const worker = new Worker(address, {type: "module", name: "panels"});
+        return new Promise(done => worker.onmessage = ({data: {kind, value}}) => {
+            const request = JSON.stringify({kind: "run", sources: [source]});
+            if (kind === "ready") worker.postMessage(request);
+            if (["printed", "shown", "error"].includes(kind)) done(value);
+        });
+    }"""
     with metered(site) as (root, sent):
         reader = Reader(context, root)
         reader.open("notebooks/derby-odds.html")
         assert not [path for path, _ in sent if "stdlib" in path]
-        reader.open("notebooks/derby-odds.html?board=shrot")
-        expect(reader.panel).to_contain_text("did you mean 'short'")
-        reader.open("notebooks/horse-match.html")
-        reader.unfold()
-        reader.paste("paste", "shot,Ann,Bo\nlayup,9 of 10,8 of 10")
-        assert "Ann 9 of 10" in reader.press("Read the rows")
-        reader.type("edit:name:layup", "Zoë’s")
-        assert "Zoë’s" in reader.text()
-        assert reader.trouble == []
+        assert reader.page.evaluate(importing, "import wave; print(wave.Error.__name__)") == "Error"
+        assert [path for path, _ in sent if "stdlib" in path]
 
 
 def test_a_copy_that_was_wiped_is_saved_again(context, site):

@@ -82,7 +82,7 @@ def test_a_cut_download_is_reported_and_trying_again_keeps_the_taps(browser, sit
                 super().send_header(name, value)
 
         def copyfile(self, source, output):
-            cut = Cutting.cutting and self.path.endswith(".asm.bin")
+            cut = Cutting.cutting and self.path.endswith(".wasm.bin")
             output.write(source.read(1_000_000 if cut else -1))
 
     with (

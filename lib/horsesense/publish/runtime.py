@@ -81,7 +81,7 @@ def _memory_image(files: dict[str, bytes]) -> bytes | None:
 
 def _served(name: str) -> str:
     """A name that any host will serve as it is. A .bin file is gzipped."""
-    return name.replace(".mjs", ".js").replace(".wasm", ".bin")
+    return f"{name}.bin" if ".asm." in name else name.replace(".mjs", ".js")
 
 
 @cache
@@ -116,13 +116,13 @@ def write_runtime(site: Path) -> dict[str, list[str]]:
     for name, data in _live_files().items():
         write_whole(site / live / name, data)
     for name, data in (pyodide_files() or {}).items():
-        packed = name.endswith(".wasm")
+        packed = _served(name).endswith(".bin")
         write_whole(
             site / pyodide / _served(name), gzip.compress(data, mtime=0) if packed else data
         )
     python = [pyodide + _served(n) if pyodide_files() else PYODIDE_CDN + n for n in _PYODIDE_FILES]
     return {
-        "start": [f"{live}worker.js", *(name for name in python if name.endswith("js"))],
+        "start": [f"{live}worker.js", python[0]],
         "python": [f"{live}horsesense.zip", *python],
         "editor": [live + name for name in _live_files() if name.startswith("editor/")],
     }

@@ -51,7 +51,7 @@ async function download(name, cache = "default") {
   const packed = String(new Uint8Array(await blob.slice(0, 2).arrayBuffer())) === "31,139";
   const bytes = await quietly(() => new Response(packed ? blob.stream().pipeThrough(new DecompressionStream("gzip")) : blob).arrayBuffer());
   if (bytes && bytes.byteLength === (SETUP.files[name]?.[1] ?? bytes.byteLength)) {
-    if (!kept && name !== "image") toKeep.push(async () => (await caches.open(KEPT)).put(addressOf(name), new Response(blob)));
+    if (!kept && name !== "image") toKeep.push(async () => (await caches.open(KEPT)).put(addressOf(name), new Response(bytes)));
     return bytes;
   }
   // A cache may be holding what is left of an earlier cut.
@@ -96,7 +96,7 @@ async function start() {
   // Pyodide waits for ever if one of its own downloads fails, so it gets them from here.
   const [{ loadPyodide }, { default: createPyodideModule }, archive, snapshot, wasm, lock] = await Promise.all([
     import(addressOf("pyodide.mjs")),
-    import(addressOf("pyodide.asm.mjs")),
+    download("pyodide.asm.mjs").then((bytes) => import(URL.createObjectURL(new Blob([bytes], { type: "text/javascript" })))),
     download("horsesense.zip"),
     image(),
     download("pyodide.asm.wasm"),
