@@ -200,6 +200,18 @@ def test_a_tap_in_the_contents_drawer_closes_it(reader):
     expect(page.locator("#house-rules > h2")).to_be_in_viewport()
 
 
+def test_no_button_floats_over_a_phones_text_after_scrolling_back(reader):
+    page = reader.page
+    reader.open("notebooks/best-of.html")
+    page.mouse.move(10, 300)
+    page.mouse.wheel(0, 3000)
+    page.wait_for_function("scrollY >= 3000")
+    page.mouse.wheel(0, -300)
+    button = page.locator("#pst-back-to-top")
+    expect(button).to_have_attribute("style", re.compile("display: block"))  # the theme asks for it
+    expect(button).to_be_hidden()
+
+
 def test_the_site_suits_github_pages_and_an_iphone(site):
     assert (site / ".nojekyll").is_file()
     assert 'rel="icon"' in (site / "index.html").read_text(encoding="utf-8")
