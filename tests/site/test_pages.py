@@ -200,10 +200,12 @@ def test_a_tap_in_the_contents_drawer_closes_it(reader):
     expect(page.locator("#house-rules > h2")).to_be_in_viewport()
 
 
-def test_no_button_floats_over_a_phones_text_after_scrolling_back(reader):
+@pytest.mark.parametrize("width", [390, 1100])
+def test_no_button_floats_over_the_text_after_scrolling_back(reader, width):
     page = reader.page
+    page.set_viewport_size({"width": width, "height": 664})
     reader.open("notebooks/best-of.html")
-    page.mouse.move(10, 300)
+    page.mouse.move(width - 10, 300)
     page.mouse.wheel(0, 3000)
     page.wait_for_function("scrollY >= 3000")
     page.mouse.wheel(0, -300)
