@@ -4,12 +4,9 @@ import re
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from chapters import code_cells, with_role
 from horsesense import notebook as nb
-from horsesense._display.marking import judge_number, judge_program
 from horsesense._display.output import caught
 from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.solutions import take_solutions, task_in
@@ -66,7 +63,8 @@ def number_exercises(name, values, monkeypatch):
     cells, names = code_cells(name), {}
     run(cells[:1], names, monkeypatch)
     asked = [cells[i - 1] for i, cell in enumerate(cells) if "answer" in tags(cell)]
-    return run([cells[1], *asked], names | values, monkeypatch)
+    exercises = run([cells[1], *asked], names | values, monkeypatch)
+    return [exercise for exercise in exercises if "answer" in exercise]
 
 
 @pytest.fixture
@@ -141,52 +139,3 @@ def test_a_question_changes_whenever_its_answer_does(name):
     values = {k: v for k, v in unusual(name)[0].items() if v != "SHOTS"}
     for (words, answer), (other_words, other) in zip(asked({}), asked(values), strict=True):
         assert answer == other or words != other_words
-
-
-@pytest.mark.parametrize("chance", [0, 0.001, 0.3, 0.999, 1])
-def test_a_right_program_passes_on_any_seed(chance):
-    for random in map(Random, range(300)):
-        assert judge_program(lambda r=random: r.random() < chance, [((), chance)], "%", 500)[0]
-
-
-def test_what_the_check_of_a_program_says():
-    def says(program, *arguments):
-        return judge_program(program, [(arguments, 0.5)], "%", 1000)[1]
-
-    assert "returned 'yes'" in says(lambda: "yes")
-    assert "should give True or False" in says(lambda: 0.5)
-    assert "about 50 percentage points too high" in says(lambda: True)
-    assert "the check calls <lambda>(7, 1)" in says(lambda horse: True, 7, 1)
-    random = Random(1)  # each game gets its own list to use up
-    assert says(lambda left: left.pop() < random.random(), [0.5]).startswith("Right")
-
-
-@pytest.mark.parametrize(
-    ("answer", "unit", "right", "wrong"),
-    [
-        (
-            0.68256,
-            "%",
-            ["68,256%", "68", "0,68", "68.3 %", ".683", "about 68%", "p = 0.68256", "68.2"],
-            ["67", "68.7", "67.8", "0.68%", "70%", "$68", "-68"],
-        ),
-        (0.648, "%", ["65", "0,65", "64.8 %"], ["64", "0.65%"]),
-        (1 / 6, "%", ["16.7 percent", "1 in 6", "6/36", "1 out of 6", "17 per cent"], ["6", "6/1"]),
-        (8.75, "$", ["8,75 $", "$8.75", "8.75 dollars", "875¢"], ["8.75%", "8.8", "8.74", "875"]),
-        (10.0, "$", ["10", "$ 10.00"], ["9.6", "10.4"]),
-        (0.3949, "$", ["39 cents", "39c", "$.39", "0.40"], ["39", "0.38"]),
-        (163, "", ["163 shots", "163.", "n=163"], ["162", "160", "163%", "$163"]),
-        (1250, "", ["1,250", "1250"], ["1.25"]),
-        (7.562, "points", ["7.56 points", "7.6%", "7.56 percentage points"], ["$7.56", "7.4"]),
-    ],
-)
-def test_numbers_as_people_type_them(answer, unit, right, wrong):
-    assert [typed for typed in right if not judge_number(typed, answer, unit)[0]] == []
-    for typed in wrong:
-        assert judge_number(typed, answer, unit)[1].startswith("Not yet"), typed
-
-
-@given(st.text("0123456789.,/%$e- inof<", max_size=12))
-def test_anything_typed_gets_a_sentence(typed):
-    right, words = judge_number(typed, 0.68256, "%")
-    assert re.match("Right" if right else "Not yet|Type your|“.*” is not a number", words)

@@ -24,7 +24,7 @@ from horsesense._core.words import (
     ranked,
     share,
 )
-from horsesense._display import bars, exercises, exhibits, marking, markup
+from horsesense._display import bars, exercises, exhibits, marking, markup, programs
 from horsesense._display.markup import Html, tag
 from horsesense._display.output import show
 from horsesense._display.site import building_site
@@ -42,6 +42,7 @@ __all__ = [
     "figure",
     "listed",
     "literal",
+    "mark_past_errors",
     "number",
     "observed",
     "optional",
@@ -131,6 +132,7 @@ def exercise(
     games: int = 10_000,
     also: Iterable[tuple[Sequence[object], float]] = (),
     working: str = "",
+    side: str = "",
 ) -> Callable[[Any], None]:
     """Show an exercise, and return the function that checks an answer to it.
 
@@ -141,20 +143,24 @@ def exercise(
         leave out the last two, and end with a section of solutions.
     answer : float, optional
         The right number, or the exact mean of what a program returns. A number is right to two
-        significant figures, money to the cent, and an int exactly.
+        significant figures, money to the cent, and an int exactly. With none, the exercise asks
+        for an argument, and the check shows that without marking it.
     unit : str
         ``"%"`` for a chance, ``"$"`` for money, or ``"points"``.
-    arguments : list, optional
-        With a list of these, or with `code` that solves it, the check takes a function. It calls
+    arguments : list or tuple, optional
+        With these, or with `code` that solves it, the check takes a function. It calls
         that for each of so many `games`, and allows five standard errors.
     also : list
         More pairs of arguments and exact mean, which are tried first. Choose them so that a
         likely mistake stands out from the noise.
     working : str
         The arithmetic that gives the answer. Without it, a worksheet asks for a computer.
+    side : str
+        For an answer that is a threshold, ``"above"`` or ``"below"``. A student who says that it
+        lies on the other side is not right.
     """
     figure = "" if answer is None else marking.figure_of(answer, unit)
-    program = bool(code) or isinstance(arguments, list)
+    program = bool(code) or len(arguments) > 0 or isinstance(arguments, list)
     said = f"{figure}. {solution}" if figure and solution and not code else solution
     lead = "Over many games it averages" if program else "The answer is"
     fact = f"{lead} {working} = {figure}." if working else f"{lead} {figure}."
@@ -166,18 +172,35 @@ def exercise(
     )
     trials = deepcopy([*also, (arguments, answer or 0)])
 
-    def check(given: Any) -> None:
+    def judge(given: Any) -> marking.Verdict:
+        if answer is not None and callable(given):
+            return programs.judge_program(given, trials, unit, games)
+        if program:
+            return False, "Give the check your function's name, without brackets after it."
+        text = "" if given is None else " ".join(str(given).split())
+        if not text:
+            return False, "Type your answer first."
         if answer is None:
-            right, words = False, "This one has no number to check."
-        elif not program:
-            right, words = marking.judge_number(given, answer, unit)
-        elif callable(given):
-            right, words = marking.judge_program(given, trials, unit, games)
-        else:
-            right, words = False, "Give the check your function's name, without brackets after it."
-        show(tag("p", words, class_=f"hs hs-verdict{' hs-right' * right}"))
+            return False, f"An argument is read, and not marked. Yours is: {text}"
+        return marking.judge_number(text, answer, unit, side)
+
+    def check(given: Any) -> None:
+        exercises.show_verdict(*judge(given))
 
     return check
+
+
+def mark_past_errors(seconds: float = 60) -> None:
+    """From here on, show a cell's error as text, and stop a cell that runs for so many `seconds`.
+
+    A notebook from **Download my work** begins with this, so that one faulty cell does not keep
+    the others from being marked. Its cells are tagged ``raises-exception`` for the same reason.
+    """
+    from IPython.core.getipython import get_ipython
+
+    from horsesense._display.handed_in import Guard
+
+    Guard(get_ipython(), seconds)
 
 
 def table(

@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from horsesense._display.markup import Html, join, tag, verbatim
+from horsesense._display.output import show
 
 _STYLES = ("hs-hint", "hs-solution", "hs-fact")
 
@@ -28,3 +29,8 @@ def card(label: object, question: str, hint: str, solution: str, code: str, fact
     )
     asked = tag("p", tag("strong", f"{label}."), " ", _words(question))
     return tag("div", asked, folds, class_="hs hs-exercise")
+
+
+def show_verdict(right: bool, words: str) -> None:
+    """Show the mark for an answer."""
+    show(tag("p", words, class_="hs hs-verdict hs-right" if right else "hs hs-verdict"))
