@@ -23,6 +23,11 @@ def run(cells, **values):
     return names, " ".join(printed.getvalue().split())
 
 
+def readers_cells():
+    """The live cells, less two slow ones on data that no parameter changes."""
+    return [cell for cell in live_cells("evidence") if cell.id not in ("weldon", "world-series")]
+
+
 def opening(**values):
     cells = live_cells("evidence")
     return run(cells[: 1 + cells.index(answer_cells(cells)[0])], **values)
@@ -54,6 +59,7 @@ def test_the_stored_figures_agree_with_the_reference_values():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_true_model_is_doubted_one_time_in_twenty():
     names, _ = opening(games=199)
     model, random, tallies = names["model"], Random(1), 1500
@@ -74,10 +80,31 @@ def test_a_true_model_is_doubted_one_time_in_twenty():
     ],
 )
 def test_a_tally_of_few_races_or_none(wins, said):
-    names, text = run(live_cells("evidence"), wins=wins, games=200)
+    names, text = run(readers_cells(), wins=wins, games=200)
     assert said in text
     assert not names["example"]
     assert not re.search(r"\bnan\b|0%? ± 0%? ", text)
+
+
+def test_an_example_may_give_one_horse_more_wins_than_can_be_typed():
+    names, _ = opening(races=1000, board=[1, *[60] * 10], fees=[], games=100)
+    assert names["tally"][2] == names["played"] == 1000
+
+
+def test_a_p_value_is_worded_on_the_side_of_its_verdict():
+    names, text = opening(wins=[20, *[0] * 10], games=100)
+    assert "of 20 races so seldom that none of 100 simulations did" in text
+    assert "a wrong model often passes" not in text
+    assert names["how_often"](201 / 4001) == "just over 5% of the time"
+    assert names["how_often"](200 / 4001) == "5.0% of the time"
+
+
+def test_shots_typed_where_the_chapter_says_are_the_ones_tested():
+    cells = readers_cells()
+    (own,) = (cell for cell in cells if cell.id == "own-shots")
+    assert "#" not in own.source  # whatever is typed in a comment is ignored
+    own.source = own.source.replace("shots", '"HHHHHHMMMMMM"')
+    assert "6 hits in 12 shots. Hits after hits: 5." in run(cells, games=100)[1]
 
 
 def test_an_evening_brings_its_own_rules_and_must_keep_to_them(tmp_path):
@@ -118,8 +145,7 @@ def test_a_parameter_file_may_give_counts_or_a_file(tmp_path):
 @pytest.mark.parametrize("shots", ["HHHMM", "h, h, h, m, m", "HHH MM", "HHHM / M"])
 def test_shots_as_people_write_them(shots):
     assert (
-        "3 hits in 5 shots. Hits after hits: 2."
-        in run(live_cells("evidence"), shots=shots, games=100)[1]
+        "3 hits in 5 shots. Hits after hits: 2." in run(readers_cells(), shots=shots, games=100)[1]
     )
 
 
