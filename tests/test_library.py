@@ -7,6 +7,7 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -14,8 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from horsesense import Estimate, InputError, best_of, derby, horse
+from horsesense._core import checks
 from horsesense._core.estimate import from_count
 from horsesense.live import panel
+from horsesense.live.apps import PANELS, find
 from horsesense.notebook import agreement, listed
 from support import AWKWARD, text_of
 
@@ -118,6 +121,51 @@ def test_constants_are_read_only_and_otherwise_dictionaries(constant):
 def test_arrays_in_results_are_read_only(name):
     arrays = [value for value in vars(RESULTS[name]()).values() if isinstance(value, np.ndarray)]
     assert {array.flags.writeable for array in arrays} == {False}
+
+
+@pytest.mark.parametrize("name", ["TurnGrid", "Races"])
+def test_simulated_arrays_are_safe_for_arithmetic(name):
+    result = RESULTS[name]()
+    values = [getattr(result, field.name) for field in fields(result)]
+    arrays = [value for value in values if isinstance(value, np.ndarray)]
+    assert {array.dtype.name for array in arrays} - {"float64"} == {"int64"}
+    assert {array.flags.writeable for array in arrays} == {False}
+
+
+def test_seeded_races_stay_the_same_and_do_not_wrap_round():
+    races = pickle.loads(pickle.dumps(derby.simulate_races(games=5, rng=1)))
+    assert (races.winners - 7).tolist() == [-2, -5, 5, -5, -5]
+    assert np.diff(races.rolls).tolist() == [3, -7, -15, -6]
+    assert (races.bases - 100).tolist() == [4, 22, 12, -15, -35]
+    assert races.winners is races.winners  # so that a loop over its elements copies nothing
+    assert (races.win[2].mean, races.mean_rolls.mean) == (0.6, 56)
+
+
+def test_a_decimal_comma_is_a_point():
+    assert derby.Rules(base="0,5").base == derby.Rules(base="$0,50").base == 0.5
+    assert checks.chance("0,6", "p") == checks.chance("60,0%", "p") == 0.6
+    for typed in ("100,000", "100_000"):
+        assert checks.whole(typed, "games", 0, 10**6) == 100_000
+
+
+@pytest.mark.parametrize(
+    ("read", "typed", "said"),
+    [
+        (checks.number, "0_5", "not '0_5'"),
+        (checks.whole, "1_0", "not '1_0'"),
+        (checks.whole, "0,500", "not '0,500'"),
+        (checks.number, (0, 5), "with a point and not a comma"),
+    ],
+)
+def test_a_number_never_just_loses_its_separator(read, typed, said):
+    with pytest.raises(InputError, match=said):
+        read(typed, "it", 0, 1000)
+
+
+@pytest.mark.parametrize("name", PANELS)
+def test_no_panel_lets_the_browser_read_a_typed_number(name):
+    """Chromium drops a comma that is typed in a field for numbers, so 0,5 would arrive as 5."""
+    assert 'type="number"' not in find(name).page(find(name).changed({}, {}))
 
 
 @pytest.mark.parametrize("name", RESULTS)

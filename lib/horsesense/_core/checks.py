@@ -28,6 +28,11 @@ def refusal(name: str, wanted: str, value: object) -> InputError:
     return InputError(f"{name} must be {wanted}, not {_shown(value)}")
 
 
+def _in_thousands(text: str, mark: str) -> bool:
+    """Whether this is a whole number with a mark between its thousands, as 100,000 is."""
+    return bool(re.fullmatch(rf"[1-9]\d{{0,2}}({mark}\d{{3}})+", text.strip()))
+
+
 def _as_float(value: Any) -> float:
     """The value as a float, or NaN, which then fails every range check."""
     if isinstance(value, bool):
@@ -36,6 +41,8 @@ def _as_float(value: Any) -> float:
         value = value.strip().replace("−", "-")
         if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value):  # one thousand, or one?
             return math.nan
+        if "_" in value and not _in_thousands(value, "_"):  # Python would read 0_5 as 5
+            return math.nan
         value = value.replace(",", ".")
     try:
         return float(value)
@@ -43,11 +50,17 @@ def _as_float(value: Any) -> float:
         return math.nan
 
 
+def _not_a_number(name: str, wanted: str, value: object) -> InputError:
+    if isinstance(value, tuple | list) and [type(part) for part in value] == [int, int]:
+        wanted += ", with a point and not a comma"  # in code, 0,5 is a pair
+    return refusal(name, wanted, value)
+
+
 def number(value: object, name: str, low: float, high: float) -> float:
     """A number from `low` to `high`. Text may have a decimal comma."""
     result = _as_float(value)
     if not low <= result <= high:
-        raise refusal(name, f"a number from {low:g} to {high:g}", value)
+        raise _not_a_number(name, f"a number from {low:g} to {high:g}", value)
     return result + 0.0  # no negative zero
 
 
@@ -58,7 +71,7 @@ def chance(value: object, name: str) -> float:
     else:
         result = _as_float(value)
     if not 0 <= result <= 1:
-        raise refusal(name, "a chance from 0 to 1, or from 0% to 100% with the % sign", value)
+        raise _not_a_number(name, "a chance from 0 to 1, or from 0% to 100% with the % sign", value)
     return result + 0.0
 
 
@@ -66,7 +79,7 @@ def whole(value: object, name: str, low: int, high: int) -> int:
     """A whole number from `low` to `high`. Text may be ``"100,000"`` or ``"1e5"``."""
     if type(value) is int and low <= value <= high:  # the usual case, and a race checks every roll
         return value
-    grouped = isinstance(value, str) and re.fullmatch(r"\d{1,3}(,\d{3})+", value.strip())
+    grouped = isinstance(value, str) and _in_thousands(value, ",")
     result = _as_float(str(value).replace(",", "") if grouped else value)
     if not (low <= result <= high and result.is_integer()):
         raise refusal(name, f"a whole number from {low:,} to {high:,}", value)

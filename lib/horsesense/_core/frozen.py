@@ -1,6 +1,10 @@
 """Values that stay as they were made."""
 
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -27,6 +31,36 @@ def settle(instance: object, **fields: object) -> None:
 def lock(instance: object, *names: str) -> None:
     """Make these arrays of a frozen dataclass read-only, and leave its maker's as they are."""
     for name in names:
-        view = getattr(instance, name).view()
-        view.flags.writeable = False
-        settle(instance, **{name: view})
+        settle(instance, **{name: _read_only(getattr(instance, name))})
+
+
+def _read_only(array: "NDArray[Any]") -> "NDArray[Any]":
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+class Widened:
+    """A dataclass's field for a read-only array of integers, which stays small until it is read.
+
+    Whoever reads it gets 64-bit integers, since arithmetic on small or unsigned ones wraps round.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, instance: object, array: "NDArray[Any]") -> None:
+        vars(instance)[self._name] = _read_only(array)
+
+    def __get__(self, instance: object, owner: type | None = None) -> "NDArray[np.int64]":
+        if instance is None:
+            raise AttributeError(self._name)  # which tells the dataclass that there is no default
+        if (array := stored(instance, self._name)).dtype != "int64":
+            self.__set__(instance, array.astype("int64"))
+        return stored(instance, self._name)
+
+
+def stored(instance: object, name: str) -> "NDArray[Any]":
+    """A `Widened` field as it is kept, which costs no memory but is not safe for arithmetic."""
+    array: NDArray[Any] = vars(instance)[name]
+    return array

@@ -84,6 +84,8 @@ def derby_command(
         click.echo(f"{night.reading}\n")
     if evening:
         click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
+    if race.rules.leftovers == "aside" and not game.dealt:
+        click.echo("No deal is given, so no card is set aside yet.\n")
     _echo_race(race, game.kitty, outlook)
     if totals := night.totals():
         rows = ((name, dollars(cents / 100, signed=True)) for name, cents in totals.items())

@@ -36,8 +36,7 @@ class Game:
     @property
     def kitty(self) -> float:
         """What is in the kitty now, in dollars. Cards that are set aside have paid nothing."""
-        unpaid = sum(self.race.fees.get(card, 0) for card in self.aside) * self.race.rules.cents
-        return (round(100 * self.race.kitty) - unpaid) / 100
+        return kitty_without(self.race, self.aside)
 
     def paid(self) -> dict[str, int]:
         """The cents that each player has put into the kitty so far."""
@@ -62,6 +61,12 @@ class Game:
                 payouts[table.players[seat]] = held[seat] * each + min(held[seat], odd)
                 odd -= min(held[seat], odd)
         return payouts
+
+
+def kitty_without(race: Race, aside: tuple[int, ...]) -> float:
+    """What is in the kitty now if nobody holds these cards, in dollars."""
+    unpaid = sum(race.fees.get(card, 0) for card in aside) * race.rules.cents
+    return (round(100 * race.kitty) - unpaid) / 100
 
 
 def shares(table: Table, winner: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Figures for the derby. Each draws on `ax`, or on new axes, and returns them."""
 
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import comb
 from typing import Any
@@ -14,6 +14,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from horsesense._core.estimate import Estimate
+from horsesense._core.frozen import stored
 from horsesense._core.words import commas, dollars, percent
 from horsesense._display.figures import (
     INK,
@@ -29,7 +30,8 @@ from horsesense._display.palette import horse_colour, light
 from horsesense.derby.exact.boards import Board, unbeaten
 from horsesense.derby.exact.kitty import KittyDistribution
 from horsesense.derby.exact.odds import forecast, lasts_beyond
-from horsesense.derby.rules import HORSES, WAYS, Race, Rules
+from horsesense.derby.money import kitty_without
+from horsesense.derby.rules import HORSES, WAYS, Race, Rules, hand_of
 from horsesense.derby.simulate.races import Races
 
 __all__ = [
@@ -162,8 +164,8 @@ def _binned(races: Races, exact: KittyDistribution, bins: int) -> tuple[Any, Any
     span = (round(100 * exact.quantile(0.998)) - cents[0]) // step + 1
     width = -(-span // bins) * step
     edges = cents[0] + width * np.arange(min(bins, span) + 1)
-    kitties = np.round(100 * races.kitties)
-    seen = [np.histogram(kitties[races.winners == horse], edges - 0.5)[0] for horse in HORSES]
+    kitties, winners = np.round(100 * races.kitties), stored(races, "winners")
+    seen = [np.histogram(kitties[winners == horse], edges - 0.5)[0] for horse in HORSES]
     true = [np.histogram(cents, edges - 0.5, weights=row)[0] for row in exact.joint]
     # Each possible amount sits in the middle of its own slot.
     return (edges - step / 2) / 100, np.array(seen) / kitties.size, np.array(true)
@@ -237,14 +239,17 @@ def kitty_panels(races: Races, exact: KittyDistribution, *, axes: Any = None) ->
     return axes
 
 
-def race_story(race: Race, *, axes: Any = None) -> Any:
-    """Each horse's chance, and the kitty, after each roll. It takes and returns two axes."""
+def race_story(race: Race, *, aside: Iterable[int] = (), axes: Any = None) -> Any:
+    """Each horse's chance, and the kitty, after each roll. It takes and returns two axes.
+
+    `aside` are any cards that nobody holds.
+    """
     if axes is None:
         axes = new_axes(2, 1, 6.0, sharex=True, height_ratios=(3, 1))
     top = styled(axes[0], "", "Chance to win, by horse", grid=False)
     bottom = styled(axes[1], "Roll", "Kitty")
-    history = race.history()
-    outlooks = [forecast(moment) for moment in history]
+    history, aside = race.history(), hand_of(aside)
+    outlooks = [forecast(moment, aside=aside) for moment in history]
     rolls, marker = np.arange(len(history)), "" if race.rolls else "o"
     floors = [0.0]  # each horse has a strip of its own, as tall as its best chance
     for horse in reversed(race.steps_left):
@@ -260,7 +265,7 @@ def race_story(race: Race, *, axes: Any = None) -> Any:
         label.set_color(_colour(int(label.get_text())))
     top.set(ylim=(0, floors[-1]))
     top.grid(axis="y", color=light("grid"))
-    now = [moment.kitty for moment in history]
+    now = [kitty_without(moment, aside) for moment in history]
     bottom.plot(now, drawstyle="steps-post", color=INK, marker=marker, label="now")
     final = [outlook.expected_kitty for outlook in outlooks]
     bottom.plot(final, color=MUTED, ls=":", lw=2, marker=marker, label="expected at the finish")

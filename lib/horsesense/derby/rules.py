@@ -145,8 +145,22 @@ class Rules:
 
     @property
     def opening_kitty(self) -> float:
-        """What the cards of the scratched horses put in, in dollars."""
+        """What the cards of the scratched horses put in if they are all held, in dollars."""
         return self.copies * sum(self.fees) * self.cents / 100
+
+    def cards_aside(self, players: int | None) -> int:
+        """How many cards nobody holds after a deal to so many players; without players, none.
+
+        Examples
+        --------
+        >>> Rules(leftovers="aside").cards_aside(6), Rules().cards_aside(6)
+        (2, 0)
+        """
+        if players is None:
+            return 0
+        cards = len(HORSES) * self.copies
+        leftovers = cards % whole(players, "players", 2, cards)
+        return leftovers if self.leftovers == "aside" else 0
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,15 @@
 Between two moves the dice may hit scratched horses any number of times. The fees for that have
 the generating function g(z) = live ways / (36 - sum of ways x z^fee), whichever horse then
 moves, so a race of m moves has g(z)^m. A Fourier transform turns the sum over m into chances.
+
+Any cards that are set aside take something off. Every horse has as many cards as any other, so how
+much does not depend on the dice.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +28,7 @@ from horsesense.derby.exact.odds import (
     moves_until,
     scratch_weights,
 )
-from horsesense.derby.rules import HORSES, WAYS, Race
+from horsesense.derby.rules import HORSES, WAYS, Race, Rules
 
 _NEGLIGIBLE = 1e-13
 
@@ -84,8 +88,12 @@ class KittyDistribution(Result):
         )
 
 
-def kitty_distribution(race: Race | None = None) -> KittyDistribution:
+def kitty_distribution(
+    race: Race | None = None, *, players: int | None = None
+) -> KittyDistribution:
     """The final kitty from any point of a race; a tail of less than 1e-12 is left out.
+
+    With a number of `players`, it is over all deals, and so allows for cards that are set aside.
 
     Examples
     --------
@@ -94,6 +102,33 @@ def kitty_distribution(race: Race | None = None) -> KittyDistribution:
     (24.45, 35.75)
     """
     race = race or Race()
+    rules, aside = race.rules, race.rules.cards_aside(players)
+    full = _with_every_card(race)
+    if not (aside and rules.opening_kitty):
+        return full
+    unit = int(np.gcd.reduce(rules.fees))
+    unpaid = np.trim_zeros(_unpaid_chances(rules, aside)[::unit], "b")
+    joint = np.array([np.convolve(row, unpaid[::-1]) for row in full.joint])
+    steps = np.arange(joint.shape[1]) - (unpaid.size - 1)
+    cents = round(100 * full.amounts[0]) + steps * unit * rules.cents
+    return KittyDistribution(cents / 100, joint)
+
+
+def _unpaid_chances(rules: Rules, aside: int) -> NDArray[np.float64]:
+    """The chance that so many cards, taken at random, would have paid 0, 1, 2, ... bases."""
+    cards = len(HORSES) * rules.copies
+    of_runners = cards - len(rules.fees) * rules.copies
+    chances = np.zeros(rules.copies * sum(rules.fees) + 1)
+    for counts in product(range(rules.copies + 1), repeat=len(rules.fees)):
+        if sum(counts) <= aside:
+            ways = prod(comb(rules.copies, count) for count in counts)
+            ways *= comb(of_runners, aside - sum(counts))
+            bases = sum(count * fee for count, fee in zip(counts, rules.fees, strict=True))
+            chances[bases] += ways / comb(cards, aside)
+    return chances
+
+
+def _with_every_card(race: Race) -> KittyDistribution:
     rules, start, outlook = race.rules, certain_kitty(race), forecast(race)
     if race.winner or not rules.cents or not any(rules.fees):
         return KittyDistribution(np.array([start]), np.array([[outlook.win[h]] for h in HORSES]))

@@ -17,11 +17,11 @@ from operator import mul
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from horsesense._core.arrays import checked, exp
-from horsesense._core.checks import ALMOST_CERTAIN, number, whole
+from horsesense._core.checks import ALMOST_CERTAIN, InputError, number, whole
 from horsesense._core.words import dollars, listed, percent, ranked
 from horsesense._display.results import Result, Sheet
 from horsesense.derby.exact.quadrature import laguerre, node_count
-from horsesense.derby.rules import HORSES, MAX_STEPS, WAYS, Race, hand_of
+from horsesense.derby.rules import HORSES, MAX_STEPS, WAYS, Race, Rules, hand_of
 
 Lane = tuple[int, int]  # the ways to roll a horse, and the steps that it has left
 Field = tuple[Lane, ...]  # sorted, so that mirror images are one field
@@ -151,6 +151,14 @@ def certain_kitty(race: Race) -> float:
     return race.kitty + rules.copies * sum(rules.fees[len(race.fees) :]) * rules.cents / 100
 
 
+def mean_unpaid(rules: Rules, players: int | None) -> float:
+    """What the cards that a deal sets aside would have paid, in dollars, over all deals.
+
+    Each is as likely to be of one horse as of another, whichever are scratched and whichever wins.
+    """
+    return rules.cards_aside(players) * sum(rules.fees) * rules.base / len(HORSES)
+
+
 @dataclass(frozen=True, repr=False)
 class Forecast(Result):
     """What to expect from a race. It shows as a table in a notebook.
@@ -232,21 +240,30 @@ def _unpaid(race: Race, aside: tuple[int, ...]) -> dict[int, float]:
     return unpaid
 
 
-def forecast(race: Race | None = None, *, aside: Iterable[int] = ()) -> Forecast:
+def forecast(
+    race: Race | None = None, *, aside: Iterable[int] = (), players: int | None = None
+) -> Forecast:
     """The exact outlook at any point of a race, averaged over any scratches still to come.
 
     Without a race, it is the outlook for the article's game before it has begun. `aside` are any
-    cards that nobody holds, and that so pay nothing in.
+    cards that nobody holds, and that so pay nothing in. If the deal is not known, give the number
+    of `players` instead: the kitty is then the mean over the cards that the rules may set aside.
 
     Examples
     --------
     >>> outlook = forecast(Race(scratches=(7, 3, 10, 9)).after(7, 4, 6, 7, 10))
     >>> round(outlook.win[4], 4), round(outlook.expected_kitty, 2)
     (0.2269, 23.73)
+    >>> dimes = Race(rules=Rules(base=0.10, leftovers="aside"))
+    >>> round(forecast(dimes, players=6).expected_kitty, 2)
+    9.6
     """
-    race = race or Race()
-    sums, kitty, base = _sums(race), certain_kitty(race), race.rules.base
-    unpaid = _unpaid(race, hand_of(aside))
+    race, aside = race or Race(), hand_of(aside)
+    if aside and players is not None:
+        raise InputError("give the cards that are aside or the number of players, not both")
+    sums, base = _sums(race), race.rules.base
+    kitty = certain_kitty(race) - mean_unpaid(race.rules, players)
+    unpaid = _unpaid(race, aside)
     takings = {horse: fees - unpaid[horse] for horse, fees in sums.takings.items()}
     return Forecast(
         win={h: win if race.winner else min(win, ALMOST_CERTAIN) for h, win in sums.win.items()},

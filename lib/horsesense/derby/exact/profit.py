@@ -8,6 +8,7 @@ import cmath
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
+from math import comb
 
 from horsesense._core.checks import whole
 from horsesense.derby.exact.odds import (
@@ -30,10 +31,12 @@ def _takings(race: Race, aside: tuple[int, ...] = ()) -> dict[int, float]:
     }
 
 
-def card_values(race: Race | None = None) -> dict[int, float]:
+def card_values(race: Race | None = None, *, players: int | None = None) -> dict[int, float]:
     """A card's expected share of the kitty less its expected scratch fee, in dollars, by horse.
 
-    It is for a table at which every card is held.
+    With a number of `players`, it is for a card in somebody's hand, over all the others that the
+    rules may set aside. Those pay nothing in, and leave more for the rest of their horse's cards.
+    A kitty whose winner nobody holds goes to the players, and counts for no card.
 
     Examples
     --------
@@ -43,7 +46,18 @@ def card_values(race: Race | None = None) -> dict[int, float]:
     """
     race = race or Race()
     fees, rules = scratching(race).fees, race.rules
-    return {h: taken / rules.copies - fees[h] * rules.base for h, taken in _takings(race).items()}
+    win, takings = forecast(race).win, _takings(race)
+    aside, others = rules.cards_aside(players), (len(HORSES) - 1) * rules.copies
+    # While this horse wins, a card of any other is as likely as the next to be a scratched one.
+    mean_fee = sum(rules.fees) * rules.base / (len(HORSES) - 1)
+    values = {horse: -fees[horse] * rules.base for horse in HORSES}
+    for own in range(min(aside, rules.copies - 1) + 1):  # how many of its horse's cards are aside
+        ways = comb(rules.copies - 1, own) * comb(others, aside - own)
+        chance = ways / comb(others + rules.copies - 1, aside)
+        for horse in HORSES:
+            taken = takings[horse] - win[horse] * (aside - own) * mean_fee
+            values[horse] += chance * taken / (rules.copies - own)
+    return values
 
 
 def _race_fees(rates: dict[Field, complex], turn: complex) -> complex:

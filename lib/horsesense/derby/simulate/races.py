@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from horsesense._core.checks import game_count
 from horsesense._core.estimate import Estimate, from_count, from_sums, observed
-from horsesense._core.frozen import lock
+from horsesense._core.frozen import Widened, stored
 from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks, random_bytes
 from horsesense._display.results import Result, Sheet
@@ -47,34 +47,32 @@ def simulate_race(race: Race | None = None, *, rng: Seed = None) -> Race:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Races(Result):
-    """Simulated races, kept in seven bytes each.
+    """Simulated races, kept in seven bytes each until one of the arrays is read.
 
     Attributes
     ----------
     race : Race
         The position that they all started from.
-    winners, rolls : array
+    winners, rolls : array of int64
         Each race's winner, and its rolls from that position to the finish.
-    bases : array
-        What each race added to the kitty, as a multiple of the base; see `kitties`.
+    bases : array of int64
+        What each race added to ``race.kitty``, as a multiple of the base; see `kitties`. Cards that
+        are set aside can make it negative.
     """
 
     race: Race
-    winners: NDArray[np.uint8]
-    rolls: NDArray[np.uint16]
-    bases: NDArray[np.uint32]
-
-    def __post_init__(self) -> None:
-        lock(self, "winners", "rolls", "bases")
+    winners: Widened = Widened()  # noqa: RUF009
+    rolls: Widened = Widened()  # noqa: RUF009
+    bases: Widened = Widened()  # noqa: RUF009
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Each race's ``winner``, ``rolls`` and ``kitty``, as ``pandas.DataFrame`` takes them."""
-        winners, rolls = self.winners.astype(np.int64), self.rolls.astype(np.int64)
+        winners, rolls = (stored(self, name).astype(np.int64) for name in ("winners", "rolls"))
         return {"winner": winners, "rolls": rolls, "kitty": self.kitties}
 
     def _summary(self) -> str:
         kitty = f"mean kitty ${self.mean_kitty:,.2f}"
-        return f"{self.winners.size:,} races, {kitty}, {self.mean_rolls:.1f} rolls"
+        return f"{self.mean_kitty.games:,} races, {kitty}, {self.mean_rolls:.1f} rolls"
 
     def _sheet(self) -> Sheet:
         wins, kitties = self.win, self.mean_kitty_by_winner
@@ -85,32 +83,37 @@ class Races(Result):
     @property
     def kitties(self) -> NDArray[np.float64]:
         """Each race's final kitty, in dollars."""
-        return self._dollars(self.bases)
+        return self._dollars(stored(self, "bases"))
 
     def _dollars(self, bases: NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(
             (round(100 * self.race.kitty) + bases * float(self.race.rules.cents)) / 100
         )
 
-    def _tally(self, values: NDArray[Any]) -> NDArray[np.int64]:
-        """How often each value came with each winner; in slices, to keep memory flat."""
-        width = int(values.max()) + 1
+    def _tally(self, name: str, lowest: int = 0) -> NDArray[np.int64]:
+        """How often each value from `lowest` came with each winner; in slices, to save memory."""
+        winners, values = stored(self, "winners"), stored(self, name)
+        width = int(values.max()) + 1 - lowest
         counts = np.zeros(len(HORSES) * width, np.int64)
         for start in range(0, values.size, 2 * _CHUNK):
             part = slice(start, start + 2 * _CHUNK)
-            cells = (self.winners[part].astype(np.int64) - 2) * width + values[part]
+            cells = (winners[part].astype(np.int64) - 2) * width + values[part] - lowest
             counts += np.bincount(cells, minlength=counts.size)
         return counts.reshape(len(HORSES), width)
 
     @cached_property
+    def _lowest_bases(self) -> int:
+        return int(stored(self, "bases").min(initial=0))
+
+    @cached_property
     def _kitty_counts(self) -> NDArray[np.int64]:
-        return self._tally(self.bases)
+        return self._tally("bases", self._lowest_bases)
 
     @property
     def win(self) -> dict[int, Estimate]:
         """Each horse's share of the wins."""
         wins = self._kitty_counts.sum(axis=1)
-        return {horse: from_count(int(wins[horse - 2]), self.winners.size) for horse in HORSES}
+        return {horse: from_count(int(wins[horse - 2]), int(wins.sum())) for horse in HORSES}
 
     @property
     def mean_kitty(self) -> Estimate:
@@ -126,21 +129,26 @@ class Races(Result):
     @property
     def mean_rolls(self) -> Estimate:
         """The mean number of rolls to the finish."""
-        return _mean(self._tally(self.rolls).sum(axis=0))
+        return _mean(self._tally("rolls").sum(axis=0))
 
     def _mean_kitty(self, counts: NDArray[np.int64]) -> Estimate:
-        bases = _mean(counts)
+        bases = _mean(counts, self._lowest_bases)
         error = bases.error * self.race.rules.base if self.race.rules.base else 0.0
         return Estimate(float(self._dollars(np.array(bases.mean))), error, bases.games)
 
 
-def _mean(counts: NDArray[np.int64]) -> Estimate:
-    values = np.arange(counts.size, dtype=float)
+def _mean(counts: NDArray[np.int64], lowest: int = 0) -> Estimate:
+    values = lowest + np.arange(counts.size, dtype=float)
     return from_sums(float(counts @ values), float(counts @ values**2), int(counts.sum()))
 
 
-def simulate_races(race: Race | None = None, *, games: int = 100_000, rng: Seed = None) -> Races:
+def simulate_races(
+    race: Race | None = None, *, games: int = 100_000, players: int | None = None, rng: Seed = None
+) -> Races:
     """Play many races from one position; by default the article's game from its very start.
+
+    With a number of `players`, each race has its own deal, and any cards that the rules set aside
+    pay nothing.
 
     Examples
     --------
@@ -149,12 +157,19 @@ def simulate_races(race: Race | None = None, *, games: int = 100_000, rng: Seed 
     """
     race, games, generator = race or Race(), game_count(games), numpy_generator(rng)
     winners, rolls = np.empty(games, np.uint8), np.empty(games, np.uint16)
-    bases = np.empty(games, np.uint32)
+    bases = np.empty(games, np.int32)
+    deck, aside = [race.rules.copies] * len(HORSES), race.rules.cards_aside(players)
     for_cards = race.rules.copies * sum(race.rules.fees[len(race.fees) :])
     for chunk in chunks(games, _CHUNK):
         ends = play(race, chunk.stop - chunk.start, generator)
         winners[chunk], rolls[chunk] = ends.winner, ends.rolls
         bases[chunk] = for_cards + ends.rolled
+        if aside:
+            # For each race, how many cards of each horse are among those left over.
+            cards = generator.multivariate_hypergeometric(
+                deck, aside, ends.winner.size, method="count"
+            )
+            bases[chunk] -= np.einsum("rh,hr->r", cards, ends.fees)
     return Races(race, winners, rolls, bases)
 
 

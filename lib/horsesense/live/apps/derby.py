@@ -1,5 +1,6 @@
 """The derby's explorers: the odds after chosen scratches, and a board of your own."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from horsesense._core.checks import InputError, whole
@@ -7,11 +8,11 @@ from horsesense._core.words import commas, counted, dollars, listed, percent, po
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.drilling import drilling_template
-from horsesense.derby.exact.odds import certain_kitty, forecast
+from horsesense.derby.exact.odds import certain_kitty, forecast, mean_unpaid
 from horsesense.derby.files.evening import dump_evening
 from horsesense.derby.files.throws import parse_rolls
 from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import HORSES, MAX_STEPS, Race, horses
+from horsesense.derby.rules import HORSES, MAX_STEPS, Race, Rules, horses
 from horsesense.live.apps.derby_rules import (
     RULE_ACTIONS,
     RULE_CONTROLS,
@@ -29,6 +30,7 @@ from horsesense.live.kit.controls import (
     labelled,
     note,
     row,
+    text_field,
 )
 from horsesense.live.kit.panel import Panel, Params
 
@@ -44,11 +46,12 @@ def horse_names(numbers: list[int]) -> Html:
     )
 
 
-def _win_chart(win: dict[int, float], *, fair: bool = False) -> Html:
+def _win_chart(win: dict[int, float], out: Collection[int] = (), *, fair: bool = False) -> Html:
     chart = Chart(_HORSE_AXIS, chance_axis("Chance to win", max(0.25, 1.15 * max(win.values()))))
     for horse, chance in win.items():
         chart.bar(horse, chance, horse_colour(horse))
-        chart.label(horse, chance, percent(chance).removesuffix("%") if chance else "out", lift=9)
+        figure = "out" if horse in out else percent(chance).removesuffix("%")
+        chart.label(horse, chance, figure, lift=9)
     if fair:
         chart.line([(1, 1 / len(HORSES)), (13, 1 / len(HORSES))], "ink", 1, dashed=True)
     return chart.html("Chances to win: " + commas(f"horse {h} {percent(win[h])}" for h in win))
@@ -78,12 +81,14 @@ def _odds(params: Params) -> Html:
             f" at {percent(outlook.win[favourites[0]])}. The expected kitty is ",
         )
     kitty = strong(dollars(outlook.expected_kitty))
-    return join(verdict(_setting(race), said, kitty, "."), _win_chart(outlook.win))
+    end = ", if every card is held." if race.rules.leftovers == "aside" else "."
+    return join(verdict(_setting(race), said, kitty, end), _win_chart(outlook.win, race.fees))
 
 
 def _kitty(params: Params) -> Html:
-    race = _race(params)
-    outlook, certain = forecast(race), certain_kitty(race)
+    race, players = _race(params), params["players"]
+    outlook, unpaid = forecast(race, players=players), mean_unpaid(race.rules, players)
+    certain = certain_kitty(race) - unpaid
     mean = outlook.expected_kitty
     means = {h: kitty for h, kitty in outlook.expected_kitty_by_winner.items() if kitty is not None}
     top = 1.2 * max(means.values()) or 1
@@ -92,17 +97,24 @@ def _kitty(params: Params) -> Html:
         chart.bar(horse, kitty, horse_colour(horse))
         chart.label(horse, kitty, f"{kitty:.3g}" if kitty < 100 else f"{kitty:.0f}", lift=9)
     chart.line([(1, certain), (13, certain)], "ink", 1.5, dashed=True)
+    first = ("Certain", dollars(certain), "so far" if race.rolls else "from the cards")
+    line, end = "what is certain", "."
+    if unpaid:  # nothing is certain until it is known which cards they are
+        first = ("So far" if race.rolls else "From the cards", dollars(certain), "on average")
+        line = "before the fees to come"
+        cards = counted(race.rules.cards_aside(players), "card")
+        end = f", on average over deals that set {cards} aside."
     parts = [
-        ("Certain", dollars(certain), "so far" if race.rolls else "from the cards"),
+        first,
         ("Fees to come", dollars(mean - certain), "on average"),
         ("Rolls to go", f"{outlook.expected_rolls_left:.0f}", "on average"),
     ]
     ends = "the kitty ended at " if race.winner else "expect a final kitty of "
     return join(
-        verdict(_setting(race), ends, strong(dollars(mean)), "."),
+        verdict(_setting(race), ends, strong(dollars(mean)), end),
         boxes(parts),
         chart.html("Mean kitties: " + commas(f"horse {h} {dollars(k)}" for h, k in means.items())),
-        legend(("what is certain", "ink", True)),
+        legend((line, "ink", True)),
     )
 
 
@@ -120,12 +132,13 @@ def _odds_layout(params: Params, controls: dict[str, Html], result: Html) -> Htm
         button("toggle", horse, horse, aria_pressed=str(horse in params["scratches"]).lower())
         for horse in HORSES
     )
+    deal = group(controls["leftovers"], controls["players"]) if "players" in controls else None
     return join(
         note("Tap horses in the order that they are scratched. Tap again to bring one back."),
         tag("div", keys, class_="hs-pad", role="group", aria_label="Scratches"),
         row(button("clear", "Clear the scratches"), controls["base"]),
         result,
-        fold("Board and house rules", group(controls["board"]), rule_fields(controls)),
+        fold("Board and house rules", group(controls["board"]), rule_fields(controls), deal),
     )
 
 
@@ -140,7 +153,16 @@ ODDS = Panel(
     actions={**RULE_ACTIONS, "toggle": _toggle, "clear": lambda *_: {"scratches": [], "rolls": []}},
     layout=_odds_layout,
 )
-KITTY = replace(ODDS, title="The kitty after the scratches", view=_kitty)
+
+_PLAYERS = Control(
+    "players",
+    5,
+    lambda value: whole(value, "players", 2, len(HORSES) * Rules(decks=2).copies),
+    lambda players: labelled("Players", text_field("players", players, inputmode="numeric")),
+)
+KITTY = replace(
+    ODDS, title="The kitty after the scratches", controls=(*ODDS.controls, _PLAYERS), view=_kitty
+)
 
 
 def _board(params: Params) -> Html:
@@ -151,7 +173,7 @@ def _board(params: Params) -> Html:
             f"On the board {commas(params['board'])}, ",
             f"chances run from {percent(min(chances))} to {percent(max(chances))}, a spread of ",
             strong(points(outlook.spread, 2)),
-            f". A race takes {outlook.expected_rolls_left:.0f} rolls on average.",
+            f". A race takes {counted(round(outlook.expected_rolls_left), 'roll')} on average.",
         ),
         _win_chart(outlook.win, fair=True),
         legend(("an equal share, 1 in 11", "ink", True)),

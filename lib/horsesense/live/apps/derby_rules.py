@@ -4,9 +4,9 @@ from typing import Any
 
 from horsesense._core.checks import whole
 from horsesense._core.words import commas
-from horsesense._display.markup import Html, join, tag
+from horsesense._display.markup import Html, join
 from horsesense.derby.files.evening import RULE_KEYS, to_link
-from horsesense.derby.rules import BOARDS, FEES, MAX_BASE, Rules
+from horsesense.derby.rules import BOARDS, FEES, Rules
 from horsesense.live.kit.controls import (
     Control,
     Parse,
@@ -54,10 +54,8 @@ def _fees(fees: list[int]) -> Html:
 
 
 def _base(base: float) -> Html:
-    limits = {"min": 0, "max": MAX_BASE, "step": 0.01, "inputmode": "decimal"}
-    return labelled(
-        "Base $", tag("input", type="number", name="base", value=f"{base:.2f}", **limits)
-    )
+    # A browser's own field for numbers drops a comma as it is typed, and so makes 0,5 into 5.
+    return labelled("Base $", text_field("base", f"{base:.2f}", inputmode="decimal", size=8))
 
 
 def _menu(key: str, label: str, **options: str) -> Control:
