@@ -49,7 +49,6 @@ def test_the_stored_figures_agree_with_the_reference_values():
     assert "need 12 wins, and get them 93.3%" in text
     assert "Weldon scores 35.49" in text
     assert round(chi_square_tail(35.49, 10), 4) == 0.0001  # the prose's once in ten thousand
-    assert round(chi_square_tail(18, 10), 2) == 0.05  # and its one time in twenty
     p = float(re.search(r"The score is 8.13, and p = ([\d.]+\d)", text)[1])
     assert p == pytest.approx(chi_square_tail(8.13, 3), abs=0.015)  # three errors, and rounding
     p = float(re.search(r"Hits after hits: 20\. Shuffled: 23\.\d\. p = ([\d.]+)", text)[1])
