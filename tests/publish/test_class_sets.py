@@ -7,8 +7,9 @@ from itertools import pairwise
 import pytest
 from pypdf import PdfReader
 
-from horsesense.publish import batch, worksheets
+from horsesense.publish import worksheets
 from horsesense.publish.chapters import Chapter, chapter_names
+from horsesense.publish.dealing import hand_for
 from horsesense.publish.roster import read_roster
 from horsesense.publish.standalone import answer_of
 from support import INPUTS, text_of, unusual
@@ -44,21 +45,22 @@ def assert_the_sums_hold(text):
     return len(sums)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @every_chapter
 def test_twelve_names_get_twelve_sheets_and_keys_that_add_up(cli, tmp_path, roster, name):
-    for kind, folder in (("--worksheet", "a"), ("--key", "a"), ("--worksheet", "b")):
-        result = cli("report", name, "-f", roster, "--vary", kind, "-o", tmp_path / folder)
+    for kind in ("--worksheet", "--key"):
+        result = cli("report", name, "-f", roster, "--vary", kind, "-o", tmp_path / "a")
         assert result.exit_code == 0, result.output
         assert "the same" not in result.stdout
     with (tmp_path / "a" / "results.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     columns = [column for column in rows[0] if column.startswith("exercise_")]
     assert sum(len({row[column] for row in rows}) > 3 for column in columns) >= 3
-    assert len({tuple(row[column] for column in columns) for row in rows}) == 12
-    for row in rows:
-        sheet = read(tmp_path / "a" / (file := row["file"].replace("-key", "")))
-        assert sheet == read(tmp_path / "b" / file)
+    sheets = [read(tmp_path / "a" / row["file"].replace("-key", "")) for row in rows]
+    asked = [sheet.replace(row["name"], "") for sheet, row in zip(sheets, rows, strict=True)]
+    alike = sum(asked.count(each) > 1 for each in asked)
+    assert (f"{alike} of the 12 sheets are alike" if alike else "No two") in result.stdout
+    for row, sheet in zip(rows, sheets, strict=True):
         assert not re.search(r"Made with|horsesense report|def \w+\(", sheet)
         opening, exercises = read(tmp_path / "a" / row["file"]).split("Exercises", 1)
         assert assert_the_sums_hold(opening.split("The question")[1]) >= 1
@@ -76,6 +78,7 @@ def test_that_check_of_sums_can_fail():
         assert_the_sums_hold("1 + 5 × 0.65 / (0.35 × 0.7) = 14.5")
 
 
+@pytest.mark.exhaustive
 @every_chapter
 def test_the_working_gives_the_exact_answer_and_computers_come_last(name):
     odd = {key: value for key, value in unusual(name)[0].items() if value != "SHOTS"}
@@ -89,23 +92,20 @@ def test_the_working_gives_the_exact_answer_and_computers_come_last(name):
         assert_the_sums_hold(answer_of(notebook).get("working", ""))
 
 
+@pytest.mark.exhaustive
 @every_chapter
-def test_a_large_class_gets_valid_sets_that_all_differ(name):
-    sets = Chapter(name).varied([{}] * 43, 0)
-    assert len(set(map(str, sets))) == 43
-    for values in sets:
-        Chapter(name).check(values)
+def test_a_large_class_gets_valid_sets_of_many_kinds(name):
+    chapter = Chapter(name)
+    hands = [hand_for(chapter, f"Pupil {number}", "0") for number in range(400)]
+    kinds = {str(hand): hand for hand in hands}
+    assert len(kinds) >= 43
+    for parameter, choices in chapter.choices.items():
+        assert {hand[parameter] for hand in hands} == set(choices)
+    for hand in list(kinds.values())[:60]:
+        chapter.check(hand)
 
 
-def test_what_is_given_is_not_varied():
-    given = [{"p": "45%"}, {"need": "3", "of": "5"}]
-    first, second = Chapter("best-of").varied(given, 0)
-    assert (first, second.keys()) == ({"p": "45%"}, {"p", "need", "of"})
-    assert Chapter("best-of").varied(given * 2, 0)[:2] == [first, second]
-    assert Chapter("best-of").varied([{}] * 9, 0) != Chapter("best-of").varied([{}] * 9, 1)
-    assert Chapter("derby-race").varied([{"evening": "e.json"}], 0) == [{"evening": "e.json"}]
-
-
+@pytest.mark.exhaustive
 def test_like_sheets_are_pointed_out_and_links_are_printed(cli, tmp_path, roster, monkeypatch):
     words = "report", "derby-odds", "-f", roster, "--worksheet", "-o", tmp_path
     assert "These sheets are all the same" in cli(*words).stdout
@@ -116,34 +116,7 @@ def test_like_sheets_are_pointed_out_and_links_are_printed(cli, tmp_path, roster
     assert link in read(tmp_path / "01-pupil-a.html")
 
 
-def test_another_set_never_mixes_with_the_one_that_was_handed_out(cli, tmp_path, roster):
-    def run(*words):
-        return cli("report", *words, "-f", roster, "--vary", "-o", out).stdout
-
-    (out := tmp_path / "out").mkdir()
-    (out / "notes.txt").write_text("mine")
-    assert "earlier" not in run("best-of", "--worksheet") + run("best-of", "--key")
-    roster.write_text(roster.read_text() + "\nLate Comer")
-    assert "earlier" not in run("best-of", "--worksheet")
-    before = {path.name: path.read_bytes() for path in out.iterdir() if path.stem != "notes"}
-    assert "earlier-1" in run("best-of", "--worksheet", "-p", "seed", 2)
-    assert {path.name: path.read_bytes() for path in (out / "earlier-1").iterdir()} == before
-    assert (list(out.glob("*key*")), (out / "notes.txt").exists()) == ([], True)
-    assert "earlier-2" in run("what-if", "--key")
-
-
-def test_a_run_that_is_cut_short_changes_nothing(cli, tmp_path, roster, monkeypatch):
-    def stop(*_):
-        raise KeyboardInterrupt
-
-    words = "report", "best-of", "-f", roster, "--worksheet", "-o", (out := tmp_path / "out")
-    cli(*words)
-    before = {path: path.read_bytes() for path in out.iterdir()}
-    monkeypatch.setattr(batch, "_results", stop)
-    assert cli(*words, "--vary").exit_code == 1
-    assert {path: path.read_bytes() for path in out.iterdir()} == before
-
-
+@pytest.mark.exhaustive
 @pytest.mark.slow
 @pytest.mark.browser
 @every_chapter
@@ -176,8 +149,8 @@ def test_a_sheet_is_two_pages_and_starts_a_leaf(cli, tmp_path, chromium, name, m
 )
 def test_rosters_as_schools_export_them(file, names):
     chapter = Chapter("derby-odds" if file == "assignment-title" else "best-of")
-    sets, reading = read_roster(INPUTS / f"roster-{file}.csv", chapter)
-    assert [each["name"] for each in sets] == names
+    students, reading = read_roster(INPUTS / f"roster-{file}.csv", chapter)
+    assert [each.name for each in students] == names
     assert "; ".join(names) in reading
     assert ("Points" in reading) == ("row" in file)
 
@@ -186,3 +159,12 @@ def test_odd_names_stay_text_in_the_results(cli, tmp_path):
     cli("report", "best-of", "-f", INPUTS / "roster-odd-names.csv", "--worksheet", "-o", tmp_path)
     with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:
         assert [row[0] for row in csv.reader(file)][1:] == ["🏀🐎", "'Jan 5", "'50%", "'TRUE"]
+
+
+@pytest.mark.parametrize("name", ["derby-odds", "derby-race"])
+def test_switches_are_true_and_false_in_the_results(cli, tmp_path, name):
+    (roster := tmp_path / "class.csv").write_text("name,repeat fee\nfalse,FALSE\nBo,yes")
+    cli("report", name, "-f", roster, "--worksheet", "-o", tmp_path / "out")
+    with (tmp_path / "out" / "results.csv").open(encoding="utf-8-sig") as file:
+        rows = [(row["name"], row["repeat_fee"]) for row in csv.DictReader(file)]
+    assert rows == [("'false", "false"), ("Bo", "true")]

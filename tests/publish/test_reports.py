@@ -8,6 +8,7 @@ import sys
 
 import nbformat
 import numpy as np
+import papermill
 import pytest
 
 from chapters import assert_the_checks_agree
@@ -17,17 +18,19 @@ from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.parameter_files import read_parameters
 from horsesense.publish.sources import own_kernel
 from horsesense.publish.standalone import answer_of
-from support import AWKWARD, INPUTS, ROOT, text_of, unusual
+from support import AWKWARD, INPUTS, ROOT, sampled, text_of, unusual
 
-slow = pytest.mark.slow
+
+def slow(test):
+    return pytest.mark.exhaustive(pytest.mark.slow(test))
 
 
 def options(values):
     return [word for name, value in values.items() for word in ("-p", name, value)]
 
 
-@slow
-@pytest.mark.parametrize("chapter", chapter_names())
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", sampled(chapter_names()))
 def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     values, present, absent = unusual(chapter)
     (shots := tmp_path / "shots.csv").write_text(
@@ -290,3 +293,30 @@ def test_a_report_says_which_release_made_it_and_carries_mathjaxs_licence(cli, t
     assert bool(found[2]) == (ROOT / ".git").exists()
     assert found[1] == __version__
     assert "TERMS AND CONDITIONS FOR USE" in html
+
+
+@pytest.fixture
+def results_of(monkeypatch):
+    """The function in the manual's recipe for papermill."""
+    manual = (ROOT / "book" / "reports.md").read_text(encoding="utf-8")
+    (recipe,) = re.findall(r"(?s)```python\n(.*?)```", manual)
+    with monkeypatch.context() as patch:
+        patch.setattr(papermill, "execute_notebook", lambda *_: Chapter("best-of").read())
+        exec(recipe, names := {})
+    return names["results_of"]
+
+
+@pytest.mark.parametrize("name", chapter_names())
+def test_the_manuals_recipe_finds_all_the_results_that_a_report_has(results_of, name):
+    notebook = Chapter(name).read()
+    assert results_of(notebook) == answer_of(notebook).results != {}
+
+
+@slow
+def test_the_manuals_recipe_finds_the_three_results_of_a_kitty(results_of):
+    with own_kernel():
+        values = {"base": 0.1, "games": 500}
+        ran = papermill.execute_notebook(Chapter("derby-kitty").path, None, values)
+    found = results_of(ran)
+    assert found.keys() == {"expected_kitty", "kitty_low", "kitty_high"}
+    assert found["kitty_low"] < round(found["expected_kitty"], 2) == 9.78 < found["kitty_high"]

@@ -17,6 +17,7 @@ def read(path):
     return text_of(path.read_text(encoding="utf-8"))
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", chapter_names())
 def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, tmp_path, name):
     values, answer, _ = unusual(name)
@@ -90,8 +91,11 @@ def test_a_class_of_thirty(cli, tmp_path):
 )
 def test_rosters_as_teachers_keep_them(tmp_path, text):
     (path := tmp_path / "class.csv").write_text(text, encoding="utf-8")
-    sets, reading = read_roster(path, Chapter("best-of"))
-    assert sets == [{"name": "Ana López", "p": "45%"}, {"name": "Bo Chen", "p": "0.7", "need": "1"}]
+    students, reading = read_roster(path, Chapter("best-of"))
+    assert [(each.name, each.values) for each in students] == [
+        ("Ana López", {"p": "45%"}),
+        ("Bo Chen", {"p": "0.7", "need": "1"}),
+    ]
     assert "the default for 1 blank" in reading
 
 

@@ -50,14 +50,14 @@ def _split(text: str, separator: str) -> list[Row]:
     return rows
 
 
-def text_rows(text: str) -> Rows:
-    """Rows from text, split at whichever separator leaves the most whole cells."""
+def text_rows(text: str, separators: str = "\t;,|") -> Rows:
+    """Rows from text, split at whichever of the separators leaves the most whole cells."""
 
     def fit(separator: str) -> int:
         rows = ([cell.strip() for cell in cells] for _, cells in _split(text[:_SAMPLE], separator))
         return sum(min(len(cells), 3) + sum(map(is_figure, cells)) for cells in rows)
 
-    separator = max("\t;,|", key=fit)
+    separator = max(separators, key=fit)
     rows = _split(text, separator)
     for line, cells in rows if '"' in text else ():
         for swallowed in (part for cell in cells for part in cell.split("\n")[1:]):
@@ -86,12 +86,16 @@ def refuse_longer(header: list[str], body: list[Row]) -> None:
         )
 
 
+def _written(cell: object) -> object:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return f"'{cell}" if isinstance(cell, str) and _NOT_TEXT.match(cell) else cell
+
+
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """A CSV file that Excel opens as UTF-8, and whose text it takes for no formula or number."""
     file = io.StringIO()
-    csv.writer(file).writerows(
-        [f"'{c}" if isinstance(c, str) and _NOT_TEXT.match(c) else c for c in row] for row in rows
-    )
+    csv.writer(file).writerows(map(_written, row) for row in rows)
     return "\ufeff" + file.getvalue()
 
 

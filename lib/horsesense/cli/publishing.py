@@ -9,7 +9,6 @@ import click
 from horsesense import InputError
 from horsesense._core.checks import whole
 from horsesense._core.progress import watched
-from horsesense._core.words import listed
 from horsesense._display.site import DEFAULT_PORT
 from horsesense._io.files import check_writable, write_whole
 from horsesense.cli.output import option
@@ -46,12 +45,13 @@ def report_command(
 
     For example: horsesense report derby-kitty -p base 0.10 -o dimes.html
     """
-    from horsesense.publish.batch import write_batch
+    from horsesense.publish.batch import Order, write_batch
     from horsesense.publish.chapters import Chapter
     from horsesense.publish.parameter_files import read_parameters, take_name, tidy
     from horsesense.publish.report import Style, check_format, write_report
     from horsesense.publish.roster import SUFFIXES, read_roster
     from horsesense.publish.sources import own_kernel
+    from horsesense.publish.students import Student
 
     if listing:
         _list_chapters(chapter)
@@ -60,48 +60,45 @@ def report_command(
         raise InputError("give a chapter and -o FILE; horsesense report --list shows the chapters")
     if worksheet and key:
         raise InputError("give --worksheet or --key, and run it again for the other")
-    source, style = Chapter(chapter), Style(code, "worksheet" * worksheet + "key" * key, figures)
+    sheet = "worksheet" if worksheet else "key" if key else ""
+    source, style = Chapter(chapter), Style(code, sheet, figures)
     files = source.marked("files")
     overrides = tidy(dict(pairs), files)
-    sets: dict[str, object] | list[dict[str, object]] = {}
     if file and file.suffix.lower() in SUFFIXES:
-        sets, reading = read_roster(file, source)
+        students, reading = read_roster(file, source)
         click.echo(reading)
-    elif file:
-        sets = read_parameters(file, files)
-    if vary and isinstance(sets, dict):
-        raise InputError("--vary needs a roster: give -f FILE, with a row for each student")
-    with own_kernel():
-        if isinstance(sets, dict):
-            check_format(output.suffix[1:].lower(), output, style)
-            if kind not in (None, output.suffix[1:].lower()):
-                raise InputError(f"{output} must be a file, and its name gives its format")
-            check_writable(output)
-            name = take_name(values := sets | overrides)
-            source.check(values)
+    elif isinstance(sets := read_parameters(file, files) if file else {}, list):
+        students = [Student(take_name(values), values) for values in sets]
+    else:
+        if vary:
+            raise InputError("--vary needs a roster: give -f FILE, with a row for each student")
+        check_format(output.suffix[1:].lower(), output, style)
+        if kind not in (None, output.suffix[1:].lower()):
+            raise InputError(f"{output} must be a file, and its name gives its format")
+        check_writable(output)
+        name = take_name(values := sets | overrides)
+        source.check(values)
+        with own_kernel():
             write_report(source, values, name, output, style, progress=watched())
-            click.echo(f"Wrote {output}" + (f", and its figures in {figures}" if figures else ""))
-            return
-        if os.path.isfile(output) or output.suffix.lower() in (".html", ".pdf", ".ipynb"):
-            raise InputError(f"{file} lists several sets, so -o must be a folder, not {output}")
-        check_format(kind or "html", output, style)
-        check_writable(output, folder=True)
-        if file and file.resolve() == (output / "results.csv").resolve():
-            raise InputError(f"the results would be written over {file}; choose another folder")
-        seed = overrides.pop("seed", 0) if vary else 0
-        sets = [each | overrides for each in sets]
-        sets = source.varied(sets, seed) if vary else sets
-        if style.sheet and sets[1:] and len({str(source.settings(each)) for each in sets}) == 1:
-            click.echo(
-                "These sheets are all the same. --vary gives each student their own numbers."
-            )
-        jobs, more = write_batch(source, sets, output, kind or "html", style)
+        click.echo(f"Wrote {output}" + (f", and its figures in {figures}" if figures else ""))
+        return
+
+    if os.path.isfile(output) or output.suffix.lower() in (".html", ".pdf", ".ipynb"):
+        raise InputError(f"{file} lists several sets, so -o must be a folder, not {output}")
+    check_format(kind or "html", output, style)
+    check_writable(output, folder=True)
+    if file and file.resolve() == (output / "results.csv").resolve():
+        raise InputError(f"the results would be written over {file}; choose another folder")
+    seed = str(overrides.pop("seed")).strip() if vary and "seed" in overrides else None
+    name = take_name(overrides)
+    students = [Student(name or each.name, each.values | overrides, each.ids) for each in students]
+    with own_kernel():
+        jobs, said = write_batch(Order(source, output, kind or "html", style, vary, seed), students)
+    for sentence in said:
+        click.echo(sentence)
+    if said and worksheet:
+        click.echo("The last two hold the answers, so keep them from the class.")
     failed = [job for job in jobs if job.error]
-    if more:
-        done = f"{len(jobs) - len(failed)} of {len(jobs)} {style.sheet or 'report'}s"
-        click.echo(f"Wrote {done}, and {listed(more)}")
-        if worksheet:
-            click.echo("The last two hold the answers, so keep them from the class.")
     for job in failed:
         click.echo(f"Error: {file}: {job.title}: {job.error}", err=True)
     if failed:

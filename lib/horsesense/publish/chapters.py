@@ -6,14 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from random import Random
 from typing import Any, NamedTuple
 
 import nbformat
 import papermill
 import yaml
 
-from horsesense._core.checks import InputError, items, nearest, number
+from horsesense._core.checks import InputError, chance, flag, items, nearest, number, whole
 from horsesense.publish.sources import BOOK
 
 
@@ -88,14 +87,31 @@ class Chapter:
         defaults = {n: p.default for n, p in self.parameters.items() if n not in (overridden or ())}
         return {n: (defaults | values)[n] for n in self.parameters if n in defaults | values}
 
-    def varied(self, sets: list[dict[str, Any]], seed: object) -> list[dict[str, Any]]:
-        """The sets, each with its own values from the metadata's ``vary`` for any it lacks."""
-        offered = self._roles.get("vary", {}).items()
-        dealt = {name: Random(f"{seed} {name}").sample(each, len(each)) for name, each in offered}
-        return [
-            {n: each[i % len(each)] for n, each in dealt.items() if n in self.settings(own)} | own
-            for i, own in enumerate(sets)
-        ]
+    @property
+    def choices(self) -> dict[str, list[Any]]:
+        """The values that ``--vary`` may deal for each parameter."""
+        return dict(self._roles.get("vary", {}))
+
+    def plain(self, name: str, value: object) -> object:
+        """A parameter's value as a number or as true or false if it is one, or else as text."""
+        if value is None:
+            return None
+        default, text = self.parameters[name].default, shown(value)
+        kind = type(default)
+        with suppress(InputError):
+            if kind is bool or (default is None and text.lower() in ("true", "false", "yes", "no")):
+                return flag(text, name)
+            if kind is int or (kind in (float, type(None)) and re.fullmatch(r"\d+", text)):
+                return whole(text, name, -(10**15), 10**15)
+            if kind is float or (default is None and "," not in text):  # or it may be a list
+                return chance(text, name) if "%" in text else number(text, name, -1e15, 1e15)
+        return text
+
+    def changed(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The plain values that are not the defaults. Sets that mean the same have the same."""
+        plain = {name: self.plain(name, value) for name, value in values.items()}
+        defaults = {name: self.plain(name, self.parameters[name].default) for name in values}
+        return {name: value for name, value in plain.items() if value != defaults[name]}
 
     def shown(self, name: str, value: object) -> str:
         """A parameter's value for a reader. Money has its cents."""

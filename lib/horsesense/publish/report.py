@@ -31,6 +31,10 @@ _Result = TypeVar("_Result")
 FORMATS = ("html", "pdf", "ipynb")
 
 
+class ChapterError(PublishError):
+    """A chapter could not be worked out for these values, although it may be for others."""
+
+
 @dataclass(frozen=True)
 class Style:
     """What is asked of every report in a run. `sheet` is "worksheet", "key" or nothing."""
@@ -41,12 +45,26 @@ class Style:
 
 
 class Report(NamedTuple):
-    """What a written report says, for an index or a table of results."""
+    """What a report says, for an index or a table of results."""
 
     headline: dict[str, str]
     results: dict[str, Any]
     exercises: list[Any]
     body: Html
+
+    @property
+    def numbers(self) -> dict[str, Any]:
+        """Its results and its exercises' answers, by their titles in ``results.csv``."""
+        asked = {f"exercise_{each.label}": each.answer for each in self.exercises if each.shown}
+        return self.results | asked
+
+
+class Made(NamedTuple):
+    """A report, what goes in its file, and the files of its figures by name."""
+
+    report: Report
+    data: bytes
+    figures: dict[str, bytes]
 
 
 def check_format(kind: str, output: Path, style: Style) -> None:
@@ -100,10 +118,10 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
     # In the main thread nbclient would catch Ctrl+C itself, and close the kernel with a traceback.
     with tempfile.TemporaryDirectory() as folder, ThreadPool(1) as pool:
         source = Path(folder, chapter.path.name)
-        notebook, drawn = _prepared(chapter, values), Path(folder, "figures")
-        drawn.mkdir()
+        notebook = _prepared(chapter, values)
         if figures:
-            saving = f"from horsesense._display import exhibits\nexhibits.save_into({str(drawn)!r})"
+            saving = "from horsesense._display import exhibits\n"
+            saving += f"exhibits.save_into({str(figures)!r})"
             notebook.cells.insert(0, nbformat.v4.new_code_cell(saving))
         nbformat.write(notebook, source)
         bar = progress and {"leave": False}
@@ -113,25 +131,24 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
             run = pool.apply_async(papermill.execute_notebook, (str(source), None, values), options)
             notebook = interruptibly(run.get)
         except papermill.PapermillExecutionError as error:
-            raise PublishError(f"{chapter.name} failed: {error.ename}: {error.evalue}") from None
+            kind = PublishError if error.ename == "OSError" else ChapterError  # a full disk, say
+            raise kind(f"{chapter.name} failed: {error.ename}: {error.evalue}") from None
         except RuntimeError as error:  # the kernel died
-            raise PublishError(f"{chapter.name} failed: {error}") from None
+            raise ChapterError(f"{chapter.name} failed: {error}") from None
         if figures:
             del notebook.cells[0]
-            for file in drawn.iterdir():
-                write_whole(figures / file.name, file.read_bytes())
     drop_widgets(notebook)
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr"]  # progress bars
     return notebook
 
 
-def _record(chapter: Chapter, values: Values, name: str, output: Path, style: Style) -> Any:
+def _record(chapter: Chapter, values: Values, name: str, file: str, style: Style) -> Any:
     """The closing cell, which says what made the report."""
     seed = chapter.settings(values).get("seed")
     given = ({"name": name} if name else {}) | values | ({} if seed is None else {"seed": seed})
     options = [f"--{option}" for option in (style.sheet, "code" * style.code) if option]
-    again = command(chapter.name, given, *options, "-o", output.name)
+    again = command(chapter.name, given, *options, "-o", file)
     words = f"---\n{literal(made_with(seed, commit()))} To make it again:\n\n    {again}"
     return nbformat.v4.new_markdown_cell(words, metadata={"tags": ["credit"]})
 
@@ -147,45 +164,50 @@ def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
     return f"**{literal(name)}**" if name else ""
 
 
-def write_page(output: Path, title: str, body: Html) -> None:
-    """Write a page as HTML or PDF, whichever its name asks for."""
+def page_file(kind: str, title: str, body: Html) -> bytes:
+    """A page as "html" or as "pdf"."""
     foot = "".join(f"\\{ord(letter):06x}" for letter in title[:120])  # escaped for CSS
     markup = page(title, body, f'@page{{@bottom-left{{content:"{foot}";font:8pt sans-serif}}}}')
-    write_whole(
-        output, print_to_pdf(markup) if output.suffix.lower() == ".pdf" else markup.encode()
-    )
+    return print_to_pdf(markup) if kind == "pdf" else markup.encode()
 
 
-def write_report(
-    chapter: Chapter,
-    values: Values,
-    name: str,
-    output: Path,
-    style: Style,
-    *,
-    progress: bool = False,
-) -> Report:
-    """Run a chapter on checked values and write it, for the person or the set with this `name`."""
-    if style.sheet:
-        notebook = worksheets.run(chapter, values)
-    else:
-        notebook = _execute(chapter, values, style.figures, progress)
+def make_report(
+    chapter: Chapter, values: Values, name: str, file: str, style: Style, *, progress: bool = False
+) -> Made:
+    """Run a chapter on checked values, for the person or the set with this `name`."""
+    with tempfile.TemporaryDirectory() as drawn:
+        if style.sheet:
+            notebook = worksheets.run(chapter, values)
+        else:
+            notebook = _execute(chapter, values, Path(drawn) if style.figures else None, progress)
+        figures = {path.name: path.read_bytes() for path in Path(drawn).iterdir()}
     answer, exercises = answer_of(notebook), worksheets.exercises_of(notebook)
     title = answer.get("title") or title_of(notebook)
     if style.sheet:
         worksheets.lay_out(chapter, values, notebook, key=style.sheet == "key")
     stand_alone(notebook, title, _byline(chapter, values, name, style.sheet))
     if style.sheet != "worksheet":  # versions and commands are for the teacher
-        notebook.cells.append(_record(chapter, values, name, output, style))
+        notebook.cells.append(_record(chapter, values, name, file, style))
     body = notebook_html(notebook, code=style.code)
     body = tag("section", body, class_="hs-sheet") if style.sheet else body
-    if output.suffix.lower() == ".ipynb":
+    kind = Path(file).suffix[1:].lower()
+    if kind == "ipynb":
         for cell in notebook.cells:
             if cell.cell_type == "code" and not style.code:
                 cell.metadata["jupyter"] = {"source_hidden": True}
-        write_whole(output, nbformat.writes(notebook).encode())
+        data = nbformat.writes(notebook).encode()
     else:
-        write_page(output, f"{title} {name}".strip(), body)
-    return Report(
-        dict(answer.headline), dict(answer.results), exercises, body if style.sheet else Html()
-    )
+        data = page_file(kind, f"{title} {name}".strip(), body)
+    kept = body if style.sheet else Html()
+    return Made(Report(dict(answer.headline), dict(answer.results), exercises, kept), data, figures)
+
+
+def write_report(
+    chapter: Chapter, values: Values, name: str, output: Path, style: Style, *, progress: bool
+) -> None:
+    """Make one report, and write it and its figures over any files of their names."""
+    made = make_report(chapter, values, name, output.name, style, progress=progress)
+    if style.figures:
+        for file, data in made.figures.items():
+            write_whole(style.figures / file, data)
+    write_whole(output, made.data)

@@ -1,6 +1,7 @@
 """Sets of parameters from a spreadsheet, with a row for each student."""
 
 import re
+from collections import Counter
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from horsesense._io.cells import account, is_summary, line_named, refuse_formula
 from horsesense._io.files import located
 from horsesense._io.sheets import read_rows
 from horsesense.publish.chapters import Chapter
-from horsesense.publish.parameter_files import Values, check_count, tidy
+from horsesense.publish.parameter_files import check_count, take_name, tidy
+from horsesense.publish.students import Student, told_apart
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _WHOLE_NAME = ("name", "names", "student", "students", "student_name", "full_name", "pupil")
@@ -19,7 +21,8 @@ _NAMES = (
     | dict.fromkeys(("first_name", "firstname", "given_name", "forename", "first"), "first name")
     | dict.fromkeys(("last_name", "lastname", "family_name", "surname", "last"), "last name")
 )
-
+_ID_WORDS = {"id", "email", "mail", "address", "username", "login", "userid", "studentid"}
+_ID_TITLES = {"student_number", "student_no", "user_name", "roll_number", "candidate_number"}
 
 # What a gradebook's export has among its students: rows of marks, dates and averages, and rules.
 _NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date|class (average|mean)|[-=_*`]+"
@@ -50,8 +53,29 @@ def _roles(header: list[str], chapter: Chapter) -> dict[str, int]:
     return roles
 
 
-def read_roster(path: Path, chapter: Chapter) -> tuple[list[Values], str]:
-    """A set for each row, and a sentence that says how the file was read."""
+def _is_id(title: str) -> bool:
+    words = words_of(title)
+    if any(word.isdigit() for word in words):  # an assignment's title
+        return False
+    return bool(_ID_WORDS.intersection(words)) or "_".join(words) in _ID_TITLES
+
+
+def _own_ids(header: list[str], body: list[list[str]]) -> list[dict[int, str]]:
+    """Each row's ids and addresses by column. One that two rows share, as a course's, is none."""
+    ids: list[dict[int, str]] = [{} for _ in body]
+    for index, title in enumerate(header):
+        if not _is_id(title):
+            continue
+        column = ["".join(cells[index : index + 1]) for cells in body]
+        counts = Counter(column)
+        for own, cell in zip(ids, column, strict=True):
+            if cell and counts[cell] == 1:
+                own[index] = cell
+    return ids
+
+
+def read_roster(path: Path, chapter: Chapter) -> tuple[list[Student], str]:
+    """A student for each row, and a sentence that says how the file was read."""
 
     def is_header(cells: list[str]) -> bool:
         return any(_role(cell, chapter) for cell in cells)
@@ -69,7 +93,7 @@ def read_roster(path: Path, chapter: Chapter) -> tuple[list[Values], str]:
         given = [role for role in roles if role in chapter.parameters]
         used = {roles[role] for role in whose + given}
         aside = [*passed_over, *(line_named(line, cells) for line, cells in rows[:start])]
-        sets, blanks = [], 0
+        sets, body, blanks = [], [], 0
         for line, cells in rows[start + 1 :]:
             with located(f"line {line}"):
                 if any(cells[len(header) :]):
@@ -94,7 +118,17 @@ def read_roster(path: Path, chapter: Chapter) -> tuple[list[Values], str]:
                 values = {role: cell[role] for role in given if cell[role]}
                 blanks += len(given) - len(values)
                 sets.append(tidy({"name": name, **values}, chapter.marked("files"), path.parent))
+                body.append(cells)
         check_count(sets)
+    ids = _own_ids(header, body)
+    students = [
+        Student(take_name(values), values, tuple(own.values()))
+        for values, own in zip(sets, ids, strict=True)
+    ]
+    titles = told_apart(students)
+    for student, title, own in zip(students, titles, ids, strict=True):
+        if own and student.name and title != student.name:
+            used.add(min(own))
     aside += [
         f'the column "{title}"' if title else f"column {index + 1}"
         for index, title in enumerate(header)
@@ -103,8 +137,9 @@ def read_roster(path: Path, chapter: Chapter) -> tuple[list[Values], str]:
     said = counted(len(sets), "row")
     if whose:
         said += " named in " + listed(f'"{header[roles[role]]}"' for role in whose)
-        said += f" ({'; '.join(each['name'] for each in sets[:60])}{'; …' * bool(sets[60:])})"
+        names = titles if len(titles) <= 60 else [*titles[:60], "…"]
+        said += f" ({'; '.join(names)})"
     said += f", with {listed(given or ['no parameters'])}"
-    return sets, account(
-        said + f", and the default for {counted(blanks, 'blank')}" * (blanks > 0), aside
-    )
+    if blanks:
+        said += f", and the default for {counted(blanks, 'blank')}"
+    return students, account(said, aside)
