@@ -16,7 +16,7 @@ lab: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadgroup --no-loadscope-reorder \
-		$(if $(CI)$(ALL),,-m "not exhaustive")
+		$(if $(ALL),,-m "not exhaustive")
 
 lint: $(READY)
 	$(BIN)/ruff check .

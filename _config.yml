@@ -3,7 +3,7 @@ author: the Horse Sense contributors
 copyright: "2026"
 
 exclude_patterns:
-  [".*", "**/.*", _build, venv, lib, tests, dist, reports, README.md, "*.ipynb"]
+  [".*", "**/.*", _build, venv, lib, tests, dist, reports, README.md, CHANGELOG.md, "*.ipynb"]
 only_build_toc_files: true
 
 execute:

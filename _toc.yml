@@ -37,6 +37,7 @@ parts:
       - file: book/command-line
       - file: book/files
       - file: book/api
+      - file: book/changelog
   - caption: For developers
     chapters:
       - file: book/contributing

@@ -2,21 +2,23 @@
 
 import base64
 import io
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from nbval.plugin import IPyNbCell
-from PIL import Image
+from PIL import Image, ImageChops
 
 # Pictures are compared in blocks of 4 by 4 pixels, on a scale of 0 to 1. That forgives another
 # machine's antialiasing or a shift by one pixel, but not a moved line or another digit.
 BLOCK = 4
 WORST_BLOCK = 0.3
 MEAN_BLOCK = 0.01
+REFRESH = "If the change is meant, store it with `make refresh`."
 
 
-def blocks(png):
-    picture = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+def blocks(picture):
     return np.asarray(picture.reduce(BLOCK)) / 255
 
 
@@ -28,12 +30,38 @@ def same_picture(first, second):
     return gap.max() <= WORST_BLOCK and gap.mean() <= MEAN_BLOCK
 
 
+def opened(png):
+    return Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+
+
 def pictures(outputs):
     return [
-        out["data"]["image/png"]
+        opened(out["data"]["image/png"])
         for out in outputs
         if "image/png" in out.get("data", {})
     ]
+
+
+def saved(old, new):
+    """Save both pictures, and one that is white wherever they agree."""
+    size = max(old.width, new.width), max(old.height, new.height)
+    gap = ImageChops.difference(
+        old.crop((0, 0, *size)), new.crop((0, 0, *size))
+    )
+    folder = Path(tempfile.mkdtemp(prefix="horsesense-figure-"))
+    named = {"old": old, "new": new, "difference": ImageChops.invert(gap)}
+    for name, picture in named.items():
+        picture.save(folder / f"{name}.png")
+    return [str(folder / f"{name}.png") for name in named]
+
+
+def picture_faults(stored, fresh):
+    if len(stored) != len(fresh):
+        yield f"The cell draws {len(fresh)} figures, and {len(stored)} are stored."
+    for old, new in zip(stored, fresh, strict=False):
+        if not same_picture(old, new):
+            yield "A figure differs from the stored one. Compare these:"
+            yield from saved(old, new)
 
 
 def make_strict(item):
@@ -42,11 +70,10 @@ def make_strict(item):
     def compare(fresh, stored):
         if not compare_text(fresh, stored):
             return False
-        item.comparison_traceback.append(
-            "A figure differs from the stored one."
-        )
-        new, old = pictures(fresh), pictures(stored)
-        return len(new) == len(old) and all(map(same_picture, new, old))
+        faults = list(picture_faults(pictures(stored), pictures(fresh)))
+        if faults:
+            item.comparison_traceback += [*faults, REFRESH]
+        return not faults
 
     item.compare_outputs = compare
     item.options["check"] = True

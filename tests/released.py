@@ -11,7 +11,7 @@ import pytest
 
 from support import ROOT
 
-RELEASES = ("c9aeba7", "eadff3e")
+RELEASES = ("c9aeba7", "eadff3e", "14f44c9")
 
 
 def released_site(folder, release, chapter=False):
@@ -24,6 +24,11 @@ def released_site(folder, release, chapter=False):
         pytest.skip(f"this copy lacks the history back to {release}")
     with tarfile.open(fileobj=io.BytesIO(run.stdout)) as tar:
         tar.extractall(folder, filter="data")
+    return small_site(folder, chapter)
+
+
+def small_site(folder, chapter):
+    """Build a copy of the project with just those pages."""
     (folder / "book" / "scorekeeper.webmanifest").unlink(missing_ok=True)
     parts = "parts:\n- chapters:\n  - file: notebooks/best-of\n" * chapter
     (folder / "_toc.yml").write_text(f"format: jb-book\nroot: book/tracker\n{parts}")

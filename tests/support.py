@@ -70,12 +70,6 @@ def unusual(name):
     return UNUSUAL.get(name, ({}, "Made with", "Traceback"))
 
 
-def sampled(cases):
-    """Slow cases. The first is always run, and the others in CI or with `make test ALL=1`."""
-    first, *others = cases
-    return [first, *(pytest.param(case, marks=pytest.mark.exhaustive) for case in others)]
-
-
 def unavailable(reason):
     """Skip on a developer's machine, but never in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

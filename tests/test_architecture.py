@@ -1,50 +1,16 @@
-"""The import rules can fail, and what the package imports is what it declares."""
+"""What the package imports is what it declares, and no more than a call needs."""
 
 import ast
-import os
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
 
-import pytest
-
 from benchmarks.run import forget
 from horsesense import derby, horse
 from horsesense.derby.exact import odds, profit
 from support import ROOT
-
-LINT = "from importlinter.cli import lint_imports; raise SystemExit(lint_imports(no_cache=True))"
-
-
-@pytest.mark.parametrize(
-    ("module", "planted"),
-    [
-        ("live/apps/coach.py", "import numpy"),
-        ("live/apps/tracker/money.py", "def later():\n    import yaml"),
-        ("derby/exact/odds.py", "import numpy"),
-        ("derby/simulate/engine.py", "from horsesense.derby.exact import quadrature"),
-        ("horse/exact/turn_plan.py", "from horsesense.horse import simulate_turns"),
-        ("derby/exact/kitty.py", "from horsesense._core import sampling"),
-        ("best_of/simulate.py", "from horsesense import derby"),
-        ("live/kit/charts.py", "from horsesense.derby import rules"),
-        ("publish/site.py", "from horsesense.horse import rules"),
-        ("notebook.py", "from horsesense import horse"),
-    ],
-)
-def test_a_planted_import_breaks_a_contract(tmp_path, module, planted):
-    shutil.copytree(ROOT / "lib", tmp_path / "lib", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    with (tmp_path / "lib" / "horsesense" / module).open("a") as file:
-        file.write(f"{planted}\n")
-    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "lib"), str(ROOT)])}
-    run = subprocess.run(
-        [sys.executable, "-c", LINT], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
-    assert run.returncode == 1
-    assert f"horsesense.{module[:-3].replace('/', '.')} ->" in " ".join(run.stdout.split())
 
 
 def test_every_import_is_declared():

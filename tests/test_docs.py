@@ -7,25 +7,21 @@ import subprocess
 import sys
 
 import pytest
-import yaml
 
-from horsesense import __version__, derby, horse
+from horsesense import derby, horse
 from horsesense._core.words import dollars, percent
-from horsesense.publish.chapters import Chapter, chapter_names
 from horsesense.publish.sources import own_kernel
-from horsesense.publish.standalone import answer_of
-from support import ROOT, sampled
+from support import ROOT
 
 PAGES = {
     path.name: path.read_text(encoding="utf-8")
     for path in [ROOT / "README.md", *sorted((ROOT / "book").glob("*.md"))]
 }
 COMMANDS = [line for text in PAGES.values() for line in re.findall(r"^\$ (.*)", text, re.M)]
-REPORTS = [line for line in COMMANDS if " -o " in line or line.startswith("papermill")]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("line", [c for c in COMMANDS if c not in REPORTS] + sampled(REPORTS))
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("line", COMMANDS)
 def test_each_command_runs_as_written(line, tmp_path, request):
     if ".pdf" in line:
         request.getfixturevalue("chromium")
@@ -43,7 +39,7 @@ def test_python_examples_run(page):
     assert names.keys() & {"explorer", "race"}
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_sweep_in_the_manual_collects_its_results(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
     monkeypatch.chdir(tmp_path)
@@ -51,20 +47,6 @@ def test_the_sweep_in_the_manual_collects_its_results(tmp_path, monkeypatch):
     with own_kernel():
         exec(example, names := {})
     assert names["sweep"] == pytest.approx({0.4: 0.352, 0.7: 0.784})
-
-
-@pytest.mark.parametrize("name", chapter_names())
-def test_the_manual_names_every_result(name):
-    (row,) = re.findall(rf"^\| `{name}` \|(.*)", PAGES["reports.md"].split("## Results")[1], re.M)
-    named = set(re.findall(r"`(\w+)`", row))
-    named |= {f"win_{horse}" for horse in derby.HORSES if "win_2" in named}
-    assert named == set(answer_of(Chapter(name).read()).results)
-
-
-def test_the_citation_is_of_this_version():
-    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
-    assert (citation["version"], "date-released" in citation) == (__version__, True)
-    assert [name for name, text in PAGES.items() if f" {__version__}" in text] == []
 
 
 def test_the_saved_game_in_the_manual_opens():

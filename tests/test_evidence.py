@@ -57,7 +57,6 @@ def test_the_stored_figures_agree_with_the_reference_values():
     assert "They are simulated" in text
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_a_true_model_is_doubted_one_time_in_twenty():
     names, _ = opening(games=199)

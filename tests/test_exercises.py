@@ -91,7 +91,7 @@ def test_numbers(name, said, monkeypatch):
     assert [e["answer"] for e in others] != [e["answer"] for e in exercises]
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", chapter_names())
 def test_programs(name, said, monkeypatch):
     # As on the site, the question is written before the chapter's own code has run.

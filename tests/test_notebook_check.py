@@ -2,6 +2,8 @@
 
 import base64
 import io
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +14,8 @@ from PIL import Image, ImageChops, ImageDraw
 
 from horsesense.publish.chapters import Chapter, answer_cells, chapter_names, tags
 from support import ROOT
+
+PICTURES = ("old", "new", "difference")
 
 
 def repaint(notebook, change):
@@ -49,25 +53,40 @@ def stripped(notebook):
             cell.outputs, cell.execution_count = [], None
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("damage", "expected"),
     [
         (another_machine, None),
-        (changed_figure, "A figure differs"),
         (changed_number, "mismatch 'text/html'"),
         (stripped, "no stored output"),
     ],
 )
 def test_the_check(tmp_path, damage, expected):
+    run = checked(tmp_path, damage)
+    assert run.returncode == (1 if expected else 0), run.stdout
+    assert (expected or " passed") in run.stdout
+
+
+@pytest.mark.exhaustive
+def test_a_changed_figure_fails_with_pictures_to_look_at(tmp_path):
+    run = checked(tmp_path, changed_figure)
+    assert run.returncode == 1
+    assert re.search(r"(?s)A figure differs.*make refresh", run.stdout)
+    old, new, gap = (Image.open(next(tmp_path.glob(f"*/{name}.png"))) for name in PICTURES)
+    assert all(picture.filename in run.stdout for picture in (old, new, gap))
+    assert old.getpixel((306, 200)) == (0, 0, 0) != new.getpixel((306, 200))
+    assert gap.getpixel((306, 200)) != (255, 255, 255) == gap.getpixel((0, 0))
+
+
+def checked(tmp_path, damage):
     notebook = Chapter("best-of").read()
     damage(notebook)
     nbformat.write(notebook, tmp_path / "copy.ipynb")
     shutil.copy(ROOT / "notebooks" / "conftest.py", tmp_path)
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert run.returncode == (1 if expected else 0), run.stdout
-    assert (expected or " passed") in run.stdout
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
 
 def test_every_notebook_is_a_chapter_and_nothing_is_exempt():

@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 else:
     __all__, __getattr__, __dir__ = lazy(__name__, "best_of", "horse", "derby", "live", "notebook")
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -251,6 +251,7 @@ def test_a_newer_log_can_be_pasted_under_an_older():
     assert [(s.p1, s.tries1) for s in parse_shots(old + new)] == [(0.5, 2)]
 
 
+@pytest.mark.exhaustive
 def test_commas_after_a_header_cost_no_memory():
     text = "player,shot,result" + "," * 20_000 + "\nAnn,rim,made\nBo,rim,missed" * 10_000
     tracemalloc.start()

@@ -3,7 +3,6 @@
 import contextlib
 import html
 import io
-import json
 from random import Random
 
 import pytest
@@ -185,7 +184,7 @@ OTHER = {
 }
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", chapter_names())
 def test_a_parameter_changes_the_page_unless_the_chapter_says_that_it_does_not(name, monkeypatch):
     monkeypatch.setattr("horsesense.live.panel", _settings)
@@ -219,21 +218,3 @@ def test_a_parameter_changes_the_page_unless_the_chapter_says_that_it_does_not(n
             value = usual / 2 if isinstance(usual, float) else value
         same = all(a == b for a, b in zip(book, outputs(f"{key} = {value!r}"), strict=True))
         assert same == (key in idle), key
-
-
-def storage_key(source):
-    """Where the page keeps an edit of a cell."""
-    total = 7
-    for letter in source:
-        total = (31 * total + ord(letter)) % 2**32
-    return f"v1-{total}"
-
-
-@pytest.mark.parametrize("name", chapter_names())
-def test_every_released_cell_has_a_place_for_its_saved_edit(name):
-    released = json.loads((INPUTS.parent / "cell-keys-v1.json").read_text())
-    cells = with_role(name, "parameters", "checks", "code", "exercise", "answer", "attempt")
-    keys = [key for c in cells for key in (storage_key(c.source), *c.metadata.get("was", ()))]
-    assert len(keys) == len(set(keys))
-    assert set(released.get(name, ())) <= set(keys)
-    assert len(with_role(name, "spare")) == 1

@@ -120,6 +120,7 @@ def test_a_letter_ends_the_coachs_run_of_matches():
     assert f"is {solved.win_probability(horse.Position((0, 1))):.1%}" in shown
 
 
+@pytest.mark.exhaustive
 def test_the_coach_gives_the_call_first_and_the_slow_answers_after():
     shots = [horse.Shot(f"s{n}", n / 10, 1 - n / 10, tries1=10, tries2=10) for n in range(1, 9)]
     match = horse.Match(shots, horse.Rules(2, no_repeats=True))
@@ -184,6 +185,7 @@ def test_names_and_numbers_are_taken_together_or_not_at_all(name):
     )
 
 
+@pytest.mark.exhaustive
 def test_one_file_gets_one_answer(cli, tmp_path):
     (path := tmp_path / "shots.csv").write_text("layup,10 of 10,8 of 10\nthree,4 of 10,3 of 10")
     advice = horse.advise(horse.Match(horse.read_shots(path)))

@@ -117,7 +117,6 @@ def test_like_sheets_are_pointed_out_and_links_are_printed(cli, tmp_path, roster
 
 
 @pytest.mark.exhaustive
-@pytest.mark.slow
 @pytest.mark.browser
 @every_chapter
 def test_a_sheet_is_two_pages_and_starts_a_leaf(cli, tmp_path, chromium, name, monkeypatch):

@@ -18,19 +18,19 @@ from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.parameter_files import read_parameters
 from horsesense.publish.sources import own_kernel
 from horsesense.publish.standalone import answer_of
-from support import AWKWARD, INPUTS, ROOT, sampled, text_of, unusual
+from support import AWKWARD, INPUTS, ROOT, text_of, unusual
 
 
 def slow(test):
-    return pytest.mark.exhaustive(pytest.mark.slow(test))
+    return pytest.mark.exhaustive(pytest.mark.exhaustive(test))
 
 
 def options(values):
     return [word for name, value in values.items() for word in ("-p", name, value)]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("chapter", sampled(chapter_names()))
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("chapter", chapter_names())
 def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     values, present, absent = unusual(chapter)
     (shots := tmp_path / "shots.csv").write_text(

@@ -11,7 +11,7 @@ from browsing import Reader, serving
 from horsesense.publish.runtime import PYODIDE_CDN, pyodide_files
 from support import ROOT, unavailable
 
-pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
+pytestmark = pytest.mark.exhaustive
 
 
 @pytest.fixture

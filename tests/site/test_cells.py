@@ -3,20 +3,17 @@
 import re
 from random import Random
 
-import nbformat
-import papermill
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, paste_over, serving, type_over
-from chapters import plain_output, with_role
-from horsesense.publish.chapters import chapter_names, tags
-from horsesense.publish.sources import own_kernel
-from support import INPUTS, sampled
+from browsing import PHONE, Reader, serving, type_over
+from chapters import with_role
+from editing import answer, at_rest, beginning, press, result, says, set_parameter, write
+from horsesense.publish.chapters import chapter_names
+from support import INPUTS
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 BEST_OF, ODDS = "notebooks/best-of.html", "notebooks/derby-odds.html"
-PATIENCE = 90_000
 WORDS = """box => {
     const copy = box.cloneNode(true);
     for (const extra of copy.querySelectorAll(".hs-downloads, .copybtn")) extra.remove();
@@ -24,66 +21,11 @@ WORDS = """box => {
 }"""
 
 
-def says(locator, words):
-    expect(locator).to_contain_text(words, use_inner_text=True, timeout=PATIENCE)
-
-
-def press(cell, name):
-    cell.get_by_role("button", name=name, exact=True).click()
-
-
-def at_rest(page):
-    expect(page.locator("html")).not_to_have_attribute("data-running", "", timeout=PATIENCE)
-
-
-def result(cell, button="Run"):
-    press(cell, button)
-    at_rest(cell.page)
-    return " ".join(cell.locator(".hs-yours").inner_text().split())
-
-
-def unfold(cell):
-    if cell.locator("> details:not([open])").count():
-        cell.locator("> details > summary").click()
-
-
-def write(cell, code):
-    """One line is typed. More are pasted, since the editor would indent them again."""
-    unfold(cell)
-    cell.get_by_role("textbox").click()
-    (paste_over if "\n" in code else type_over)(cell.locator(".cm-content"), code)
-
-
-def beginning(page, name, start):
-    """The cell whose code in the book begins so."""
-    roles = "parameters", "checks", "code", "exercise", "attempt", "spare"
-    sources = [cell.source for cell in with_role(name, *roles)]
-    (index,) = (n for n, source in enumerate(sources) if source.startswith(start))
-    return page.locator("[data-live-cell]").nth(index)
-
-
-def answer(box, typed):
-    type_over(box.get_by_label("Your answer"), typed)
-    box.page.keyboard.press("Enter")
-    at_rest(box.page)
-    return box.locator(".hs-yours").inner_text()
-
-
-def set_parameter(page, line):
-    """Add a line at the end of the parameters, and run them."""
-    unfold(cell := page.locator(".tag_parameters"))
-    cell.get_by_role("textbox").click()
-    cell.locator(".cm-content").wait_for()
-    page.keyboard.press("ControlOrMeta+End")
-    page.keyboard.type(f"\n{line}")
-    return result(cell)
-
-
 def typed(name):
     return (INPUTS / f"cell-{name}.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", sampled(chapter_names()))
+@pytest.mark.parametrize("name", chapter_names())
 def test_every_cell_gives_its_stored_output(reader, name):
     page = reader.page
     page.goto(f"{reader.address}notebooks/{name}.html")
@@ -346,19 +288,6 @@ def test_parameters_do_not_cost_a_panel_what_it_had_saved(reader):
     assert "Rolls (6)" in reader.press("Undo")
 
 
-def test_edits_saved_by_an_earlier_edition_open_whole(reader):
-    page = reader.page
-    reader.open(ODDS)
-    old = with_role("derby-odds", "attempt")[0].metadata.was[0]
-    saved = {old: "def alone(horse):\n    return 96\ncheck_5(alone)", "v1-1": "roll() * 0"}
-    prefix = f"horsesense:{page.evaluate('location.pathname').removesuffix('.html')}:cell:"
-    page.evaluate("all => Object.assign(localStorage, all)", {prefix + k: saved[k] for k in saved})
-    page.reload()
-    assert "the check calls alone(7, 1)" in result(page.locator(".tag_attempt"))
-    says(orphan := page.locator(".tag_spare").last, "earlier edition")
-    assert result(orphan) == "0"
-
-
 def test_a_tally_and_shots_of_ones_own(reader):
     page = reader.page
     page.goto(f"{reader.address}notebooks/evidence.html")
@@ -366,52 +295,6 @@ def test_a_tally_and_shots_of_ones_own(reader):
     says(page.locator(".hs-answer:visible"), "as uneven as your tally of 44 races 100%")
     says(beginning(page, "evidence", "_ = streaky"), "Hits after hits: 4.")
     assert "11 counts, for horses 2 to 12, not 3" in set_parameter(page, "wins = 9, 2, 3")
-
-
-def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
-    page = reader.page
-    reader.open(BEST_OF)
-    write(page.locator(".tag_parameters"), "p, need, of, games, seed = .7, 2, 3, 1000, 1")
-    press(page, "Download my work")
-    says(page.locator(".hs-hand-in"), "First run your parameters")
-    result(page.locator(".tag_parameters"))
-    answer(page.locator(".tag_answer").first, "49%")
-    answer(page.locator(".tag_answer").nth(1), '1 in "3')
-    write(page.locator(".tag_spare"), "shoot = 1 / 0")
-    write(attempt := page.locator(".tag_attempt"), "check_7(lambda p: shoot(p))")
-    result(attempt)
-    marks = page.locator(".hs-verdict:visible").all_inner_texts()
-    assert [mark.startswith("Right") for mark in marks] == [True, False, False]
-    type_over(page.get_by_label("Your name"), "Ana *L*")
-    with page.expect_download() as saved:
-        press(page, "Download my work")
-    assert saved.value.suggested_filename.startswith("best-of-Ana-L")
-    saved.value.save_as(path := tmp_path / saved.value.suggested_filename)
-    nbformat.validate(notebook := nbformat.read(path, 4))
-    assert "| 1 | Right |\n| 2 | Not yet |\n| 3 | Not answered |" in notebook.cells[1].source
-    assert notebook.cells[-1].source.endswith("    shoot = 1 / 0")
-    assert "**Solution.**" not in str(notebook)
-    with own_kernel():
-        ran = papermill.execute_notebook(path, None, progress_bar=False)
-    for each in (notebook, ran):
-        boxes = [c for c in each.cells if tags(c) & {"answer", "attempt"} and c.outputs]
-        said = [text for c in boxes if not (text := plain_output(c)).startswith("Type your")]
-        assert [text.split(" averages")[0] for text in said] == [
-            m.split(" averages")[0] for m in marks
-        ]
-
-
-def test_answers_to_another_link_are_not_handed_in_and_can_be_cleared(reader):
-    page, box = reader.page, reader.page.locator(".tag_answer").first
-    reader.open(f"{BEST_OF}?p=0.5")
-    assert "Right" in answer(box, "25%")
-    reader.open(BEST_OF)
-    press(page, "Download my work")
-    says(page.locator(".hs-hand-in"), "marked for other numbers")
-    page.once("dialog", lambda dialog: dialog.accept())
-    with page.expect_navigation():
-        press(page, "Start afresh")
-    expect(box.get_by_label("Your answer")).to_have_value("")
 
 
 def test_a_tap_in_a_long_line_leaves_the_cursor_in_view(reader):

@@ -10,9 +10,9 @@ from horsesense import horse
 from horsesense._core.words import percent
 from horsesense.horse.exact.coach import interval_words
 from refereeing import Referee
-from support import INPUTS, sampled
+from support import INPUTS
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 PAGE = "book/scorekeeper.html"
 BUTTONS = "[name=tap], [name=undo], [name=new]"
 BOXES = "all => all.map(e => [e.offsetLeft, e.offsetTop, e.offsetWidth, e.offsetHeight])"
@@ -31,7 +31,7 @@ def offline_phone(browser, address):
 
 @pytest.mark.parametrize(
     "house",
-    sampled([{"no_repeats": True}, {}, {"no_paint": True}, {"max_matches": 2}, {"prove_it": True}]),
+    [{"no_repeats": True}, {}, {"no_paint": True}, {"max_matches": 2}, {"prove_it": True}],
     ids=str,
 )
 def test_a_whole_game_without_a_network(offline_phone, address, tmp_path, house):

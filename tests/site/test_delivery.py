@@ -16,9 +16,9 @@ from browsing import PHONE, Reader, serving, type_over
 from horsesense.publish import runtime
 from horsesense.publish.offline import write_offline
 from released import RELEASES, released_site
-from support import sampled, unavailable
+from support import unavailable
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 FRONT, TRACKER, CHAPTER = "book/index.html", "book/tracker.html", "notebooks/horse-turns.html"
 MB, PATIENCE = 1_000_000, 90_000
 SAVE_DATA = "Object.defineProperty(navigator.connection, 'saveData', {value: true})"
@@ -195,7 +195,7 @@ class Spoilt:
         return self.wfile.write(data)
 
 
-@pytest.mark.parametrize("host", sampled([NoImage, Unpacking, Spoilt]))
+@pytest.mark.parametrize("host", [NoImage, Unpacking, Spoilt])
 def test_python_starts_whatever_becomes_of_the_image(context, site, host):
     with serving(site, host) as root:
         reader = Reader(context, root)
@@ -291,7 +291,6 @@ def test_a_worker_whose_site_has_gone_steps_aside(context, site, tmp_path):
         page.goto(root)
 
 
-@pytest.mark.exhaustive
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_phone_with_a_released_copy_upgrades_and_keeps_all(context, site, tmp_path, release):
     edits = release != RELEASES[0]  # which had no live cells
@@ -302,7 +301,10 @@ def test_a_phone_with_a_released_copy_upgrades_and_keeps_all(context, site, tmp_
         if edits:
             reader.open("notebooks/best-of.html")
             attempt.get_by_role("textbox").click()
-            type_over(attempt.locator(".cm-content"), "check_5(lambda p: True)")
+            type_over(
+                attempt.locator(".cm-content"),
+                f"check_{5 if release == RELEASES[1] else 7}(lambda p: True)",
+            )
         reader.open(TRACKER)
         reader.unfold()
         reader.type("names", "Ann\nBo")
@@ -322,5 +324,7 @@ def test_a_phone_with_a_released_copy_upgrades_and_keeps_all(context, site, tmp_
     assert reader.panel.locator(".hs-money table").inner_text() == money
     assert "Horse 2 wins!" in reader.press(2, 2, 2)
     reader.open("notebooks/best-of.html")
+    if release == RELEASES[1]:  # the question has been reworded since
+        attempt.get_by_role("button", name="Use my edit").click()
     attempt.get_by_role("button", name="Run").click()
     expect(attempt).to_contain_text("too high" if edits else "returns nothing", timeout=PATIENCE)

@@ -17,7 +17,7 @@ import pytest
 from browsing import serving
 from support import unavailable
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 CENTRED = "{block: 'center', behavior: 'instant'}"
 PRINTABLE = "".join(map(chr, range(32, 127)))
 WEBDRIVER_KEYS = {

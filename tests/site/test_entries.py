@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from browsing import PHONE, Reader, type_over
 from support import INPUTS
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 TRACKER = "book/tracker.html"
 # Chromium leaves a field when a link is tapped. This makes it like a phone that does not.
 KEEP_FOCUS = "addEventListener('mousedown', event => event.preventDefault(), {once: true})"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 TRACKER = "book/tracker.html"
 
 

@@ -14,7 +14,7 @@ from browsing import choose, click_label
 from horsesense.publish.sources import own_kernel
 from support import ROOT
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser, pytest.mark.xdist_group("lab")]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser, pytest.mark.xdist_group("lab")]
 
 CELLS = [
     "from horsesense.live import panel\n"

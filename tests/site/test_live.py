@@ -9,7 +9,7 @@ from horsesense import best_of, derby, horse
 from horsesense._core.words import dollars, percent
 from support import AWKWARD, FIXTURES
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 TRACKER = "book/tracker.html"
 
 
@@ -65,7 +65,7 @@ def test_odds_and_a_board_that_opens_in_the_tracker(reader):
     outlook = derby.forecast(derby.Race((6, 7, 8, 9), rules=derby.Rules(base=0.1)))
     assert (
         f"{percent(outlook.win[2])}. The expected kitty is {dollars(outlook.expected_kitty)}"
-        in reader.type("base", 0.1)
+        in reader.type("base", "0,1")
     )
     reader.open("notebooks/derby-kitty.html")
     kitty = dollars(derby.forecast(derby.Race((7, 6))).expected_kitty)

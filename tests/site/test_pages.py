@@ -11,7 +11,7 @@ from chapters import with_role
 from horsesense.publish.chapters import chapter_names
 from support import FIXTURES, ROOT, text_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 
 PAGES = [f"book/{p.stem}" for p in sorted((ROOT / "book").glob("*.md"))] + [
     f"notebooks/{name}" for name in chapter_names()

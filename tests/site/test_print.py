@@ -11,7 +11,7 @@ from horsesense.publish.solutions import take_solutions
 from horsesense.publish.standalone import title_of
 from support import text_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.browser]
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 
 
 def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(site, chromium):

@@ -53,8 +53,8 @@ def judge_program(
             return False, f"Not yet: the check calls {call}, so your def line must take those."
         try:
             results = [play(*map(copy, arguments)) for _ in range(games)]
-        except (Exception, SystemExit) as error:
-            return False, _stopped(call, error)
+        except (Exception, SystemExit) as raised:
+            return False, _stopped(call, raised)
         if fault := next(filter(None, (_fault(result, unit) for result in results)), None):
             return False, fault
         seen = Estimate.of(results)

@@ -2,10 +2,13 @@
 
 import json
 import re
+from itertools import pairwise
 from typing import Any
 
-from horsesense._display.markup import tag
+from horsesense._display.markup import Html, tag
 from horsesense.publish.chapters import Chapter, tags
+from horsesense.publish.solutions import take_solutions
+from horsesense.publish.sources import STATIC
 
 _ROLES = ("parameters", "checks", "panel", "exercise", "answer", "attempt", "spare")
 
@@ -18,23 +21,43 @@ def role(cell: Any) -> str | None:
     )
 
 
+def _data(chapter: Chapter) -> Html:
+    """The notebook to hand in, and the table with which saved.js migrates a reader's work.
+
+    The notebook travels with the page, so that the two are always of one edition.
+    """
+    notebook = chapter.read()
+    take_solutions(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    old_keys = json.loads((STATIC / "cell-keys-v1.json").read_text(encoding="utf-8"))
+    data = json.dumps({"notebook": notebook, "oldKeys": old_keys.get(chapter.name, {})})
+    script = Html(data.replace("<", r"\u003c"))
+    return tag("script", script, type="application/json", id="hs-chapter")
+
+
 def with_roles(body: str, chapter: Chapter) -> str:
     """The page's body, with `data-cell` on each such cell. cells.js does the rest."""
-    cells = (
-        cell
-        for cell in chapter.read().cells
-        if cell.cell_type == "code" and "remove-cell" not in tags(cell)
-    )
+    code = [cell for cell in chapter.read().cells if cell.cell_type == "code"]
+    arguments = {
+        box.id
+        for asking, box in pairwise(code)
+        if role(box) == "answer" and asking.outputs[-1].metadata.exercise.answer is None
+    }
+    cells = (cell for cell in code if "remove-cell" not in tags(cell))
 
     def marked(opening: re.Match[str]) -> str:
-        about: dict[str, object] = {"role": role(cell := next(cells))}
-        if not about["role"]:
+        cell = next(cells)
+        if not role(cell):
             return opening[0]
-        about |= {"source": cell.source, "was": cell.metadata.get("was", [])}
+        about = {"id": cell.id, "role": role(cell)}
+        if cell.id in arguments:
+            about["argument"] = True
         if about["role"] == "parameters":
             about["idle"] = chapter.marked("reports_only")
         editable = about["role"] not in ("panel", "wording", "answer")
         div = tag("div", data_live_cell=editable, data_cell=json.dumps(about))
         return div.removesuffix("></div>") + opening[1]
 
-    return re.sub(r'<div( class="cell )', marked, body)
+    return re.sub(r'<div( class="cell )', marked, body) + _data(chapter)

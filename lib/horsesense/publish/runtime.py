@@ -31,7 +31,16 @@ _PYODIDE_FILES = (
 )
 _PAGE_SCRIPTS = {
     "host.js": ("panel.js", "python.js", "host.js"),
-    "cells.js": ("python.js", "cell.js", "parameters.js", "cells.js", "work.js"),
+    "cells.js": (
+        "python.js",
+        "saved.js",
+        "cell.js",
+        "attempt.js",
+        "parameters.js",
+        "cells.js",
+        "earlier.js",
+        "work.js",
+    ),
 }
 _PYTHON = {
     "archive": "/horsesense.zip",

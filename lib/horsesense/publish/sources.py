@@ -55,7 +55,8 @@ def fingerprint(files: list[Path]) -> str:
 def book_fingerprint() -> str:
     """The fingerprint of everything that the site is made from."""
     pages = files_in(BOOK / "book") + files_in(BOOK / "notebooks")
-    return fingerprint([*files_in(PACKAGE), *pages, BOOK / "_config.yml", BOOK / "_toc.yml"])
+    at_the_top = [BOOK / name for name in ("_config.yml", "_toc.yml", "CHANGELOG.md")]
+    return fingerprint([*files_in(PACKAGE), *pages, *at_the_top])
 
 
 @contextmanager

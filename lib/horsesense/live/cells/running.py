@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import io
+import linecache
 import random
 from collections.abc import Callable
 from typing import Any
@@ -53,6 +54,7 @@ _after: dict[tuple[str, ...], Memory] = {}
 
 
 def _execute(source: str, file: str, shown: _Output) -> None:
+    linecache.cache[file] = (len(source), None, source.splitlines(), file)  # for tracebacks
     with (
         contextlib.redirect_stdout(shown),
         contextlib.redirect_stderr(shown),

@@ -1,15 +1,11 @@
 // One cell of a chapter: its text, its buttons and its output. cells.js decides what runs.
 
-const storage = storageFor("cell");
-
 const make = (name, properties, ...children) => {
   const element = Object.assign(document.createElement(name), properties);
   element.append(...children);
   return element;
 };
 
-// An edit is kept under a hash of the book's code, so it never lands on another cell.
-const hash = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) >>> 0, 7);
 const signature = (steps) => steps.map(({ source }) => source).join("\0");
 
 // A cell that only shows something: the chapter's answer, a sentence, or the panel.
@@ -19,7 +15,7 @@ class Cell {
   edited = false;
 
   constructor(root, about) {
-    Object.assign(this, { root, role: about.role, original: about.source });
+    Object.assign(this, { root, id: about.id, role: about.role, original: about.source });
     this.stored = root.querySelector(".cell_output");
     this.body = make("div");
     this.output = make("div", { className: "cell_output hs-yours", hidden: true }, this.body);
@@ -69,9 +65,9 @@ class Cell {
 
 // A cell with something to type in, and buttons.
 class Editable extends Cell {
-  constructor(root, about, start = about.source, key = `v1-${hash(about.source)}`) {
+  constructor(root, about, start = about.source) {
     super(root, about);
-    Object.assign(this, { start, key });
+    this.start = start;
     this.output.setAttribute("aria-live", "polite");
     this.status = make("span", { className: "hs-whose", role: "status" });
     this.buttons = {
@@ -83,18 +79,34 @@ class Editable extends Cell {
     this.bar = make("div", { className: "hs hs-run" }, ...Object.values(this.buttons), this.status);
     this.input = root.querySelector(".cell_input");
     this.input.after(this.bar);
-    if (this.role === "answer") this.askForNumber();
+    if (this.role === "answer") this.askForAnswer(about.argument);
     else this.offerCode();
-    // `was` lists the keys of this cell in earlier editions.
-    for (const old of key.startsWith("v1-") ? about.was : []) {
-      // A program ends by calling its check, whose number may have changed.
-      const check = this.role === "attempt" && this.original.match(/check_\d+\(/)[0];
-      const edit = check ? storage.get(old)?.replace(/\bcheck_\d+\(/g, check) : storage.get(old);
-      if (typeof edit === "string" && storage.get(key) === null && storage.set(key, edit)) storage.remove(old);
-    }
-    this.text.set(storage.get(key) ?? this.start);
+  }
+
+  // What the reader's text is typed against. saved.js says how that is kept.
+  get subject() {
+    return { id: this.id, book: this.start };
+  }
+
+  get record() {
+    return { ...this.subject, text: this.text.get() };
+  }
+
+  put(text) {
+    this.text.set(text);
+  }
+
+  load() {
+    this.key = keyOf(this.subject);
+    const saved = savedWork(this.key);
+    this.put(saved?.text ?? this.start);
     this.edited = this.text.get() !== this.start;
     if (this.edited) this.unfold();
+    return saved;
+  }
+
+  save() {
+    this.unsaved = !storage.set(this.key, JSON.stringify(this.record));
   }
 
   unfold() {
@@ -102,12 +114,17 @@ class Editable extends Cell {
   }
 
   // The cell is `check("")`, and what is typed goes between its quotes as text.
-  askForNumber() {
-    const field = make("input", { type: "text", autocomplete: "off", autocapitalize: "off", placeholder: "Your answer" });
+  askForAnswer(argument) {
+    const field = argument
+      ? make("textarea", { rows: 3, placeholder: "Your answer, in words" })
+      : make("input", { type: "text", autocomplete: "off", autocapitalize: "off", placeholder: "Your answer" });
     field.setAttribute("aria-label", "Your answer");
     field.addEventListener("input", () => this.changed());
-    field.addEventListener("keydown", ({ key }) => key === "Enter" && press(this));
-    field.addEventListener("focus", warmUpEarly);
+    if (argument) this.buttons.run.hidden = true;
+    else {
+      field.addEventListener("keydown", ({ key }) => key === "Enter" && press(this));
+      field.addEventListener("focus", warmUpEarly);
+    }
     this.bar.prepend(field);
     this.start = "";
     this.text = { get: () => field.value, set: (value) => (field.value = value), focus: () => field.focus() };
@@ -164,7 +181,7 @@ class Editable extends Cell {
 
   changed() {
     this.edited = this.text.get() !== this.start;
-    if (this.edited) this.unsaved = !storage.set(this.key, this.text.get());
+    if (this.edited) this.save();
     else storage.remove(this.key);
     Object.assign(this, { note: "", undone: null });
     refreshAll();
@@ -184,7 +201,7 @@ class Editable extends Cell {
   undo() {
     this.text.set(this.undone);
     this.changed();
-    this.buttons.run.focus();
+    (this.buttons.run.hidden ? this.text : this.buttons.run).focus();
   }
 
   whose() {
@@ -210,72 +227,5 @@ class Editable extends Cell {
     const words = busy ? progress(this) : this.note || (this.unsaved ? "This browser is not saving your changes." : this.whose());
     if (this.status.textContent !== words) this.status.textContent = words;
     this.root.dataset.state = busy ? "running" : this.output.hidden ? "book" : "yours";
-  }
-}
-
-// An answer box, or a program to finish. Its mark is kept with the question and the answer that it
-// was given for, and is shown only while those are on the screen.
-class Attempt extends Editable {
-  constructor(root, about, exercise) {
-    super(root, about);
-    this.exercise = exercise;
-    this.stored?.remove(); // the book's own run of it is no mark for the reader
-    this.stored = null;
-    this.output.append((this.verdict = make("p", { hidden: true })));
-    try {
-      this.mark = JSON.parse(storage.get(`mark-${this.key}`));
-    } catch {
-      this.mark = null;
-    }
-  }
-
-  markedFor(source) {
-    return hash(`${this.exercise.shown.querySelector("p")?.textContent}\0${source}`);
-  }
-
-  begin(steps) {
-    super.begin(steps);
-    this.keep(null);
-  }
-
-  keep(mark) {
-    this.mark = mark;
-    if (mark) storage.set(`mark-${this.key}`, JSON.stringify(mark));
-    else storage.remove(`mark-${this.key}`);
-  }
-
-  add(kind, value) {
-    super.add(kind, value);
-    const verdict = this.body.querySelector(".hs-verdict");
-    if (!verdict) return;
-    verdict.remove();
-    const right = verdict.matches(".hs-right");
-    const changed = this.ranAs.find(({ cell }) => cell.role === "code" && cell.edited)?.cell;
-    const doubt = changed && !right ? ` It ran with your edit of ${changed.name}: if it uses that cell, Reset it.` : "";
-    this.keep({ of: this.markedFor(this.ranAs.at(-1).source), right, words: verdict.textContent + doubt });
-  }
-
-  reset() {
-    if (!this.edited) this.keep(null);
-    super.reset();
-  }
-
-  whose() {
-    if (this.role === "answer" || (this.ranAs === null && !this.verdict.hidden)) return "";
-    return super.whose();
-  }
-
-  refresh() {
-    const fact = this.root.nextElementSibling?.querySelector(".hs-is"); // it opens the solution
-    if (fact) fact.textContent = this.exercise.shown.querySelector(".hs-fact p")?.textContent ?? "";
-    this.verdict.hidden = this.mark?.of !== this.markedFor(this.source);
-    const words = this.verdict.hidden ? "" : this.mark.words;
-    if (this.verdict.textContent !== words) this.verdict.textContent = words;
-    this.verdict.className = `hs hs-verdict${words && this.mark.right ? " hs-right" : ""}`;
-    this.body.hidden = this.ranAs === null;
-    this.buttons.stop.hidden = this.role === "answer" && !(busyWith(this) && !running(this));
-    super.refresh();
-    this.output.hidden = !words && (this.body.hidden || !this.body.firstChild);
-    if (!busyWith(this)) this.root.dataset.state = this.output.hidden ? "book" : "yours";
   }
 }

@@ -77,6 +77,7 @@ async function runCell(job) {
   if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
   // What follows a failure would only fail too.
   if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || !["code", "spare"].includes(other.cell.role));
+  if (failed === cell) cell.judge?.(false, "Not yet: this cell stopped with an error.");
   if (!failed || failed === cell || job.follows) return;
   failed.unfold?.();
   const { mark } = cell; // it was not run, so it keeps the mark that it had
@@ -207,32 +208,21 @@ function stop(note = "Stopped.") {
   python.start();
 }
 
-// An edit of a cell that this edition lacks is given a spare cell of its own.
-function offerOrphans(spare, blank) {
-  for (const key of storage.keys().filter((key) => key.startsWith("v1-") && !cells.some((cell) => cell.key === key))) {
-    const root = blank.cloneNode(true);
-    root.prepend(make("p", { className: "hs hs-aside" }, "You wrote this in a cell of an earlier edition. Reset discards it."));
-    spare.root.after(root);
-    cells.splice(cells.indexOf(spare) + 1, 0, new Editable(root, JSON.parse(root.dataset.cell), undefined, key));
-  }
-}
-
 const outputs = document.querySelectorAll(".cell:not(.tag_answer, .tag_attempt, .tag_panel):has(> .cell_output)");
-const blank = document.querySelector(".cell.tag_spare")?.cloneNode(true);
 let idle;
 for (const root of document.querySelectorAll("[data-cell]")) {
   const about = JSON.parse(root.dataset.cell);
+  about.source = notebook.cells.find(({ id }) => id === about.id).source;
   if (["wording", "panel"].includes(about.role)) cells.push(new Cell(root, about));
   else if (["answer", "attempt"].includes(about.role)) cells.push(new Attempt(root, about, withRole("exercise").at(-1)));
   else if (about.role !== "parameters") cells.push(new Editable(root, about));
   else {
-    const start = linked(about);
-    cells.push(new Editable(root, about, start, start === about.source ? undefined : `link-${hash(start)}`));
+    cells.push(new Editable(root, about, linked(about)));
     ({ idle } = about);
     if (idle.length) cells.at(-1).bar.after(idleNote(idle));
   }
+  cells.at(-1).load?.();
 }
-if (blank) offerOrphans(withRole("spare")[0], blank);
 const opening = withRole("parameters", "checks");
 let settled = books(opening); // the parameters and the set-up that the page now follows
 const arrival = stepsOf(opening, (cell) => visit.settled?.[opening.indexOf(cell)] ?? cell.start);

@@ -1,0 +1,68 @@
+// Work that was typed against a text which the book no longer has. An edit is offered under its
+// cell. An answer, or an edit whose cell has gone, is shown at the chapter's end.
+
+function earlierWork() {
+  const keys = storage.keys().filter((key) => key.startsWith("v2:") && !cells.some((cell) => cell.key === key));
+  return keys.sort().map((key) => ({ key, ...savedWork(key) })).filter(({ text }) => text !== undefined);
+}
+
+// The question that some work was for, and a few words to introduce it.
+function occasion({ question, asked, candidates }) {
+  if (candidates) return ["You typed this for one of these two questions. The edition that saved it did not record which.", candidates];
+  if (question) return ["You wrote this for a question that has since changed or gone.", [asked ?? question]];
+  return ["You wrote this in a cell that has since changed or gone.", []];
+}
+
+function card(work, lead, questions, ...buttons) {
+  const discard = () => {
+    if (!confirm("Discard this earlier work for good?")) return;
+    storage.remove(work.key);
+    showEarlierWork();
+  };
+  return make(
+    "div",
+    { className: "hs hs-earlier" },
+    make("p", {}, lead),
+    ...questions.map((words) => make("blockquote", {}, words)),
+    make("pre", { tabIndex: 0 }, work.text),
+    make("div", { className: "hs-run" }, ...buttons, make("button", { onclick: discard }, "Discard it")),
+  );
+}
+
+function offer(work, cell) {
+  const use = () => {
+    if (cell.edited && !confirm("Replace what you have typed in this cell with your earlier edit?")) return;
+    cell.put(work.text);
+    cell.changed();
+    if (!cell.unsaved) storage.remove(work.key);
+    showEarlierWork();
+    cell.buttons.run.focus();
+  };
+  const reworded = work.question !== cell.subject.question;
+  const lead = reworded ? "You wrote this for an earlier wording of the question." : "You wrote this when the cell began with other code.";
+  cell.root.append(card(work, lead, reworded ? [work.asked ?? work.question] : [], make("button", { onclick: use }, "Use my edit")));
+  cell.unfold();
+}
+
+function cellFor({ id, question, book }) {
+  if (!question) return cells.find((cell) => cell.id === id && cell.bar && !cell.exercise);
+  return book ? withRole("attempt").find(({ exercise }) => exercise.id === id) : undefined;
+}
+
+function showEarlierWork() {
+  for (const old of document.querySelectorAll(".hs-earlier, #earlier-work, .hs-see-earlier")) old.remove();
+  const homeless = [];
+  for (const work of earlierWork()) {
+    const cell = cellFor(work);
+    if (cell) offer(work, cell);
+    else homeless.push(card(work, ...occasion(work)));
+  }
+  if (!homeless.length) return;
+  const heading = make("h2", {}, "Your work from an earlier edition");
+  document.querySelector("article.bd-article > section").append(make("section", { id: "earlier-work" }, heading, ...homeless));
+  const link = make("a", { href: "#earlier-work" }, "at the chapter’s end");
+  const notice = make("p", { className: "hs hs-see-earlier" }, "The book has changed, and some of your work is now ", link, ".");
+  withRole("exercise")[0]?.root.before(notice);
+}
+
+showEarlierWork();

@@ -1,0 +1,72 @@
+"""Working in a chapter's cells in a browser, as a reader does."""
+
+from playwright.sync_api import expect
+
+from browsing import paste_over, type_over
+from chapters import with_role
+
+PATIENCE = 90_000
+
+
+def says(locator, words):
+    expect(locator).to_contain_text(words, use_inner_text=True, timeout=PATIENCE)
+
+
+def press(cell, name):
+    cell.get_by_role("button", name=name, exact=True).click()
+
+
+def at_rest(page):
+    expect(page.locator("html")).not_to_have_attribute("data-running", "", timeout=PATIENCE)
+
+
+def result(cell, button="Run"):
+    press(cell, button)
+    at_rest(cell.page)
+    return " ".join(cell.locator(".hs-yours").inner_text().split())
+
+
+def unfold(cell):
+    if cell.locator("> details:not([open])").count():
+        cell.locator("> details > summary").click()
+
+
+def write(cell, code):
+    """One line is typed. More are pasted, since the editor would indent them again."""
+    unfold(cell)
+    cell.get_by_role("textbox").click()
+    (paste_over if "\n" in code else type_over)(cell.locator(".cm-content"), code)
+
+
+def beginning(page, name, start):
+    """The cell whose code in the book begins so."""
+    roles = "parameters", "checks", "code", "exercise", "attempt", "spare"
+    sources = [cell.source for cell in with_role(name, *roles)]
+    (index,) = (n for n, source in enumerate(sources) if source.startswith(start))
+    return page.locator("[data-live-cell]").nth(index)
+
+
+def answer(box, typed):
+    type_over(box.get_by_label("Your answer"), typed)
+    box.page.keyboard.press("Enter")
+    at_rest(box.page)
+    return box.locator(".hs-yours").inner_text()
+
+
+def set_parameter(page, line):
+    """Add a line at the end of the parameters, and run them."""
+    unfold(cell := page.locator(".tag_parameters"))
+    cell.get_by_role("textbox").click()
+    cell.locator(".cm-content").wait_for()
+    page.keyboard.press("ControlOrMeta+End")
+    page.keyboard.type(f"\n{line}")
+    return result(cell)
+
+
+def download(page, student, folder):
+    """Press "Download my work", and return the file."""
+    type_over(page.get_by_label("Your name"), student)
+    with page.expect_download() as saved:
+        press(page, "Download my work")
+    saved.value.save_as(path := folder / saved.value.suggested_filename)
+    return path
