@@ -1,4 +1,4 @@
-"""The released versions, built from the repository's history."""
+"""Small sites of the released versions, from the repository's history, and of today's."""
 
 import io
 import os
@@ -27,8 +27,17 @@ def released_site(folder, release, chapter=False):
     return small_site(folder, chapter)
 
 
+def working_copy(folder):
+    """Copy what the site is now built from."""
+    for name in ("lib", "book", "notebooks"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("_config.yml", "CHANGELOG.md"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
 def small_site(folder, chapter):
-    """Build a copy of the project with just those pages."""
+    """Build a copy of the project with just the tracker, and perhaps a chapter."""
     (folder / "book" / "scorekeeper.webmanifest").unlink(missing_ok=True)
     parts = "parts:\n- chapters:\n  - file: notebooks/best-of\n" * chapter
     (folder / "_toc.yml").write_text(f"format: jb-book\nroot: book/tracker\n{parts}")

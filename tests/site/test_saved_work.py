@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from browsing import PHONE, Reader, serving
 from editing import answer, beginning, download, press, result, says, write
 from horsesense.publish.sources import STATIC
-from released import small_site
-from support import FIXTURES, ROOT
+from released import small_site, working_copy
+from support import FIXTURES
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 BEST_OF = "notebooks/best-of.html"
@@ -104,11 +104,7 @@ def test_an_old_tab_that_saves_after_the_upgrade_overwrites_nothing(reader):
 
 def next_edition(folder):
     """Exercises 1 and 2 change places, 3 is another, and two cells begin with other code."""
-    for name in ("lib", "book", "notebooks"):
-        shutil.copytree(ROOT / name, folder / name)
-    for name in ("_config.yml", "CHANGELOG.md"):
-        shutil.copy(ROOT / name, folder)
-    notebook = nbformat.read(path := folder / "notebooks" / "best-of.ipynb", 4)
+    notebook = nbformat.read(path := working_copy(folder) / "notebooks" / "best-of.ipynb", 4)
     cells = {cell.id: cell for cell in notebook.cells}
     at = notebook.cells.index(cells["after-a-miss"])
     first, second = notebook.cells[at : at + 2], notebook.cells[at + 2 : at + 4]

@@ -3,15 +3,32 @@
 import nbformat
 import pytest
 
+from browsing import serving
 from editing import answer, beginning, download, result, says, set_parameter, write
+from released import small_site, working_copy
 
 pytestmark = pytest.mark.browser
 
 
-def test_a_reader_tries_a_chapter_hands_it_in_and_follows_a_race(reader, tmp_path):
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Just the tracker and one chapter, since the whole book takes minutes to build."""
+    return small_site(working_copy(tmp_path_factory.mktemp("walk")), chapter=True)
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    with serving(site) as root:
+        yield root
+
+
+def test_a_reader_follows_a_race_tries_a_chapter_and_hands_it_in(reader, tmp_path):
     page = reader.page
-    page.goto(f"{reader.address}book/index.html")
-    page.get_by_role("link", name="Read why").click()
+    reader.open("book/tracker.html")
+    assert "Kitty $10.25" in reader.press(7, 3, 10, 9, 7)
+
+    page.get_by_role("link", name="next One shot").click()
+    page.wait_for_url("**/best-of.html")
     assert "64.8%" in reader.text()
     assert "with 4 of 7" in reader.press("Best of 7")
 
@@ -19,11 +36,9 @@ def test_a_reader_tries_a_chapter_hands_it_in_and_follows_a_race(reader, tmp_pat
     assert result(cell) == "10000"
     set_parameter(page, "p = 0.4")
     says(page.locator(".hs-answer:visible"), "take one shot")
-    assert "Right" in answer(box := page.locator(".tag_answer").first, "16%")
+    box = page.locator(".tag_answer").first
+    assert "Right" in answer(box, "16%")
     page.reload()
     says(box, "Right: it is 16%")
     result(cell)
     assert "| 1 | Right |" in nbformat.read(download(page, "Ana", tmp_path), 4).cells[1].source
-
-    reader.open("book/tracker.html")
-    assert "Kitty $10.25" in reader.press(7, 3, 10, 9, 7)
