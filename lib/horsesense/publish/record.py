@@ -96,7 +96,8 @@ class Record:
 
     def write(self, path: Path) -> None:
         """Save it as JSON."""
-        path.write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+        stored = {"format": "horsesense-record", "version": 1} | asdict(self)
+        path.write_text(json.dumps(stored, indent=1), encoding="utf-8")
 
 
 def read_record(path: Path) -> Record | None:
