@@ -7,7 +7,7 @@ import pytest
 
 from horsesense.publish.chapters import Chapter, chapter_names
 from horsesense.publish.dealing import fill_blanks, hand_for
-from horsesense.publish.record import Record
+from horsesense.publish.record import Deal, Record
 from horsesense.publish.roster import read_roster
 from horsesense.publish.students import Student, take_seats, told_apart
 
@@ -36,7 +36,7 @@ def test_a_name_is_the_same_however_it_is_written(spelling):
 def dealt(name, *sets):
     seats = take_seats([Student("Ana", values) for values in sets], [])
     given = list(zip(seats, sets, strict=True))
-    return fill_blanks(Chapter(name), given, Record(), vary=True, seed=None, keys=False)
+    return fill_blanks(Chapter(name), given, Record(), Deal(name, "0"), vary=True, sheet="")
 
 
 def test_what_is_given_is_not_varied():
@@ -156,3 +156,48 @@ def test_what_was_dealt_stands_when_a_chapter_offers_other_values(room, monkeypa
     room.enrol("Cy Okoro", "Bo Chen", "Ana López")
     room.make(*SHEETS)
     assert room.column("p") == before | {"Cy Okoro": "0.99"}
+
+
+@exhaustive
+@pytest.mark.parametrize(
+    ("roster", "slip"),
+    [
+        (["Ana López", "Bo Chen", "Di Novak"], SHEETS),
+        (["Ana López", "Bo Chen", "Di Novak"], ["--worksheet"]),
+        (["Di Novak"], SHEETS),
+        (["Ana López"], ["--vary"]),
+    ],
+)
+def test_no_forgotten_option_parts_a_key_from_its_sheet(room, roster, slip):
+    room.make(*SHEETS, "-p", "need", 3, "-p", "of", 5)
+    handed_out = room.column("win_probability")
+    room.enrol(*roster)
+    room.make(*slip)
+    room.enrol("Di Novak", "Bo Chen", "Ana López")
+    assert "earlier worksheets: p, need and of." in room.make("--key")
+    assert room.column("win_probability").items() > handed_out.items()
+    late = room.rows()["Di Novak"]
+    assert (float(late["p"]), late["of"]) == (
+        hand_for(Chapter("best-of"), "Di Novak", "0")["p"],
+        "5",
+    )
+
+
+@exhaustive
+def test_sheets_with_other_numbers_say_so_and_the_earlier_ones_can_still_get_keys(room):
+    assert "has made no such worksheets" in room.make(*KEYS)
+    room.make(*SHEETS)
+    before, results = room.column("win_probability"), room.folder / "results.csv"
+    results.write_bytes(results.read_bytes() + b"My marks")
+    said = room.make(*SHEETS, "-p", "of", 4)
+    assert "other numbers than the earlier worksheets of Ana López" in said
+    assert f"Your own changes are in {room.folder / 'earlier-1' / 'results.csv'}" in said
+    room.folder /= "earlier-1"
+    room.make("--key")
+    assert room.column("win_probability") == before
+
+
+def test_an_error_names_what_was_dealt(room):
+    said = room.attempt(*SHEETS, "-p", "fees", "2,3,5", chapter="derby-kitty").stderr
+    assert "--vary or the folder supplied" in said
+    assert "scratches" in said.partition("supplied")[2]

@@ -170,7 +170,7 @@ def test_a_class_grows_in_place_and_one_who_left_comes_back(room):
     said = room.make(*SHEETS) + room.make(*KEYS)
     room.enrol("Cy Okoro", "Bo Chen", "Ana López")
     said += room.make(*SHEETS) + room.make(*KEYS) + room.make(*KEYS)
-    assert "earlier" not in said
+    assert "earlier-" not in said
     before = room.contents()
     room.enrol("Bo Chen", "Cy Okoro")
     room.make(*SHEETS)

@@ -137,15 +137,18 @@ def test_its_results_may_be_sorted_marked_and_saved_again(
     assert room.contents("earlier-1")["results.csv"] == marked
 
 
-def test_its_namesakes_are_taken_in_order_and_then_known_by_id(room, released):
+def test_its_namesakes_get_keys_that_say_the_id_is_a_guess(room, released):
     room.enrol("Bo Chen,7", "Bo Chen,8", header="name,id")
     released(*SHEETS)
     with (room.folder / "results.csv").open(encoding="utf-8-sig") as file:
-        first, second = (row["p"] for row in csv.DictReader(file))
-    assert "taken in the roster's order" in room.make(*KEYS)
-    room.enrol("Bo Chen,8", "Bo Chen,7", header="name,id")
-    assert "roster's order" not in room.make(*KEYS)
-    assert room.column("p") == {"Bo Chen (7)": first, "Bo Chen (8)": second}
+        chances = [float(row["p"]) for row in csv.DictReader(file)]
+    for rows in (("Bo Chen,8", "Bo Chen,7"), ("Bo Chen,7", "Bo Chen,8")):
+        room.enrol(*rows, header="name,id")
+        assert "match each to its key by its numbers" in room.make(*KEYS)
+        for number, p in enumerate(chances, 1):
+            key = room.text(f"0{number}-bo-chen-key.html")
+            assert "or a namesake (go by the numbers)" in key
+            assert f"You make {p:.0%}" in key
 
 
 def test_without_its_results_no_keys_are_guessed(room, released):

@@ -312,3 +312,19 @@ def test_a_tap_in_a_long_line_leaves_the_cursor_in_view(reader):
     assert 0 < x < PHONE["viewport"]["width"]
     page.keyboard.type("@")
     assert re.search(r" in r?a?n?g?e?@", editor.inner_text())
+
+
+def test_typing_that_begins_before_the_editor_has_come_goes_on_in_its_place(browser, address):
+    with browser.new_context(service_workers="block") as context:
+        page, held = context.new_page(), []
+        page.route("**/editor/editor.js", lambda route: held.append(route))
+        page.goto(address + BEST_OF)
+        cell = beginning(page, "best-of", "played =")
+        with page.expect_request("**/editor/editor.js"):
+            cell.get_by_role("textbox").click()
+        page.keyboard.press("ControlOrMeta+End")
+        page.keyboard.type("\npri")
+        held[0].continue_()
+        expect(cell.locator(".cm-content")).to_be_focused()
+        page.keyboard.type("nt(42)")
+        expect(cell.locator(".cm-line").last).to_have_text("print(42)")

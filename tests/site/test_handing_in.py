@@ -57,7 +57,7 @@ def test_answers_to_another_link_are_not_handed_in_and_can_be_cleared(reader):
     assert "Right" in answer(box, "25%")
     reader.open(BEST_OF)
     press(page, "Download my work")
-    says(page.locator(".hs-hand-in"), "marked for other numbers")
+    says(page.locator(".hs-hand-in"), "Not saved: you answered exercise 1 for other numbers")
     page.once("dialog", lambda dialog: dialog.accept())
     with page.expect_navigation():
         press(page, "Start afresh")

@@ -23,9 +23,10 @@ OLD_KEYS = json.loads((STATIC / "cell-keys-v1.json").read_text(encoding="utf-8")
 
 # Each text on the page: where it is, the questions that it is shown with, and if it has a mark.
 FOUND = """() => {
+    const words = element => element.textContent.replace(/^\\d+\\. /, "");
     const wording = cell => {
         while (!cell.matches(".tag_exercise")) cell = cell.previousElementSibling;
-        return cell.querySelector(".hs-exercise p").textContent.replace(/^\\d+\\. /, "");
+        return words(cell.querySelector(".hs-exercise p"));
     };
     const typed = [...document.querySelectorAll("[data-cell]:has(.hs-run)")].map(cell => {
         const asked = cell.matches(".tag_answer, .tag_attempt");
@@ -38,7 +39,7 @@ FOUND = """() => {
     });
     const earlier = [...document.querySelectorAll(".hs-earlier")].map(card => {
         const cell = card.closest("[data-cell]");
-        const quoted = [...card.querySelectorAll("blockquote")].map(each => each.textContent);
+        const quoted = [...card.querySelectorAll("blockquote")].map(words);
         return [card.querySelector("pre").textContent, {
             place: cell ? JSON.parse(cell.dataset.cell).id : "the end",
             questions: !quoted.length && cell?.matches(".tag_attempt") ? [wording(cell)] : quoted,
@@ -76,6 +77,19 @@ def test_what_a_release_stored_is_with_its_own_question_or_cell(reader, release,
     assert [key for key in keys if ":cell:v2:" not in key] == []
     reader.page.reload()
     assert reader.page.evaluate(FOUND) == found
+
+
+def test_an_answer_that_was_never_checked_is_put_back_by_its_reader(reader, tmp_path):
+    page, storage = reader.page, dict(RELEASED["14f44c9"]["best-of"]["storage"])
+    first = next(key for key, text in storage.items() if text == "7001")
+    second = next(key for key, text in storage.items() if text == "7002")
+    stale = {first: "36%", f"mark-{first}": storage[f"mark-{first}"]}  # changed since its mark
+    open_with(reader, "best-of", stale | {second: "48%"})
+    press(page, "It was for exercise 2")
+    expect(page.get_by_label("Your answer").nth(1)).to_have_value("48%")
+    expect(page.locator("#earlier-work")).to_have_count(0)
+    cover = nbformat.read(download(page, "Ana", tmp_path), 4).cells[1].source
+    assert "| 1 | Not checked |\n| 2 | Not checked |" in cover
 
 
 def test_work_whose_cell_is_unknown_is_kept_until_it_is_discarded(reader, axe):

@@ -116,6 +116,9 @@ def judge_number(text: str, answer: float, unit: str, side: str = "") -> Verdict
     if side and bound and bound != side:
         return False, f"Not yet: think again about whether it is {bound} that number."
     value = _likeliest(values, answer)
+    one_in_so_many = unit == "%" and found["top"] == "1" and found["bottom"] and answer
+    if one_in_so_many and _near_enough(1 / value, 1 / answer, ""):  # it is the 45 that was rounded
+        value = answer
     right, said = _compared(value, answer, unit)
     if len(values) > 1:
         said += f" Your {found['top']} was read as {figure_of(value, unit)}."

@@ -5,7 +5,7 @@ from random import Random
 
 from horsesense.publish.chapters import Chapter
 from horsesense.publish.parameter_files import Values
-from horsesense.publish.record import Deal, Entry, Record
+from horsesense.publish.record import Deal, Record
 from horsesense.publish.students import Seat, name_key
 
 _USUAL_SEED = "0"
@@ -40,18 +40,15 @@ def _came_from(deal: Deal, seed: str, chapter: Chapter, given: dict[str, Values]
     return False
 
 
-def _deal_for(
-    chapter: Chapter, seed: str | None, record: Record, given: dict[str, Values]
-) -> tuple[Deal, bool]:
-    """The deal with this seed, or else the one in use, and whether the seed has changed it."""
+def deal_for(chapter: Chapter, seed: str | None, record: Record, given: dict[str, Values]) -> Deal:
+    """The deal with this seed, or else the one in use. It is the one in use from now on."""
     earlier = [deal for deal in reversed(record.deals) if deal.chapter == chapter.name]
-    if seed is None:
-        return (earlier[0] if earlier else Deal(chapter.name, _USUAL_SEED)), False
-    for deal in earlier:
-        if _came_from(deal, seed, chapter, given):
-            deal.seed = seed
-            return deal, deal is not earlier[0]
-    return Deal(chapter.name, seed), True
+    fitting = (each for each in earlier if seed is None or _came_from(each, seed, chapter, given))
+    deal = next(fitting, Deal(chapter.name, _USUAL_SEED))
+    if seed is not None:
+        deal.seed = seed
+    record.deals = [other for other in record.deals if other is not deal] + [deal]
+    return deal
 
 
 def _hand_of(seat: Seat, deal: Deal, chapter: Chapter, record: Record) -> Values:
@@ -63,14 +60,14 @@ def _hand_of(seat: Seat, deal: Deal, chapter: Chapter, record: Record) -> Values
     return hand_for(chapter, seat.name, deal.seed or _USUAL_SEED) | earlier
 
 
-def _shared(sheets: list[Entry]) -> Values:
+def _shared(sheets: list[Values]) -> Values:
     """The values that were set for the whole class."""
     if len(sheets) < 2:
         return {}
     return {
         name: value
-        for name, value in sheets[0].values.items()
-        if all((name, value) in sheet.values.items() for sheet in sheets)
+        for name, value in sheets[0].items()
+        if all((name, value) in sheet.items() for sheet in sheets)
     }
 
 
@@ -83,27 +80,28 @@ def fill_blanks(
     chapter: Chapter,
     given: list[tuple[Seat, Values]],
     record: Record,
+    deal: Deal,
     *,
     vary: bool,
-    seed: str | None,
-    keys: bool,
+    sheet: str,
 ) -> list[Values]:
-    """Each student's values. What is dealt is noted in the record.
+    """Each student's values. What is dealt is noted in the deal.
 
-    For what was not given, a key takes what its worksheet has, unless a new seed deals afresh.
+    For what was not given, a sheet or a key takes what the student's last worksheet had, so that
+    a forgotten option changes nobody's numbers. A newcomer gets what the class has in common.
     """
-    deal, afresh = _deal_for(chapter, seed, record, {seat.number: own for seat, own in given})
-    sheets = record.worksheets(chapter.name) if keys and not afresh else {}
+    sheets = deal.sheets if sheet else {}
     shared = _shared(list(sheets.values()))
+    if vary and sheet == "worksheet" and not deal.varied:  # they were all the same until now
+        sheets = {}
+    dealing = vary or (bool(sheet) and deal.varied)
     filled = []
     for seat, values in given:
         offered = shared
         if seat.number in sheets:
-            offered = sheets[seat.number].values
-        elif vary:
+            offered = sheets[seat.number]
+        elif dealing:
             deal.hands[seat.number] = _hand_of(seat, deal, chapter, record)
             offered = shared | deal.hands[seat.number]
         filled.append(_filled(chapter, values, offered))
-    if deal.hands:
-        record.deals = [other for other in record.deals if other is not deal] + [deal]
     return filled

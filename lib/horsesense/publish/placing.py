@@ -14,6 +14,7 @@ class Plan(NamedTuple):
 
     moves: list[Move]
     aside: list[Path]
+    edited: list[Path]  # those of them that somebody has changed since they were written
 
 
 def _free_name(folder: Path) -> Path:
@@ -29,6 +30,7 @@ def plan(draft: Path, new: Batch, record: Record, record_name: str) -> Plan:
     """
     folder = draft.parent
     new.files = {path.name: digest(path) for path in sorted(draft.iterdir())}
+    written_as = {name: each for old in record.batches for name, each in old.files.items() if each}
     staying = [old for old in record.batches if old.stays_beside(new)]
     repeated: dict[str, str] = {}
     leaving: set[str] = set()
@@ -49,6 +51,11 @@ def plan(draft: Path, new: Batch, record: Record, record_name: str) -> Plan:
             needless = path.exists() and digest(path) in (written, repeated.get(name))
             moves.append(Move(path, None if needless else earlier / name))
     aside = [move.target for move in moves if move.target]
+    edited = [
+        path
+        for path in aside
+        if path.name in written_as and digest(folder / path.name) != written_as[path.name]
+    ]
     moves += [Move(draft / name, folder / name) for name in new.files]
 
     record.batches = [*staying, new]
@@ -56,4 +63,4 @@ def plan(draft: Path, new: Batch, record: Record, record_name: str) -> Plan:
     if (folder / record_name).exists():
         moves.append(Move(folder / record_name, None))
     moves.append(Move(draft / record_name, folder / record_name))
-    return Plan(moves, aside)
+    return Plan(moves, aside, edited)

@@ -71,11 +71,19 @@ class Batch:
 
 @dataclass
 class Deal:
-    """What ``--vary`` gave to each seat. The seed is None if the folder did not note it."""
+    """What a class was given for a chapter, by seat. It outlasts the files.
+
+    `hands` are what ``--vary`` dealt, and `sheets` the values of each student's last worksheet,
+    which were `varied` or not. The seed is None if the folder did not note it, and seats are
+    `unsure` if it did not note which of two namesakes they were.
+    """
 
     chapter: str
     seed: str | None
     hands: dict[str, Values] = field(default_factory=dict)
+    sheets: dict[str, Values] = field(default_factory=dict)
+    varied: bool = False
+    unsure: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -85,14 +93,6 @@ class Record:
     seats: list[Seat] = field(default_factory=list)
     deals: list[Deal] = field(default_factory=list)
     batches: list[Batch] = field(default_factory=list)
-
-    def worksheets(self, chapter: str) -> dict[str, Entry]:
-        """The chapter's worksheets that are in the folder, by seat."""
-        found: dict[str, Entry] = {}
-        for batch in self.batches:
-            if (batch.chapter, batch.kind) == (chapter, "worksheet"):
-                found |= batch.entries
-        return found
 
     def write(self, path: Path) -> None:
         """Save it as JSON."""

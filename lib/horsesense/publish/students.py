@@ -93,20 +93,13 @@ def take_seats(students: list[Student], seats: list[Seat]) -> list[Seat]:
     return [found[place] for place in range(len(students))]
 
 
-def doubts(students: list[Student], seats: list[Seat]) -> list[str]:
-    """A sentence for each name that does not say who is meant, among `seats` not yet taken."""
+def doubts(students: list[Student]) -> list[str]:
+    """A sentence for each name that does not say who is meant."""
     said = []
     for title, rows in Counter(told_apart(students)).items():
         if rows > 1:
             said.append(
                 f"{rows} rows are named {title}, so their sheets have the same name on them. To "
                 "tell them apart, give the roster a column titled id or email."
-            )
-    known_by_name = Counter(same_name(seat.name) for seat in seats if not seat.ids)
-    for name in dict.fromkeys(student.name for student in students if student.ids):
-        if known_by_name[same_name(name)] > 1:
-            said.append(
-                f"The earlier sheets for {name} have no id, so they were taken in the roster's "
-                "order. Match each to its key by the numbers on it."
             )
     return said

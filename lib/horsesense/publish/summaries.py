@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pypdf import PdfWriter
@@ -24,6 +24,7 @@ class Job:
     name: str
     values: Values
     file: str
+    filled: list[str] = field(default_factory=list)  # the values that were dealt or remembered
     report: Report | None = None
     error: Exception | None = None
 

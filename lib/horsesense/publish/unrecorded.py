@@ -1,6 +1,7 @@
 """The record of a folder that has none, as version 1.1 left it, from results.csv and file names."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from horsesense._core.checks import InputError
@@ -74,7 +75,7 @@ def _entry(row: _Row, chapter: Chapter) -> Entry:
     return Entry(chapter.changed(_settings(row, chapter)), answers)
 
 
-def _deals(chapter: Chapter, settings: dict[str, Values]) -> list[Deal]:
+def _deal(chapter: Chapter, settings: dict[str, Values], seats: list[Seat], sheets: bool) -> Deal:
     """What differs from one student to the next was dealt."""
     deal = Deal(chapter.name, None)
     for name in chapter.choices:
@@ -85,7 +86,12 @@ def _deals(chapter: Chapter, settings: dict[str, Values]) -> list[Deal]:
         if len(seen) > 1:
             for number, value in column.items():
                 deal.hands.setdefault(number, {})[name] = value
-    return [deal] if deal.hands else []
+    if sheets:
+        deal.sheets = {number: chapter.changed(values) for number, values in settings.items()}
+        deal.varied = bool(deal.hands)
+        names = Counter(name_key(seat.name) for seat in seats)
+        deal.unsure = [seat.number for seat in seats if names[name_key(seat.name)] > 1]
+    return deal
 
 
 def _batches(chapter: Chapter, rows: dict[str, _Row], present: list[str]) -> list[Batch]:
@@ -136,4 +142,6 @@ def record_from_results(folder: Path, names: list[str]) -> Record:
     seats = [_seat(row, stem) for stem, row in rows.items()]
     settings = {stem.partition("-")[0]: _settings(row, chapter) for stem, row in rows.items()}
     seats.sort(key=lambda seat: int(seat.number))
-    return Record(seats, _deals(chapter, settings), _batches(chapter, rows, present))
+    batches = _batches(chapter, rows, present)
+    sheets = any(batch.kind != "report" for batch in batches)
+    return Record(seats, [_deal(chapter, settings, seats, sheets)], batches)

@@ -154,18 +154,28 @@ class Editable extends Cell {
     );
     let released = null; // a click or a drag must first have placed the cursor
     block.addEventListener("mousedown", () => (released = new Promise((go) => addEventListener("mouseup", go, { once: true }))));
+    const caretAt = (node, offset) => {
+      const caret = document.createRange();
+      caret.setStart(block, 0);
+      if (block.contains(node)) caret.setStart(node, offset);
+      return caret;
+    };
+    // A browser may make a new line of an element, which has no text, so a place is found by marking it.
+    const placeOf = (caret) => {
+      const marker = document.createTextNode("\uE000");
+      caret.insertNode(marker);
+      const place = this.text.get().indexOf(marker.data);
+      marker.remove();
+      return place;
+    };
     const takeOver = async () => {
       const { edit } = await import(new URL("editor/editor.js", here));
       await released;
       await new Promise((go) => setTimeout(go));
       const [doc, chosen, { scrollLeft }] = [this.text.get(), getSelection(), block];
-      const place = (node, offset) => {
-        const before = document.createRange();
-        before.setStart(block, 0);
-        if (block.contains(node)) before.setEnd(node, offset);
-        return Math.min(before.toString().length, doc.length);
-      };
-      const selection = { anchor: place(chosen.anchorNode, chosen.anchorOffset), head: place(chosen.focusNode, chosen.focusOffset) };
+      const ends = [caretAt(chosen.anchorNode, chosen.anchorOffset), caretAt(chosen.focusNode, chosen.focusOffset)];
+      const [anchor, head] = ends.map((caret) => Math.min(placeOf(caret), doc.length));
+      const selection = { anchor, head };
       const focused = document.activeElement === block;
       this.text = edit({ parent: this.input, doc, selection, label, changed: () => this.changed() });
       block.closest(".cell_input > *").remove();

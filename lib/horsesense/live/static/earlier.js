@@ -6,9 +6,14 @@ function earlierWork() {
   return keys.sort().map((key) => ({ key, ...savedWork(key) })).filter(({ text }) => text !== undefined);
 }
 
+function numbered(question) {
+  const box = withRole("answer").find(({ subject }) => subject.question === question);
+  return box ? `${box.label}. ${question}` : question;
+}
+
 // The question that some work was for, and a few words to introduce it.
 function occasion({ question, asked, candidates }) {
-  if (candidates) return ["You typed this for one of these two questions. The edition that saved it did not record which.", candidates];
+  if (candidates) return ["You typed this for one of these two questions. The edition that saved it did not record which.", candidates.map(numbered)];
   if (question) return ["You wrote this for a question that has since changed or gone.", [asked ?? question]];
   return ["You wrote this in a cell that has since changed or gone.", []];
 }
@@ -29,19 +34,30 @@ function card(work, lead, questions, ...buttons) {
   );
 }
 
-function offer(work, cell) {
-  const use = () => {
-    if (cell.edited && !confirm("Replace what you have typed in this cell with your earlier edit?")) return;
+// A button that moves some work into a cell.
+function taker(work, cell, words) {
+  const take = () => {
+    if (cell.edited && !confirm("Replace what you have typed there with this earlier work?")) return;
     cell.put(work.text);
     cell.changed();
     if (!cell.unsaved) storage.remove(work.key);
     showEarlierWork();
     cell.buttons.run.focus();
   };
+  return make("button", { onclick: take }, words);
+}
+
+function offer(work, cell) {
   const reworded = work.question !== cell.subject.question;
   const lead = reworded ? "You wrote this for an earlier wording of the question." : "You wrote this when the cell began with other code.";
-  cell.root.append(card(work, lead, reworded ? [work.asked ?? work.question] : [], make("button", { onclick: use }, "Use my edit")));
+  cell.root.append(card(work, lead, reworded ? [work.asked ?? work.question] : [], taker(work, cell, "Use my edit")));
   cell.unfold();
+}
+
+// Only the reader knows which of two questions it was for.
+function claims(work) {
+  const boxes = withRole("answer").filter(({ subject }) => work.candidates?.includes(subject.question));
+  return boxes.map((box) => taker(work, box, `It was for exercise ${box.label}`));
 }
 
 function cellFor({ id, question, book }) {
@@ -55,13 +71,13 @@ function showEarlierWork() {
   for (const work of earlierWork()) {
     const cell = cellFor(work);
     if (cell) offer(work, cell);
-    else homeless.push(card(work, ...occasion(work)));
+    else homeless.push(card(work, ...occasion(work), ...claims(work)));
   }
   if (!homeless.length) return;
   const heading = make("h2", {}, "Your work from an earlier edition");
   document.querySelector("article.bd-article > section").append(make("section", { id: "earlier-work" }, heading, ...homeless));
   const link = make("a", { href: "#earlier-work" }, "at the chapter’s end");
-  const notice = make("p", { className: "hs hs-see-earlier" }, "The book has changed, and some of your work is now ", link, ".");
+  const notice = make("p", { className: "hs hs-see-earlier" }, "Some of your work from an earlier edition is ", link, ".");
   withRole("exercise")[0]?.root.before(notice);
 }
 

@@ -60,8 +60,11 @@ function downloadWork(said, student) {
     opening[0].unfold();
     return (said.textContent = jobs.length ? "Wait for the running cell, or stop it." : "First run your parameters, at the top of the page, so that the questions and marks are yours.");
   }
-  const others = cells.filter((cell) => cell.mark && cell.edited && cell.verdict.hidden && cell.ranAs === null && cell.asked !== cell.wording);
-  if (others.length) return (said.textContent = "Some of your answers were marked for other numbers. Open your own link again, or check them again here.");
+  const others = cells.filter((cell) => cell.mark && cell.edited && cell.asked && cell.asked !== cell.wording);
+  if (others.length) {
+    const which = `exercise${others.length > 1 ? "s" : ""} ${listed(others.map(({ label }) => label)).join("")}`;
+    return (said.textContent = `Not saved: you answered ${which} for other numbers. Open your own link again, or check ${others.length > 1 ? "them" : "it"} again here.`);
+  }
   if (!student) return (said.textContent = "Type your name first.");
   const [title, ...rest] = notebook.cells.flatMap(handedIn);
   const work = { ...notebook, cells: [title, cover(student), ...rest, ...appendix()] };
