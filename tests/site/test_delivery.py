@@ -305,6 +305,8 @@ def test_a_phone_with_a_released_copy_upgrades_and_keeps_all(context, site, tmp_
                 attempt.locator(".cm-content"),
                 f"check_{5 if release == RELEASES[1] else 7}(lambda p: True)",
             )
+        if release == "14f44c9":  # which keeps only what is visited
+            kept(page, "cells")
         reader.open(TRACKER)
         reader.unfold()
         reader.type("names", "Ann\nBo")
@@ -318,7 +320,9 @@ def test_a_phone_with_a_released_copy_upgrades_and_keeps_all(context, site, tmp_
         page.reload()
         reader.saved_offline()
         now = page.evaluate("caches.keys()")
-        assert not [name for name in old if "-site" in name and name in now]
+        # The last release's cache is today's, and is brought up to date in place.
+        kept_on = [name for name in old if "-site" in name and name in now]
+        assert len(kept_on) == (release == "14f44c9")
     page.reload()
     assert "Rolls (2): 7, 4" in reader.text()
     assert reader.panel.locator(".hs-money table").inner_text() == money
