@@ -64,6 +64,7 @@ def open_with(reader, name, storage):
 )
 def test_what_a_release_stored_is_with_its_own_question_or_cell(reader, release, name):
     saved = RELEASED[release][name]
+    assert set(saved["questions"]) <= set(saved["storage"].values())
     open_with(reader, name, saved["storage"])
     found = reader.page.evaluate(FOUND)
     for key, text in saved["storage"].items():
