@@ -1,4 +1,4 @@
-"""Small sites of the released versions, from the repository's history, and of today's."""
+"""Copies of the released versions and of today's, and small sites built from them."""
 
 import io
 import os
@@ -14,8 +14,8 @@ from support import ROOT
 RELEASES = ("c9aeba7", "eadff3e", "14f44c9")
 
 
-def released_site(folder, release, chapter=False):
-    """Build a site that holds just the tracker, and perhaps a chapter, and return where it is."""
+def released_copy(folder, release):
+    """Unpack a release into a folder."""
     command = ["git", "archive", release]
     run = shutil.which("git") and subprocess.run(
         command, cwd=ROOT, capture_output=True, check=False
@@ -24,7 +24,12 @@ def released_site(folder, release, chapter=False):
         pytest.skip(f"this copy lacks the history back to {release}")
     with tarfile.open(fileobj=io.BytesIO(run.stdout)) as tar:
         tar.extractall(folder, filter="data")
-    return small_site(folder, chapter)
+    return folder
+
+
+def released_site(folder, release, chapter=False):
+    """Build a release's small site, and return where it is."""
+    return small_site(released_copy(folder, release), chapter)
 
 
 def working_copy(folder):

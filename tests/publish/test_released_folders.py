@@ -1,18 +1,15 @@
 """A folder that version 1.1.0 made, which has only its results.csv and its files' names."""
 
 import csv
-import io
 import os
 import re
-import shutil
 import subprocess
 import sys
-import tarfile
 
 import pytest
 
 from horsesense.publish.chapters import Chapter, chapter_names
-from support import ROOT
+from released import released_copy
 
 pytestmark = pytest.mark.exhaustive
 RELEASE = "14f44c9"
@@ -23,15 +20,7 @@ CHANGED = ["Late Comer", "=1+1", "Łukasz Nowak", "李明", "Ana López"]
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    command = ["git", "archive", RELEASE]
-    run = shutil.which("git") and subprocess.run(
-        command, cwd=ROOT, capture_output=True, check=False
-    )
-    if not run or run.returncode:
-        pytest.skip(f"this copy lacks the history back to {RELEASE}")
-    with tarfile.open(fileobj=io.BytesIO(run.stdout)) as tar:
-        tar.extractall(folder := tmp_path_factory.mktemp("release"), filter="data")
-    return folder
+    return released_copy(tmp_path_factory.mktemp("release"), RELEASE)
 
 
 @pytest.fixture

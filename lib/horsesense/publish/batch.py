@@ -107,8 +107,7 @@ def _remember(deal: Deal, jobs: list[Job], order: Order) -> None:
     deal.varied = deal.varied or order.vary
     for job in jobs:
         if job.report:
-            plain = {name: order.chapter.plain(name, value) for name, value in job.values.items()}
-            deal.sheets[job.number] = plain
+            deal.sheets[job.number] = order.chapter.all_plain(job.values)
 
 
 def _run(order: Order, jobs: list[Job], draft: Path, drawn: Path | None) -> None:

@@ -107,10 +107,14 @@ class Chapter:
                 return chance(text, name) if "%" in text else number(text, name, -1e15, 1e15)
         return text
 
+    def all_plain(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Each of the values as `plain` gives it."""
+        return {name: self.plain(name, value) for name, value in values.items()}
+
     def changed(self, values: dict[str, Any]) -> dict[str, Any]:
         """The plain values that are not the defaults. Sets that mean the same have the same."""
-        plain = {name: self.plain(name, value) for name, value in values.items()}
-        defaults = {name: self.plain(name, self.parameters[name].default) for name in values}
+        plain = self.all_plain(values)
+        defaults = self.all_plain({name: self.parameters[name].default for name in values})
         return {name: value for name, value in plain.items() if value != defaults[name]}
 
     def shown(self, name: str, value: object) -> str:

@@ -92,8 +92,7 @@ def _index(
 def _results(chapter: Chapter, jobs: list[Job]) -> str:
     rows = []
     for job in jobs:
-        settings = chapter.settings(job.values)
-        row = {name: chapter.plain(name, value) for name, value in settings.items()}
+        row = chapter.all_plain(chapter.settings(job.values))
         if job.report:
             row |= job.report.numbers
         rows.append({"name": job.title} | row)

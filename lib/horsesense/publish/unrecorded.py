@@ -66,7 +66,7 @@ def _chapter_of(columns: set[str]) -> Chapter:
 def _settings(row: _Row, chapter: Chapter) -> Values:
     filled = {name: row[name] for name in chapter.parameters if row.get(name)}
     names = [name for name in chapter.settings(filled) if name in row]
-    return {name: chapter.plain(name, filled.get(name)) for name in names}
+    return chapter.all_plain({name: filled.get(name) for name in names})
 
 
 def _entry(row: _Row, chapter: Chapter) -> Entry:
