@@ -103,7 +103,7 @@ class Reader:
             "console", lambda m: m.type == "error" and self.trouble.append(f"{m.text} {m.location}")
         )
         self.page.on("request", self._check)
-        self.panel, self._last_tap = self.page.locator("[data-panel]"), (None, 0)
+        self.panel, self._last_tap = self.page.locator("[data-panel]").first, (None, 0)
 
     def _check(self, request):
         if not request.url.startswith((self.address, "data:", "blob:")):
@@ -114,8 +114,9 @@ class Reader:
         return self.text()
 
     def text(self):
-        """The panel's text, once Python has answered everything, less news of its saving."""
-        self.page.wait_for_selector("[data-panel][data-state=ready]:not([data-busy])")
+        """The first panel's text, once all is answered and replayed, less news of its saving."""
+        idle = self.page.locator("[data-state=ready]:not([data-busy], [data-replaying])")
+        self.panel.and_(idle).wait_for()
         return _SAVING.sub("", " ".join(self.panel.inner_text().split()))
 
     def saved_offline(self):

@@ -137,7 +137,7 @@ def outputs_of(name):
             "making 63.2% of all your shots, and a steady shooter who does that wins 69.3%",
         ),
         ("what-if", "40% 35.2% 38.3% 60% 64.8% 61.7%"),
-        ("derby-odds", "it averages 96, give or take 21.9"),
+        ("derby-odds", "with 16 steps, takes 96 rolls, give or take 23%"),
         ("derby-odds", "5 0 6 0 7 0 8 0 9 0"),
         ("derby-kitty", "[2, 6, 8, 7]: $29.01 [11, 3, 12, 2]: $15.59"),
         ("derby-race", "2 4 15% 24% 7 11 10% 20% 12 12 19% 41% 17 11 25% 41% 22 12 30% 64% 28 12"),

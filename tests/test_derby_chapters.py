@@ -93,7 +93,7 @@ def test_a_finished_race_has_outsiders_with_no_chance_who_were_not_scratched():
     _, names = run("odds", "cell-3 cell-4", **finished)
     assert (names["high"], names["low"]) == ("100%", "0%")
     odds = find("derby-odds")
-    assert odds.result(odds.changed({}, finished)).count(">out<") == len(FOUR)
+    assert odds.page(odds.changed({}, finished)).count(">scratched<") == len(FOUR)
 
 
 @pytest.mark.parametrize(

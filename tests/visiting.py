@@ -24,7 +24,8 @@ class Visit:
             )
         )
         self.params, self.refused, self.store = reply["params"], reply["refused"], reply["store"]
-        return text_of(reply["html"])
+        self.html = reply["html"]
+        return text_of(self.html)
 
     def type(self, fields):
         """Several fields at once, as the page sends them."""

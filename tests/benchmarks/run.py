@@ -8,16 +8,18 @@ import tempfile
 import time
 import tracemalloc
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
 from horsesense import best_of, derby, horse
 from horsesense.derby.exact.quadrature import laguerre
+from horsesense.derby.rules import roll
 from horsesense.publish.pdf import find_chromium
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-from benchmarks import baselines, in_browser
+from benchmarks import baselines, in_browser, watching
 from released import RELEASES, released_site
 from support import INPUTS
 
@@ -53,6 +55,13 @@ def speeds():
     assert abs(races.mean_kitty.errors_from(kitty)) < 6
     yield ratio("100,000 races / drawing their rolls", ours, draw)
     yield ratio("plain loop / 100,000 races", loop, ours)
+
+    start, random = derby.Race(), Random(1)
+    ours, _ = timed(lambda: [start.play(random, to_finish=True) for _ in range(1000)], 7)
+    loop, _ = timed(lambda: baselines.plain_races(1000), 7)
+    dice, _ = timed(lambda: [roll(random) for _ in range(58_500)], 7)  # with the scratching
+    yield ratio("1,000 races by Race.play / plain loop", ours, loop)
+    yield ratio("the same / rolling their dice", ours, dice)
 
     p = np.linspace(0, 0.99, 50)
     ours, grid = timed(lambda: horse.simulate_grid(p, p, max_turns=200, rng=1), 3)
@@ -185,6 +194,7 @@ def end_to_end():
                 released_site(Path(folder, "released"), RELEASES[-1]),
                 chromium,
             )
+            yield from watching.measure(Path(folder, "site"), chromium)
         else:
             yield "panels", "not measured, because Chromium was not found"
 

@@ -4,8 +4,9 @@ from random import Random
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from horsesense import derby
+from horsesense import InputError, derby
 from horsesense._core.estimate import from_count
 from horsesense.derby import HORSES, WAYS, Game, Race, Rules, Table
 from support import assert_within_noise, races
@@ -93,3 +94,17 @@ def test_memory_beyond_the_results_is_flat():
         return peak - 7 * games
 
     assert extra(1_500_000) < 1.5 * extra(150_000)
+
+
+@given(races(), st.integers(0, 999))
+def test_playing_to_the_finish_is_playing_throw_by_throw(start, seed):
+    race, random = start, Random(seed)
+    while not race.winner:
+        race = race.play(random)
+        checked = Race(race.scratches, race.rolls, race.rules)
+        assert (race, race.fees, race.steps_left) == (checked, checked.fees, checked.steps_left)
+    finished = start.play(rng=seed, to_finish=True)
+    assert (finished, finished.winner, finished.kitty) == (race, race.winner, race.kitty)
+    assert finished.play(to_finish=True) == finished
+    with pytest.raises(InputError, match="after the finish"):
+        finished.play()

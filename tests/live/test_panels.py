@@ -65,12 +65,6 @@ def test_a_widget_changes_several_parameters_at_once():
     assert (tracker.scratches, tracker.rolls) == ([], [])
 
 
-def test_played_games_add_up_and_start_again_with_new_settings():
-    visit = Visit("best-of", p=1)
-    assert "Won in 1,101 games Exact one shot 100.0% ± 0.0% 100%" in visit.do("play", 1, 100, 1000)
-    assert "Won in" not in visit.do("p", 0.5)
-
-
 def test_the_coach():
     visit = Visit("coach")
     assert "Call left-hand layup. Your chance to win is 72.6%" in visit.do("caller", 1)
@@ -161,9 +155,11 @@ def test_an_edit_in_the_coach_is_for_the_shot_that_it_names():
 
 def test_the_board_designer_shows_the_board_and_the_fees_that_it_was_given():
     visit = Visit("derby-board", board=[3, 6, 8, 11, 14, 16, 14, 11, 8, 6, 5], fees=[2, 5, 7, 9])
-    assert "12 : 3 and 5 steps" in visit.do("scratch_count", 3).replace("12:", "12 :")
+    visit.do("scratch_count", 3)
+    assert 'aria-valuetext="3 and 5 steps"' in visit.html
     assert visit.params["fees"] == [2, 5, 7]
-    assert "On the board 4, 6, 8, 10, 12, 13, 12," in visit.do("board", "4-6-8-10-12-13")
+    visit.do("board", "4-6-8-10-12-13")
+    assert "Lanes of 4, 6, 8, 10, 12, 13, 12," in visit.html
     assert "not '-6'" in visit.do("board", "4 -6 8 10 12 13")
 
 

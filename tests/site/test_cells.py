@@ -225,6 +225,7 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
 def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
     page = reader.page
     reader.open(ODDS)
+    reader.panel.get_by_label("Show the exact odds").check()
     wins, stated = beginning(page, "derby-odds", "winners ="), page.locator(".hs-answer:visible")
     said = set_parameter(page, "scratches = [2, 12]; fees = [1, 2]; games = 500; scratch = 7")
     assert "You have set scratches = [2, 12] and fees = [1, 2]." in said

@@ -29,7 +29,7 @@ def test_best_of(reader):
         reader.page.keyboard.press("ArrowLeft")
     assert percent(best_of.win_probability(0.55, 2, 7)) in reader.text()
     expect(slider).to_be_focused()
-    assert "Won in 1,101 games" in reader.press("Play 1", "Play 100", "Play 1,000")
+    assert "In 1,101 games" in reader.press("Play 1", "Play 100", "Play 1,000")
 
 
 def test_horse_explorers(reader):
@@ -61,6 +61,7 @@ def test_coach(reader):
 def test_odds_and_a_board_that_opens_in_the_tracker(reader):
     reader.open("notebooks/derby-odds.html")
     reader.press(6, 7, 8, 9)
+    reader.panel.get_by_label("Show the exact odds").check()
     reader.unfold()
     outlook = derby.forecast(derby.Race((6, 7, 8, 9), rules=derby.Rules(base=0.1)))
     assert (
@@ -68,11 +69,14 @@ def test_odds_and_a_board_that_opens_in_the_tracker(reader):
         in reader.type("base", "0,1")
     )
     reader.open("notebooks/derby-kitty.html")
+    reader.panel.get_by_label("Show the exact means").check()
     kitty = dollars(derby.forecast(derby.Race((7, 6))).expected_kitty)
     assert f"final kitty of {kitty}" in reader.press(7, 6)
     reader.open("notebooks/derby-board.html")
     board = derby.Board.rated(derby.Rules((4, 6, 8, 11, 14, 16)))
-    assert f"{100 * board.spread:.2f} points" in reader.slide("pair:2", 4)
+    tab_to(reader.field("pair:2"))
+    reader.page.keyboard.press("ArrowRight")
+    assert f"{100 * board.spread:.2f} points" in reader.text()
     assert "4 steps" in downloaded(reader, "drilling template").read_text()
     reader.panel.get_by_role("link", name="Open this board").click()
     reader.page.wait_for_url("**/tracker.html")

@@ -103,19 +103,22 @@ def test_each_page_on_a_phone(reader, name):
 @pytest.mark.parametrize(
     "name",
     [
+        "book/index",
         "book/tracker",
         "book/scorekeeper",
         *(f"notebooks/{n}" for n in chapter_names() if with_role(n, "panel")),
     ],
 )
 def test_panels_are_accessible_in_both_themes(reader, axe, name):
-    reader.open(f"{name}.html")
-    reader.unfold()
+    reader.page.goto(f"{reader.address}{name}.html")
+    if reader.panel.count():
+        reader.text()
+        reader.unfold()
     reader.page.evaluate(axe)
     for theme in ("light", "dark"):
         reader.page.emulate_media(color_scheme=theme)
         expect(reader.page.locator("html")).to_have_attribute("data-theme", theme)
-        found = reader.page.evaluate("axe.run('[data-panel]')")["violations"]
+        found = reader.page.evaluate("axe.run('.hs-panel')")["violations"]
         assert [
             (v["id"], v["nodes"][0]["html"])
             for v in found
@@ -123,7 +126,9 @@ def test_panels_are_accessible_in_both_themes(reader, axe, name):
         ] == []
     small = "all => all.filter(e => e.offsetWidth < 44 || e.offsetHeight < 44).map(e => e.name)"
     assert (
-        reader.panel.locator("button, a, input, select, textarea, summary").evaluate_all(small)
+        reader.page.locator(
+            ".hs-panel :is(button, a, input, select, textarea, summary)"
+        ).evaluate_all(small)
         == []
     )
 
@@ -131,8 +136,15 @@ def test_panels_are_accessible_in_both_themes(reader, axe, name):
 def test_the_front_page_menu_and_search(reader):
     page = reader.page
     page.goto(reader.address)
+    expect(page.get_by_role("button", name="Play 1", exact=True)).to_be_in_viewport(ratio=1)
+    for answer in ("20.1%", "9.3 turns", "50%"):
+        assert answer not in page.locator("article").inner_text()
+    for fold in page.get_by_text("Guess, and then see the answer").all():
+        fold.click()
+    for answer in ("20.1%", "9.3 turns", "50%"):
+        assert page.locator("article").inner_text().count(answer) == 1
     for name in ("Open the race tracker", "Keep score in HORSE"):
-        expect(page.get_by_role("link", name=name)).to_be_in_viewport()
+        expect(page.get_by_role("link", name=name)).to_be_visible()
     page.locator("button.primary-toggle:visible").click()
     page.get_by_role("link", name="Who wins HORSE?").locator("visible=true").click()
     expect(page).to_have_url(re.compile("horse-match"))

@@ -44,10 +44,12 @@ def plain_generator(rng: Seed, **synonym: Seed) -> Random:
         if value is not None and rng is not None:
             raise InputError(f"give rng or {name}, not both")
         given = rng if value is None else value
+    if isinstance(given, Random):
+        return given
     if isinstance(given, Integral):
         return Random(int(given))
     if isinstance(given, str | bytes | float | None):
         return Random(given)
-    # Python's own generators are used as they are, and so is the random module itself.
+    # The random module itself is used as it is, and so is anything like it.
     ours = hasattr(given, "random") and not type(given).__module__.startswith("numpy")
     return given if ours else _DrawnFromNumpy(given)

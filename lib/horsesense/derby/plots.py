@@ -3,7 +3,6 @@
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from math import comb
 from typing import Any
 
 import numpy as np
@@ -27,11 +26,12 @@ from horsesense._display.figures import (
     write,
 )
 from horsesense._display.palette import horse_colour, light
+from horsesense.derby.exact.alone import Alone
 from horsesense.derby.exact.boards import Board, unbeaten
 from horsesense.derby.exact.kitty import KittyDistribution
 from horsesense.derby.exact.odds import forecast, lasts_beyond
 from horsesense.derby.money import kitty_without
-from horsesense.derby.rules import HORSES, WAYS, Race, Rules, hand_of
+from horsesense.derby.rules import HORSES, Race, Rules, hand_of
 from horsesense.derby.simulate.races import Races
 
 __all__ = [
@@ -141,13 +141,13 @@ def finishing_times(
     """The roll on which some horses would finish alone, and when an unscratched race is decided."""
     ax = styled(ax, "Rolls to finish", "Chance per roll")
     steps = dict(zip(HORSES, rules.board, strict=True))
-    times = range(1, round(2.2 * max(36 * steps[h] / WAYS[h] for h in horses)) + 1)
+    times = range(1, round(2.2 * max(Alone(h, steps[h]).mean for h in horses)) + 1)
     race = Race(rules=replace(rules, fees=()))
     decided = 1 + bisect(times[:999], -0.05, key=lambda rolls: -lasts_beyond(rolls, race))
     ax.axvspan(0, decided, color=light("grid"), alpha=0.7, lw=0, label=f"95% end by roll {decided}")
     for horse in horses:
-        n, hit, colour = steps[horse], WAYS[horse] / 36, _colour(horse)
-        last = [comb(r - 1, n - 1) * hit**n * (1 - hit) ** max(r - n, 0) for r in times]
+        alone, colour = Alone(horse, steps[horse]), _colour(horse)
+        last = [alone.chance(rolls) for rolls in times]
         ax.plot(times, last, "--" if horse > 7 else "-", color=colour, lw=2, label=f"horse {horse}")
         ax.fill_between(times[:decided], last[:decided], color=colour, alpha=0.35, lw=0)
     ax.set(xlim=(0, times[-1]), ylim=(0, None))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from random import Random
 
 from horsesense._core.checks import (
     InputError,
@@ -40,6 +41,7 @@ FEES = (1, 2, 3, 4)
 MAX_STEPS = 60
 MAX_FEE = 20
 MAX_BASE = 1000
+DIE = (1, 2, 3, 4, 5, 6)
 _FACES = {"J": 11, "JACK": 11, "Q": 12, "QUEEN": 12, "T": 10}
 
 
@@ -69,6 +71,11 @@ def _base(value: object) -> float:
 def horses(values: object, name: str) -> tuple[int, ...]:
     """A valid list of totals of two dice."""
     return tuple(whole(value, name, 2, 12) for value in items(values))
+
+
+def roll(random: Random) -> int:
+    """The total of two dice."""
+    return random.choice(DIE) + random.choice(DIE)
 
 
 @dataclass(frozen=True)
@@ -262,20 +269,61 @@ class Race:
             return self.winner is None
         return total not in self.fees or self.rules.charges_repeats
 
-    def play(self, random: Seed = None, *, rng: Seed = None) -> "Race":
-        """The race after one more throw of the dice, or draw of a card."""
+    def play(self, random: Seed = None, *, rng: Seed = None, to_finish: bool = False) -> "Race":
+        """The race after one more throw of the dice, or draw of a card; or else at its finish.
+
+        Examples
+        --------
+        >>> finished = Race().play(rng=1, to_finish=True)
+        >>> finished.rolls[-1] == finished.winner
+        True
+        """
         random = plain_generator(rng, random=random)
-        while True:
-            if self.started or self.rules.scratch_by == "dice":
-                total = random.randint(1, 6) + random.randint(1, 6)
-            else:
-                total = random.choice(HORSES)
-            if self.started or self.accepts(total):
-                return self.after(total)
+        if self.winner:
+            return self if to_finish else self.after(roll(random))  # which is refused
+        scratches, fees = self._scratch(random, to_finish)
+        left = {horse: steps for horse, steps in self._steps_left.items() if horse not in fees}
+        rolls = self.rolls
+        if to_finish or self.started:
+            rolls += _run(left, random, to_finish)
+        # Checking these throws again would take many times as long as making them.
+        race = object.__new__(Race)
+        vars(race).update(
+            scratches=scratches, rolls=rolls, rules=self.rules, _fees=fees, _steps_left=left
+        )
+        return race
+
+    def _scratch(self, random: Random, to_end: bool) -> tuple[tuple[int, ...], dict[int, int]]:
+        """The scratches and their fees after one more, if one is due; or after all that are."""
+        scratches, fees, rules = self.scratches, self.fees, self.rules
+        while len(fees) < len(rules.fees):
+            horse = roll(random) if rules.scratch_by == "dice" else random.choice(HORSES)
+            if horse in fees and not rules.charges_repeats:
+                continue
+            scratches += (horse,)
+            fees.setdefault(horse, rules.fees[len(fees)])
+            if not to_end:
+                break
+        return scratches, fees
 
     def history(self) -> list["Race"]:
         """The race before its first roll, and after each."""
         return [replace(self, rolls=self.rolls[:n]) for n in range(len(self.rolls) + 1)]
+
+
+def _run(left: dict[int, int], random: Random, to_finish: bool) -> tuple[int, ...]:
+    """Roll once, or until a horse is home, and take each step off what that horse has `left`."""
+    rolls = []
+    while True:
+        horse = roll(random)
+        rolls.append(horse)
+        if horse in left:
+            left[horse] -= 1
+            if left[horse] == 0:
+                break
+        if not to_finish:
+            break
+    return tuple(rolls)
 
 
 def finishing_roll(race: Race, rolls: tuple[int, ...]) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from random import Random
 
 from horsesense._core.checks import (
     InputError,
@@ -232,12 +233,21 @@ class Match:
         if shot is None:
             return passed(position)
         check_call(self, shot, position.used)
-        mine, theirs = shot.chances(position.caller)
-        if random.random() >= mine:
-            return passed(position)
         tries = self.rules.tries(position.score[2 - position.caller])
-        matched = any(random.random() < theirs for _ in range(tries))
-        return answered(self.rules, position, shot, matched)
+        outcome = called(*shot.chances(position.caller), random, tries)
+        if outcome == "miss":
+            return passed(position)
+        return answered(self.rules, position, shot, outcome == "match")
+
+
+def called(mine: float, theirs: float, random: Random, tries: int = 1) -> str:
+    """What comes of one call: the caller's ``"miss"``, a ``"match"``, or a ``"letter"``."""
+    if random.random() >= mine:
+        return "miss"
+    for _ in range(tries):
+        if random.random() < theirs:
+            return "match"
+    return "letter"
 
 
 def passed(position: Position) -> Position:

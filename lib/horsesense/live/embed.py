@@ -12,16 +12,24 @@ from horsesense.live.apps import find
 from horsesense.live.kit.panel import Params
 
 FRONT_END = Path(__file__).with_name("static")
-_CHART = re.compile(r'<svg [^>]*aria-label="(?P<label>[^"]*)" class="hs-chart".*?</svg>.*?</svg>')
+_CHART = re.compile(r'<svg [^>]*aria-label="(?P<label>[^"]*)" class="hs-chart".*?</svg>(?=</div>)')
+
+
+def script(*names: str) -> str:
+    """Some files of the front end, one after another."""
+    return "".join((FRONT_END / name).read_text(encoding="utf-8") for name in names)
 
 
 def panel_css() -> str:
     """The styles of panels, with the palette."""
-    return stylesheet() + (FRONT_END / "panel.css").read_text(encoding="utf-8")
+    return stylesheet() + script("panel.css", "playing.css")
 
 
 def live_html(name: str, params: Params) -> Html:
-    """The first answer with its controls, which the site's script then brings to life."""
+    """The first answer with its controls, which the site's script then brings to life.
+
+    A panel that has a still picture carries it along, for the book in print.
+    """
     panel = find(name)
     panel.finish(params)
     return tag(
@@ -30,6 +38,7 @@ def live_html(name: str, params: Params) -> Html:
             "p", tag("noscript", "The controls need JavaScript."), class_="hs-status", role="status"
         ),
         tag("div", panel.page(params), class_="hs-body"),
+        tag("template", panel.still(params), class_="hs-still") if panel.still else None,
         tag("hs-start"),
         class_="hs hs-panel",
         role="group",
@@ -44,10 +53,14 @@ def live_html(name: str, params: Params) -> Html:
     )
 
 
+def alone(chart: str) -> str:
+    """A chart's markup as an SVG file."""
+    drawing = chart.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
+    return drawing.replace("max-width:480px", "background:white;font-family:sans-serif")
+
+
 def _as_image(chart: re.Match[str]) -> str:
-    drawing = chart[0].replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
-    drawing = drawing.replace("max-width:480px", "background:white;font-family:sans-serif")
-    address, words = data_address(drawing.encode(), "svg"), unescape(chart["label"])
+    address, words = data_address(alone(chart[0]).encode(), "svg"), unescape(chart["label"])
     return tag("img", src=address, alt=words, width=480, class_="hs-chart-image")
 
 

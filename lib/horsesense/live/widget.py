@@ -10,8 +10,9 @@ from horsesense._display.markup import Html, join, tag
 from horsesense._display.output import emit, plain_text, show
 from horsesense._display.site import LOCAL_ADDRESS, building_site
 from horsesense.live.apps import find
-from horsesense.live.embed import FRONT_END, live_html, panel_css, still_html
+from horsesense.live.embed import live_html, panel_css, script, still_html
 from horsesense.live.kit.panel import Params
+from horsesense.live.prepared import prepared
 
 # Reopened without its kernel, a widget is an error message. Its stored answer stands in for it.
 _LOST_WIDGET = (
@@ -21,7 +22,7 @@ _LOST_WIDGET = (
 
 
 class _Widget(anywidget.AnyWidget):
-    _esm = (FRONT_END / "panel.js").read_text(encoding="utf-8")
+    _esm = script("replay.js", "panel.js")
     _css = panel_css()
     _name = traitlets.Unicode().tag(sync=True)
     _title = traitlets.Unicode().tag(sync=True)
@@ -50,7 +51,7 @@ class _Widget(anywidget.AnyWidget):
         self._setting = True  # the values are valid together, but may not be one at a time
         try:
             with self.hold_trait_notifications():
-                for name, value in params.items():
+                for name, value in prepared(self._name, params).items():
                     setattr(self, name, value)
         finally:
             self._setting = False
@@ -108,7 +109,8 @@ def panel(name: str, /, **parameters: object) -> anywidget.AnyWidget:
     ----------
     name : str
         ``"best-of"``, ``"horse-map"``, ``"horse-gap"``, ``"coach"``, ``"scorekeeper"``,
-        ``"derby-odds"``, ``"derby-kitty"``, ``"derby-board"`` or ``"tracker"``.
+        ``"derby-odds"``, ``"derby-stopwatch"``, ``"derby-kitty"``, ``"derby-board"`` or
+        ``"tracker"``.
     **parameters
         Starting values.
 
@@ -119,4 +121,4 @@ def panel(name: str, /, **parameters: object) -> anywidget.AnyWidget:
     >>> explorer.p, explorer.need, explorer.of
     (0.7, 2, 5)
     """
-    return _widget_class(name)(name, find(name).changed({}, parameters))
+    return _widget_class(name)(name, prepared(name, find(name).changed({}, parameters)))

@@ -14,7 +14,7 @@ from sphinx.util import logging
 from horsesense._core.checks import InputError
 from horsesense._display.markup import tag
 from horsesense._display.site import SITE_VARIABLE
-from horsesense.live.embed import panel_css
+from horsesense.live.embed import panel_css, script
 from horsesense.publish.chapters import Chapter, chapter_names
 from horsesense.publish.figures import ChapterFigure, with_figures
 from horsesense.publish.live_cells import with_roles
@@ -64,6 +64,8 @@ def _write_assets(app: Sphinx) -> None:
     (static / "horsesense.css").write_text(panel_css() + "".join(sheets), encoding="utf-8")
     scripts = [(STATIC / name).read_bytes() for name in ("book.js", "keep.js")]
     (static / "horsesense.js").write_bytes(b"".join(scripts))
+    replaying = script("replay.js", "recorded.js")
+    (static / "recorded.js").write_text(f"(() => {{\n{replaying}}})();\n", encoding="utf-8")
 
 
 def _read(_: Sphinx, name: str, source: list[str]) -> None:
@@ -87,6 +89,8 @@ def _page(app: Sphinx, name: str, template: str, context: dict[str, Any], doctre
         context["body"] += tag("p", "Get the project from ", link, ".", class_="hs-where")
     if "<hs-start>" in context["body"]:
         app.add_js_file(f"{live_folder()}/host.js")
+    if "<hs-replay>" in context["body"]:
+        app.add_js_file("recorded.js")
     if chapter:
         context["body"] = with_roles(context["body"], chapter)
         app.add_js_file(f"{live_folder()}/cells.js", loading_method="defer")

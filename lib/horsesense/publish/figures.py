@@ -5,10 +5,8 @@ import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar
 
 from docutils import nodes
-from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
@@ -20,19 +18,18 @@ _SHOWN = re.compile(r'src="data:image/png;base64,([^"]+)"')
 _SAVED = re.compile(
     r'href="data:image/[\w+]+;base64,([^"]+)"(?= download="([\w.-]+)">(?:SVG|PNG)<)'
 )
-_WANTED = re.compile(r'<div data-figure="([\w-]+)"( data-bare)?></div>')
+_WANTED = re.compile(r'<div data-figure="([\w-]+)"></div>')
 
 
 class ChapterFigure(SphinxDirective):
-    """``{chapter-figure} its name``, with ``:bare:`` for the picture alone."""
+    """``{chapter-figure} its name`` shows a figure again."""
 
     required_arguments, final_argument_whitespace = 1, True
-    option_spec: ClassVar = {"bare": directives.flag}
 
     def run(self) -> list[nodes.Node]:
         """Leave a mark, since the chapter may not have been run yet."""
         self.env.note_reread()
-        mark = tag("div", data_figure=slug(self.arguments[0]), data_bare="bare" in self.options)
+        mark = tag("div", data_figure=slug(self.arguments[0]))
         return [nodes.raw("", str(mark), format="html")]
 
 
@@ -50,8 +47,6 @@ def with_figures(app: Sphinx, body: str, address: Callable[[str], str]) -> str:
 
     def repeated(mark: re.Match[str]) -> str:
         chapter, figure = _find(app, mark[1])
-        if mark[2]:
-            return re.sub(r"<figcaption.*</figcaption>", "", figure, flags=re.S)
         title = app.env.titles[chapter].astext()
         link = tag("a", f"“{title}”", href=f"{address(chapter)}.html#{mark[1]}")
         return re.sub(

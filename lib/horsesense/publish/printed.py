@@ -35,9 +35,10 @@ def _article(site: Path, name: str, names: list[str]) -> Any:
     for element in article.select(_ONLY_ON_SCREEN):
         element.extract()
     for panel in article.select(".hs-panel"):
-        results = [each.extract() for each in panel.select(".hs-result")]
+        result = (panel.select_one(".hs-still") or panel.select_one(".hs-result")).extract()
+        result.name = "div"
         panel.clear()
-        panel.extend(results)
+        panel.append(result)
     for element in article.select("[id]"):
         element["id"] = _anchor(name, element["id"])
     for link in article.select("a[href]:not([href*=':'])"):

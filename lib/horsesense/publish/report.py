@@ -93,7 +93,8 @@ def _prepared(chapter: Chapter, values: Values) -> Any:
     source = f"from horsesense.notebook import table\ntable({header!r}, {rows!r}, words=3)"
     notebook.cells.insert(1, nbformat.v4.new_code_cell(source, metadata={"tags": ["remove-input"]}))
     # A report leads with its answer. The words before a panel are about controls, and have gone.
-    for panel in [cell for cell in notebook.cells if "panel" in tags(cell)]:
+    opening = notebook.cells[: notebook.cells.index(answer_cells(notebook.cells)[0])]
+    for panel in [cell for cell in opening if "panel" in tags(cell)]:
         notebook.cells.remove(panel)
         after = 1 + notebook.cells.index(answer_cells(notebook.cells)[-1])
         notebook.cells[after:after] = nbformat.v4.new_markdown_cell("## At a glance"), panel

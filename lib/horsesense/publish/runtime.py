@@ -13,7 +13,7 @@ from importlib.metadata import files as installed_files
 from pathlib import Path
 
 from horsesense._io.files import write_whole
-from horsesense.live.embed import FRONT_END
+from horsesense.live.embed import FRONT_END, script
 from horsesense.publish.editor import editor_files
 from horsesense.publish.npm import npm_files
 from horsesense.publish.sources import PACKAGE, files_in
@@ -30,7 +30,7 @@ _PYODIDE_FILES = (
     "pyodide-lock.json",
 )
 _PAGE_SCRIPTS = {
-    "host.js": ("panel.js", "python.js", "host.js"),
+    "host.js": ("replay.js", "panel.js", "python.js", "host.js"),
     "cells.js": (
         "python.js",
         "saved.js",
@@ -53,10 +53,6 @@ _PYTHON = {
 def pyodide_files() -> dict[str, bytes] | None:
     """Pyodide's core, or None if the site must load it from its CDN."""
     return npm_files("pyodide", PYODIDE_VERSION, _PYODIDE_SHA256, _PYODIDE_FILES)
-
-
-def _source(name: str) -> str:
-    return (FRONT_END / name).read_text(encoding="utf-8")
 
 
 def _archive() -> bytes:
@@ -97,9 +93,9 @@ def _served(name: str) -> str:
 def _live_files() -> dict[str, bytes]:
     """The scripts, the editor, the package and its image, by their names in the live folder."""
     files, pyodide = {"horsesense.zip": _archive(), **editor_files()}, pyodide_files()
-    for script, parts in _PAGE_SCRIPTS.items():
-        joined = "".join(map(_source, parts)).replace("export default { render };\n", "")
-        files[script] = f'(() => {{\n"use strict";\n{joined}}})();\n'.encode()
+    for name, parts in _PAGE_SCRIPTS.items():
+        joined = script(*parts).replace("export default { render };\n", "")
+        files[name] = f'(() => {{\n"use strict";\n{joined}}})();\n'.encode()
     places: dict[str, list[object]] = {name: [PYODIDE_CDN + name] for name in _PYODIDE_FILES}
     for name, data in (pyodide or {}).items():
         places[name] = [f"../../{_PYODIDE_FOLDER}/{_served(name)}", len(data)]
@@ -109,7 +105,7 @@ def _live_files() -> dict[str, bytes]:
             ["image.bin", len(image)],
         )
     setup = json.dumps({"files": places, **_PYTHON})
-    return files | {"worker.js": f"const SETUP = {setup};\n{_source('worker.js')}".encode()}
+    return files | {"worker.js": f"const SETUP = {setup};\n{script('worker.js')}".encode()}
 
 
 @cache

@@ -39,10 +39,8 @@ def simulate_race(race: Race | None = None, *, rng: Seed = None) -> Race:
     >>> finished.rolls[-1] == finished.winner
     True
     """
-    race, random = race or Race(), Random(int(numpy_generator(rng).integers(2**63)))
-    while not race.winner:
-        race = race.play(random)
-    return race
+    random = Random(int(numpy_generator(rng).integers(2**63)))
+    return (race or Race()).play(random, to_finish=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,7 +3,10 @@
 from horsesense._core.checks import InputError, nearest
 from horsesense.live.apps.best_of import EXPLORER
 from horsesense.live.apps.coach import COACH
-from horsesense.live.apps.derby import BOARD, KITTY, ODDS
+from horsesense.live.apps.derby.board import BOARD
+from horsesense.live.apps.derby.kitty import KITTY
+from horsesense.live.apps.derby.odds import ODDS
+from horsesense.live.apps.derby.stopwatch import STOPWATCH
 from horsesense.live.apps.horse import GAP, MAP
 from horsesense.live.apps.scorekeeper.panel import SCOREKEEPER
 from horsesense.live.apps.tracker.panel import TRACKER
@@ -16,6 +19,7 @@ PANELS = {
     "coach": COACH,
     "scorekeeper": SCOREKEEPER,
     "derby-odds": ODDS,
+    "derby-stopwatch": STOPWATCH,
     "derby-kitty": KITTY,
     "derby-board": BOARD,
     "tracker": TRACKER,

@@ -7,9 +7,19 @@ from horsesense._core.words import amount, counted, percent, points, share
 from horsesense._display.markup import Html, join
 from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
 from horsesense.horse.rules import MAP_TURNS, MAX_LETTERS, letter_count, skill_gap
+from horsesense.live.apps.horse_games import (
+    COLOURS,
+    GAMES,
+    SHOTS,
+    chances,
+    games_picture,
+    games_words,
+    turns_picture,
+)
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, strong, verdict
-from horsesense.live.kit.controls import note, slider
+from horsesense.live.kit.controls import Control, button, group, note, row, slider
 from horsesense.live.kit.panel import Panel, Params
+from horsesense.live.kit.playing import commentary, exact_box, play_buttons, start_again
 
 LETTERS = slider("letters", "Letters", 5, letter_count, (1, MAX_LETTERS, 1))
 # Turns per letter at the edge of each band, and its green.
@@ -28,14 +38,15 @@ def _map(params: Params) -> Html:
         height = 0.62 - 0.09 * band
         ink = "#000" if per_letter > 3 else "#fff"
         chart.label(break_even(level, height, letters), height, level, ink, halo=green)
-    chart.dot(p1, p2, "orange")
+    for shot in reversed(SHOTS):
+        chart.dot(*chances(params, shot), COLOURS[shot], shot)
     turns = expected_turns(p1, p2, letters)
-    said = f"With a shot that you make {share(p1)} of the time and your rival {share(p2)}, "
+    said = f"With shot A, which you make {share(p1)} of the time and your rival {share(p2)}, "
     ending = f"handing out {counted(letters, 'letter')} takes ", strong(f"{amount(turns)} turns")
     never = strong("you never win"), ": it cannot give a letter."
     return join(
         verdict(said, never if math.isinf(turns) else (*ending, " on average.")),
-        chart.html("A map of expected turns, with the chosen shot marked", pick="pick"),
+        chart.html("A map of expected turns, with shots A and B marked", pick="pick"),
         note(f"Numbers are turns: deeper green is fewer, and blank over {MAP_TURNS * letters}."),
     )
 
@@ -45,15 +56,52 @@ def _pick(_: Params, place: str) -> Params:
     return {"p1": p1, "p2": p2}
 
 
-MAP = Panel(
-    "Expected turns for one shot",
-    (
-        slider("p1", "You, p₁", 0.6, lambda v: chance(v, "p1"), (0, 1, 0.01), share),
-        slider("p2", "Rival, p₂", 0.6, lambda v: chance(v, "p2"), (0, 1, 0.01), share),
-        LETTERS,
-    ),
-    _map,
-    actions={"pick": _pick},
+def _swap(params: Params, _: object) -> Params:
+    names = (*SHOTS["A"], *SHOTS["B"])
+    return dict(zip(names, (*chances(params, "B"), *chances(params, "A")), strict=True))
+
+
+def _map_layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
+    tally, swap = GAMES.tally(params), button("swap", "Swap A and B")
+    return join(
+        games_picture(params),
+        play_buttons(tally),
+        commentary(tally, games_words(params)),
+        turns_picture(params),
+        row(start_again(tally), controls["exact"]),
+        group(controls["p1"], controls["p2"]),
+        result,
+        group(controls["other_p1"], controls["other_p2"], controls["letters"], swap),
+    )
+
+
+def _map_still(params: Params) -> Html:
+    params = GAMES.sampled(params)
+    mine, theirs = map(share, chances(params, "B"))
+    other = f"You make shot B {mine} of the time, and your rival {theirs}. "
+    return join(_map(params), turns_picture(params), note(other, games_words(params)))
+
+
+def _chance_slider(name: str, label: str, default: float) -> Control:
+    return slider(name, label, default, lambda value: chance(value, name), (0, 1, 0.01), share)
+
+
+MAP = GAMES.added_to(
+    Panel(
+        "Expected turns for one shot",
+        (
+            _chance_slider("p1", "Shot A, you", 0.6),
+            _chance_slider("p2", "Shot A, rival", 0.6),
+            _chance_slider("other_p1", "Shot B, you", 0.2),
+            _chance_slider("other_p2", "Shot B, rival", 0.0),
+            LETTERS,
+            exact_box("Show the exact means"),
+        ),
+        _map,
+        actions={"pick": _pick, "swap": _swap},
+        layout=_map_layout,
+        still=_map_still,
+    )
 )
 
 
@@ -62,9 +110,9 @@ def _gap(params: Params) -> Html:
     best, turns = optimum(gap, letters)
     top = max(MAP_TURNS * letters, 2.5 * turns)
     chart = Chart(chance_axis("Your chance, p₁"), Axis("Expected turns", 0, top))
-    chances = [i / 200 for i in range(1, 200)]
+    yours = [i / 200 for i in range(1, 200)]
     for each, colour, dashed in ((0, "muted", True), (gap, "blue", False)):
-        chart.line(((p, turns_with_gap(p, each, letters)) for p in chances), colour, dashed=dashed)
+        chart.line(((p, turns_with_gap(p, each, letters)) for p in yours), colour, dashed=dashed)
     chart.dot(best, turns, "blue")
     who = f"{points(abs(gap), 0)} {'worse' if gap < 0 else 'better'}" if gap else "evenly matched"
     call, then = "the easiest shot", " that can still be missed: you can get close to "

@@ -9,7 +9,8 @@ from horsesense._display.palette import css
 
 Point = tuple[float, float]
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 360, 56, 18, 12, 40
+WIDTH = 360
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 18, 12, 40
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ def chance_axis(label: str, high: float = 1.0) -> Axis:
     return Axis(label, 0, min(high, 1), "{:.0%}".format)
 
 
-def _stroke(colour: str, width: float, dashed: bool) -> str:
+def stroke(colour: str, width: float = 1, dashed: bool = False) -> str:
+    """The style of a line."""
     dashes = ";stroke-dasharray:5 4" if dashed else ""
     return f"fill:none;stroke:{css(colour)};stroke-width:{width}{dashes}"
 
@@ -60,7 +62,7 @@ class Chart:
 
     def __init__(self, x: Axis, y: Axis, height: int = 230) -> None:
         self.x, self.y, self.height = x, y, height
-        self._size = _WIDTH - _LEFT - _RIGHT, height - _TOP - _BOTTOM
+        self._size = WIDTH - _LEFT - _RIGHT, height - _TOP - _BOTTOM
         self._clipped: list[Html] = []
         self._free: list[Html] = []
 
@@ -75,29 +77,29 @@ class Chart:
         self, points: Iterable[Point], colour: str, width: float = 2.5, *, dashed: bool = False
     ) -> None:
         """A line through points."""
-        self._clipped.append(
-            tag("path", d=self._path(points), style=_stroke(colour, width, dashed))
-        )
+        self._clipped.append(tag("path", d=self._path(points), style=stroke(colour, width, dashed)))
 
     def area(self, points: Iterable[Point], colour: str) -> None:
         """A filled shape."""
-        self._clipped.append(tag("path", d=self._path(points) + "Z", style=f"fill:{css(colour)}"))
+        self._clipped.append(tag("path", d=self._path(points) + "Z", style=fill(colour)))
 
     def bar(self, x: float, y: float, colour: str) -> None:
         """A bar at a whole number."""
         self.area([(x - 0.4, 0), (x - 0.4, y), (x + 0.4, y), (x + 0.4, 0)], colour)
 
-    def dot(self, x: float, y: float, colour: str) -> None:
-        """A point that stands out from what is behind it."""
+    def dot(self, x: float, y: float, colour: str, letter: str = "") -> None:
+        """A point that stands out from what is behind it, perhaps with a letter in it."""
         cx, cy = self._at(x, y)
         style = f"fill:{css(colour)};stroke:{css('paper')};stroke-width:1.5"
-        self._free.append(tag("circle", cx=cx, cy=cy, r=5.5, style=style))
+        self._free.append(tag("circle", cx=cx, cy=cy, r=9 if letter else 5.5, style=style))
+        if letter:
+            self._free.append(text(cx, cy + 4, letter, font_weight=700, style=fill("paper")))
 
     def label(
         self,
         x: float,
         y: float,
-        text: object,
+        words: object,
         colour: str = "ink",
         *,
         halo: str = "paper",
@@ -106,7 +108,7 @@ class Chart:
         """Text centred on a point, or lifted above it."""
         cx, cy = self._at(x, y)
         style = f"fill:{css(colour)};stroke:{css(halo)};stroke-width:3;paint-order:stroke"
-        self._free.append(_text(cx, round(cy + 4 - lift, 1), text, style=style, font_size=10.5))
+        self._free.append(text(cx, cy + 4 - lift, words, style=style, font_size=10.5))
 
     def html(self, description: str, *, pick: str | None = None) -> Html:
         """The chart. With `pick`, a tap sends that event with "across,up", both from 0 to 1."""
@@ -119,7 +121,7 @@ class Chart:
             tag(
                 "path",
                 d="".join(f"M{_LEFT} {y:g}h{width}" for y in ys.values()),
-                style=_stroke("grid", 1, False),
+                style=stroke("grid"),
             ),
             tag(
                 "svg",
@@ -128,32 +130,47 @@ class Chart:
                 style="overflow:hidden",
                 **box,
             ),
-            tag("path", d=axes, style=_stroke("muted", 1, False)),
-            (_text(x, base + 17, self.x.show(tick)) for tick, x in xs.items()),
+            tag("path", d=axes, style=stroke("muted")),
+            (text(x, base + 17, self.x.show(tick)) for tick, x in xs.items()),
             (
-                _text(_LEFT - 5, round(y + 4, 1), self.y.show(tick), text_anchor="end")
+                text(_LEFT - 5, y + 4, self.y.show(tick), text_anchor="end")
                 for tick, y in ys.items()
             ),
-            _text(_LEFT + width / 2, self.height - 5, self.x.label),
-            _text(-_TOP - height / 2, 12, self.y.label, transform="rotate(-90)"),
+            text(_LEFT + width / 2, self.height - 5, self.x.label),
+            text(-_TOP - height / 2, 12, self.y.label, transform="rotate(-90)"),
             tag("g", self._free),
             tag("rect", fill="transparent", data_pick=pick, **box) if pick else None,
         )
-        return tag(
-            "svg",
-            parts,
-            viewBox=f"0 0 {_WIDTH} {self.height}",
-            role="img",
-            aria_label=description,
-            class_="hs-chart",
-            font_size=12,
-            text_anchor="middle",
-            style=f"fill:{css('ink')};max-width:480px",
-        )
+        return picture(parts, self.height, description)
 
 
-def _text(x: float, y: float, text: object, **attributes: object) -> Html:
-    return tag("text", verbatim(text), x=x, y=y, **attributes)
+def picture(
+    parts: object, height: float, description: str, style: str = "", **attributes: object
+) -> Html:
+    """A drawing that is `WIDTH` units wide, and fills the width of a phone."""
+    drawing = tag(
+        "svg",
+        parts,
+        viewBox=f"0 0 {WIDTH} {height:g}",
+        role="img",
+        aria_label=description,
+        class_="hs-chart",
+        font_size=12,
+        text_anchor="middle",
+        style=f"fill:{css('ink')};max-width:480px;{style}",
+        **attributes,
+    )
+    return tag("div", drawing, class_="hs-picture")
+
+
+def text(x: float, y: float, words: object, **attributes: object) -> Html:
+    """Words in a picture."""
+    return tag("text", verbatim(words), x=f"{x:.4g}", y=f"{y:.4g}", **attributes)
+
+
+def fill(colour: str) -> str:
+    """The style of a solid shape."""
+    return f"fill:{css(colour)}"
 
 
 def verdict(*parts: object) -> Html:
@@ -161,9 +178,9 @@ def verdict(*parts: object) -> Html:
     return tag("p", parts, class_="hs-lead")
 
 
-def strong(text: object, colour: str = "ink") -> Html:
+def strong(words: object, colour: str = "ink") -> Html:
     """Bold text in the colour of the thing that it names."""
-    return tag("strong", text, style=f"color:{css(colour)}")
+    return tag("strong", words, style=f"color:{css(colour)}")
 
 
 def boxes(values: Iterable[tuple[str, object, object]]) -> Html:

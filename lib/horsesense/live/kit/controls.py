@@ -36,23 +36,26 @@ def slider(
     span: tuple[float, float, float],
     show: Callable[[Any], str] = str,
 ) -> Control:
+    """A parameter that is set with a `range_field`. `show` puts its value in words."""
+    return Control(name, default, parse, lambda v: range_field(name, label, v, span, show(v)))
+
+
+def range_field(
+    name: str, label: str, value: float, span: tuple[float, float, float], words: str
+) -> Html:
     """A slider over (low, high, step). It stretches to hold a value that was set from Python."""
-
-    def draw(value: float) -> Html:
-        low, high, step = span
-        field = tag(
-            "input",
-            type="range",
-            name=name,
-            min=min(low, value),
-            max=max(high, value),
-            step=step,
-            value=value,
-            aria_valuetext=show(value),
-        )
-        return labelled([label, ": ", tag("b", show(value), aria_hidden="true")], field)
-
-    return Control(name, default, parse, draw)
+    low, high, step = span
+    field = tag(
+        "input",
+        type="range",
+        name=name,
+        min=min(low, value),
+        max=max(high, value),
+        step=step,
+        value=value,
+        aria_valuetext=words,
+    )
+    return labelled([label, ": ", tag("b", words, aria_hidden="true")], field)
 
 
 def text_field(name: str, value: object, **attributes: object) -> Html:

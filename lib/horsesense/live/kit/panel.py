@@ -133,9 +133,13 @@ class Panel:
         except InputError as error:
             return tag("p", _sentence(str(error)), class_="hs-problem")
 
+    def drawn(self, params: Params) -> dict[str, Html]:
+        """The controls that can be seen, by name."""
+        return {c.name: c.draw(params[c.name]) for c in self.controls if c.draw}
+
     def page(self, params: Params, error: str = "") -> Html:
         """The controls and the result, and why the last event was refused if it was."""
-        drawn = {c.name: c.draw(params[c.name]) for c in self.controls if c.draw}
+        drawn = self.drawn(params)
         result = tag("div", self.result(params), class_="hs-result", aria_live="polite")
         if self.layout:
             body = self.layout(params, drawn, result)

@@ -140,8 +140,11 @@ function setPanel(cell, arriving) {
   const before = cell.settings ?? JSON.parse(panel.dataset.params);
   cell.settings = { ...settings };
   const same = Object.keys(settings).every((name) => JSON.stringify(settings[name]) === JSON.stringify(before[name]));
-  if ((arriving && resumed) || (same && panel.dataset.stores)) return;
-  if (arriving && !panel.dataset.stores) for (const name of new URLSearchParams(visit.link).keys()) delete settings[name];
+  const { address, stores } = panel.dataset;
+  if ((arriving && resumed && (address || stores)) || (same && stores)) return;
+  for (const name of arriving ? new URLSearchParams(visit.link).keys() : []) {
+    if (address?.split(" ").includes(name)) delete settings[name];
+  }
   panel.dispatchEvent(new CustomEvent("settings", { detail: settings }));
 }
 

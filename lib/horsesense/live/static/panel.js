@@ -4,6 +4,7 @@
 
 const FILE_LIMIT = 1_000_000;
 const DOUBLE_TAP = { pixels: 30, again: 350, other: 700 }; // milliseconds, by what is under the finger
+const BATCH_GAP = 80; // milliseconds between batches of games, so that a tally is seen to grow
 const RENAMES = "edit:name:"; // and then the name that the thing has now
 const TYPED = ":is(textarea, [type=text], [type=number])[name]";
 
@@ -14,7 +15,8 @@ function element(name, properties, ...children) {
 }
 
 // Change `old` to look like `fresh`, keeping its elements, so that focus and folds stay as they are.
-function patch(old, fresh) {
+// While a game is `replaying`, what would tell how it ends is left as it was.
+function patch(old, fresh, replaying) {
   const wanted = [...fresh.childNodes];
   wanted.forEach((node, index) => {
     const there = old.childNodes[index];
@@ -22,18 +24,22 @@ function patch(old, fresh) {
     else if (there.nodeName !== node.nodeName) there.replaceWith(node);
     else if (node.nodeType !== Node.ELEMENT_NODE) {
       if (there.nodeValue !== node.nodeValue) there.nodeValue = node.nodeValue;
-    } else {
-      if (node.matches("[data-needed]") && !there.matches("[data-needed]")) there.open = true;
-      for (const name of there.getAttributeNames()) {
-        if (name !== "open" && !node.hasAttribute(name)) there.removeAttribute(name);
-      }
-      for (const { name, value } of node.attributes) {
-        if (there.getAttribute(name) !== value) there.setAttribute(name, value);
-      }
-      patch(there, node);
+    } else if (!(replaying && node.matches("[data-after]") && there.matches("[data-after]"))) {
+      patchElement(there, node, replaying);
     }
   });
   while (old.childNodes.length > wanted.length) old.lastChild.remove();
+}
+
+function patchElement(old, fresh, replaying) {
+  if (fresh.matches("[data-needed]") && !old.matches("[data-needed]")) old.open = true;
+  for (const name of old.getAttributeNames()) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  patch(old, fresh, replaying);
 }
 
 // A browser has no library that tells encodings apart, so this goes by a mark, or by trying UTF-8.
@@ -76,6 +82,11 @@ function render({ model, el }) {
   let sent = null;
   let held = null; // a link or download that waits for the answers
   let working = false;
+  const projector = new Projector(root);
+  let take; // that of the latest film
+  let ending = null; // the latest answer that was drawn
+  let nextBatch = null; // a timer, while games are still to be played
+  let askedAt = 0;
 
   // While there is a slow answer to come and no event waits, Python is given spells of work.
   function work() {
@@ -93,7 +104,8 @@ function render({ model, el }) {
   function next() {
     sent = waiting.shift() ?? null;
     if (sent?.name === "typed") sent.value = { ...valuesOf(({ refused }) => refused), ...sent.value };
-    root.toggleAttribute("data-busy", sent !== null);
+    root.toggleAttribute("data-busy", sent !== null || nextBatch !== null);
+    askedAt = performance.now();
     if (sent) model.send({ id: sent.id, name: sent.name, value: sent.value });
   }
 
@@ -194,17 +206,51 @@ function render({ model, el }) {
     }
   }
 
-  function show() {
-    const { html, answered, refused } = model.get("_view");
+  function parsed(html) {
     const fresh = document.createElement("template");
     fresh.innerHTML = html;
     for (const link of fresh.content.querySelectorAll("a[data-page]")) {
       link.href = new URL(link.dataset.page, model.get("_site"));
       if (root !== el) link.target = "_blank"; // Jupyter must keep its tab
     }
+    return fresh.content;
+  }
+
+  function askForBatch() {
+    nextBatch = null;
+    if (!sent) send("more", "");
+  }
+
+  // Put an answer in the page. One with a new film replays it, and shows its ending after that.
+  function draw(html) {
+    const fresh = parsed(html);
+    const more = fresh.querySelector("[data-to-play]");
+    clearTimeout(nextBatch);
+    nextBatch = more && setTimeout(askForBatch, wantsCalm() ? 0 : askedAt + BATCH_GAP - performance.now());
+    if (more && wantsCalm()) return;
+    const latest = fresh.querySelector("[data-take]")?.dataset.take;
+    const isNew = latest !== take;
+    if (isNew) projector.finish();
+    // A film that was there before this view was opened is not played again.
+    const starts = isNew && latest !== undefined && ending !== null;
+    take = latest;
+    ending = html;
     for (const note of body.querySelectorAll(".hs-mistake, .hs-link")) note.remove();
+    patch(body, fresh, starts || projector.running);
+    const picture = body.querySelector("[data-film]");
+    if (starts) projector.play(picture, JSON.parse(picture.dataset.film), showEnding);
+    else projector.redraw();
+  }
+
+  function showEnding() {
+    const parts = parsed(ending).querySelectorAll("[data-after]");
+    body.querySelectorAll("[data-after]").forEach((old, index) => patchElement(old, parts[index]));
+  }
+
+  function show() {
+    const { html, answered, refused } = model.get("_view");
     const wanted = body.querySelector("[data-wanted]");
-    patch(body, fresh.content);
+    draw(html);
     const event = sent?.id === answered ? sent : null;
     const taken = event && settle(event, refused);
     const before = drafts.size;
@@ -262,7 +308,7 @@ function render({ model, el }) {
   }
   body.addEventListener("click", (event) => isSecondHalf(event) && (event.preventDefault(), event.stopPropagation()), true);
   body.addEventListener("click", (event) => {
-    const target = event.target.closest("button, [data-pick], a[href]");
+    const target = event.target.closest("button, [data-pick], [data-event], a[href]");
     if (!target) return;
     sendTyped();
     // These must not go ahead with less than what is on the screen.
@@ -282,7 +328,8 @@ function render({ model, el }) {
       const box = target.getBoundingClientRect();
       const across = (event.clientX - box.left) / box.width;
       send(target.dataset.pick, `${across},${(box.bottom - event.clientY) / box.height}`);
-    } else if (target.dataset.copy) {
+    } else if (target.dataset.event) send(target.dataset.event, target.dataset.value);
+    else if (target.dataset.copy) {
       const address = new URL(target.dataset.copy, model.get("_site")).href;
       const box = element("input", { type: "text", readOnly: true, value: address });
       const said = element("span", { role: "status" }, "The link, to copy:");
@@ -304,6 +351,7 @@ function render({ model, el }) {
     count();
   }
   return () => {
+    clearTimeout(nextBatch);
     model.off("change:_view", show);
     model.off("msg:custom", worked);
   };

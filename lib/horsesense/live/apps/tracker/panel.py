@@ -11,8 +11,8 @@ from horsesense.derby.files.evening import load_evening
 from horsesense.derby.files.rolls import roll_log
 from horsesense.derby.money import MAX_RACES, Game
 from horsesense.derby.rules import HORSES, hand_of
-from horsesense.live.apps.derby import ROLLS, SCRATCHES
-from horsesense.live.apps.derby_rules import RULE_CONTROLS, rule_fields, tracker_address
+from horsesense.live.apps.derby.rules import RULE_CONTROLS, rule_fields, tracker_address
+from horsesense.live.apps.derby.scratching import ROLLS, SCRATCHES
 from horsesense.live.apps.tracker import events, names, state
 from horsesense.live.apps.tracker.money import evening_money, players_form, race_money
 from horsesense.live.apps.tracker.race import commentary, so_far, track, value_boxes

@@ -8,7 +8,7 @@ from horsesense._display.palette import css, horse_colour
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.money import Game
 from horsesense.derby.rules import HORSES, Race, dice_fees, next_turn
-from horsesense.live.apps.derby import horse_names
+from horsesense.live.apps.derby.art import horse_names
 from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend, strong
 
 _ORDINALS = ("first", "second", "third", "fourth")

@@ -9,7 +9,7 @@ from horsesense._core.checks import InputError
 from horsesense.derby.files.evening import RULE_KEYS
 from horsesense.derby.money import Game
 from horsesense.derby.rules import Table, dice_fees
-from horsesense.live.apps.derby_rules import RULE_ACTIONS
+from horsesense.live.apps.derby.rules import RULE_ACTIONS
 from horsesense.live.apps.tracker.state import begun, game_of
 from horsesense.live.kit.panel import Params
 

@@ -1,0 +1,1 @@
+"""The derby's explorers, and the course that they share."""

@@ -1,0 +1,211 @@
+"""A board of your own: drag its lanes, and try to beat the fairest."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from horsesense._core.checks import flag, whole
+from horsesense._core.words import commas, counted, listed, percent, points
+from horsesense._display.markup import Html, join, tag
+from horsesense._display.palette import horse_colour
+from horsesense.derby.drilling import drilling_template
+from horsesense.derby.exact.odds import Forecast, forecast
+from horsesense.derby.files.evening import dump_evening
+from horsesense.derby.money import Evening, Game
+from horsesense.derby.rules import HORSES, MAX_STEPS, Race
+from horsesense.live.apps.derby.art import HORSE_LENGTH, horse
+from horsesense.live.apps.derby.rules import (
+    RULE_ACTIONS,
+    RULE_CONTROLS,
+    rule_fields,
+    rules_of,
+    tracker_address,
+)
+from horsesense.live.kit.charts import (
+    WIDTH,
+    Axis,
+    Chart,
+    chance_axis,
+    fill,
+    picture,
+    stroke,
+    strong,
+    text,
+    verdict,
+)
+from horsesense.live.kit.controls import Control, download, fold, group, note, row, tick_box
+from horsesense.live.kit.panel import Panel, Params
+
+_PAIRS = [sorted({number, 14 - number}) for number in HORSES[:6]]
+_ROW, _START, _END = 46, HORSE_LENGTH + 2, WIDTH - 14
+_LEAST_REACH = 20  # steps across the board; more would leave a finger too little room for each
+
+
+def _x(params: Params, steps: int) -> float:
+    reach: int = params["_reach"]
+    return round(_START + (_END - _START) * steps / reach, 1)
+
+
+def _outlook(params: Params, board: list[int]) -> Forecast:
+    return forecast(Race(rules=replace(rules_of(params), board=tuple(board))))
+
+
+def _lane(params: Params, number: int, top: float) -> Html:
+    steps, colour = params["board"][number - 2], horse_colour(number)
+    holes = "".join(f"M{_x(params, hole)} {top + 10}h0" for hole in range(1, steps + 1))
+    turf = {"x": _START, "y": top + 1, "width": f"{_x(params, steps) - _START:.1f}", "height": 18}
+    return join(
+        tag("rect", style=f"{fill(colour)};opacity:0.2", **turf),
+        tag("path", d=holes, style=f"{stroke(colour, 4)};stroke-linecap:round"),
+        horse(number, _START - 1, top + 20),
+    )
+
+
+def _pair(params: Params, index: int) -> Html:
+    """The lanes of two horses that are rolled equally often, with the handle that sets them."""
+    pair, middle = _PAIRS[index], _ROW * (index + 0.5)
+    steps, colour = params["board"][index], horse_colour(pair[0])
+    x, fairest = _x(params, steps), params["_fairest"]
+    parts = [tag("path", d=f"M{_START} {middle}H{_END}", style=stroke("grid"))]
+    for place, number in enumerate(pair):
+        parts.append(_lane(params, number, middle - 10 * len(pair) + 20 * place))
+    if params["fairest"] and fairest:
+        end = _x(params, fairest["board"][index])
+        outline = {"x": end - 13, "y": middle - 21, "width": 26, "height": 42, "rx": 9}
+        parts.append(tag("rect", style=stroke("ink", 1.5, dashed=True), **outline))
+    return join(
+        parts,
+        tag("rect", x=x - 11, y=middle - 19, width=22, height=38, rx=7, style=fill(colour)),
+        text(x, middle + 4.5, steps, font_size=13, font_weight=700, style=fill("paper")),
+    )
+
+
+def _lanes(params: Params) -> Html:
+    pairs = (_pair(params, index) for index in range(len(_PAIRS)))
+    words = f"Lanes of {listed(params['board'])} steps, for horses 2 to 12."
+    return picture(pairs, _ROW * len(_PAIRS), words)
+
+
+def _handles(params: Params) -> Html:
+    """A slider for each pair, which lies over its lanes with its thumb on their handle."""
+    first, last = (100 * _x(params, steps) / WIDTH for steps in (1, params["_reach"]))
+
+    def handle(pair: list[int]) -> Html:
+        lengths = dict.fromkeys(params["board"][number - 2] for number in pair)
+        return tag(
+            "input",
+            type="range",
+            name=f"pair:{pair[0]}",
+            min=1,
+            max=params["_reach"],
+            value=next(iter(lengths)),
+            aria_label=f"Steps for horse{'s' if len(pair) > 1 else ''} {listed(pair)}",
+            aria_valuetext=f"{listed(lengths)} steps",
+        )
+
+    place = f"--first:{first:.2f}%;--last:{last:.2f}%"
+    return tag("div", map(handle, _PAIRS), class_="hs-handles", style=place)
+
+
+def _shares(params: Params) -> Html:
+    win = _outlook(params, params["board"]).win
+    across = Axis("Horse. The dashed line is an equal share.", 1.4, 12.6, ticks=HORSES)
+    top = max(0.25, 1.15 * max(win.values()))
+    chart = Chart(across, chance_axis("Chance to win", top), 170)
+    for number, chance in win.items():
+        chart.bar(number, chance, horse_colour(number))
+        chart.label(number, chance, percent(chance).removesuffix("%"), lift=9)
+    chart.line([(1, 1 / len(HORSES)), (13, 1 / len(HORSES))], "ink", 1, dashed=True)
+    return chart.html("Chances to win: " + commas(f"horse {h} {percent(win[h])}" for h in win))
+
+
+def _challenge(params: Params, spread: float) -> str:
+    """How this board stands against the fairest, with both rated under the rules that are set."""
+    if not (fairest := params["_fairest"]):
+        return ""
+    target = _outlook(params, fairest["board"]).spread
+    rival = f"the fairest board with lanes of up to {counted(fairest['max_steps'], 'step')}"
+    if fairest["scratching"] != scratching(params):
+        rival = f"the board that was fairest with {fairest['scratching']}"
+    if params["board"] == fairest["board"]:
+        return f"You have found {rival}!"
+    lanes = f" It is {commas(fairest['board'][:6])}." if params["fairest"] else ""
+    if spread < target:
+        return f"You have beaten {rival}, which has {points(target, 2)}!{lanes}"
+    return f"The target is {points(target, 2)}, from {rival}.{lanes}"
+
+
+def scratching(params: Params) -> str:
+    """All of the rules that makes one board fairer than another, in words."""
+    if not params["fees"]:
+        return "no scratches"
+    return f"{counted(len(params['fees']), 'scratch', 'scratches')} by {params['scratch_by']}"
+
+
+def _view(params: Params) -> Html:
+    outlook = _outlook(params, params["board"])
+    chances = outlook.win.values()
+    return verdict(
+        f"Chances run from {percent(min(chances))} to {percent(max(chances))}, a spread of ",
+        strong(points(outlook.spread, 2)),
+        f". {_challenge(params, outlook.spread)}",
+        f" A race takes {counted(round(outlook.expected_rolls_left), 'roll')} on average.",
+    )
+
+
+def _still(params: Params) -> Html:
+    params = params | {"fairest": True}
+    key = "The lanes, with their steps. The dashed outlines are where the fairest board's end."
+    return join(_view(params), _lanes(params), note(key), _shares(params))
+
+
+def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
+    rules = rules_of(params)
+    link = tracker_address(dump_evening(Evening((Game(Race(rules=rules)),))))
+    return join(
+        note("Drag the end of a lane, or use the arrow keys, until the bars are level."),
+        tag("div", _lanes(params), _handles(params), class_="hs-board"),
+        _shares(params),
+        result,
+        row(controls["fairest"]) if params["_fairest"] else None,
+        row(
+            tag("a", "Open this board in the tracker", data_page=link, class_="hs-button"),
+            download("Download its drilling template", "derby-board.svg", drilling_template(rules)),
+        ),
+        fold("Other boards and house rules", group(controls["board"]), rule_fields(controls)),
+    )
+
+
+def _set_pair(params: Params, steps: str, number: str) -> Params:
+    pair, length = (int(number), 14 - int(number)), whole(steps, "a lane's steps", 1, MAX_STEPS)
+    board = [length if h in pair else old for h, old in enumerate(params["board"], 2)]
+    return {"board": board, "_reach": max(params["_reach"], length)}
+
+
+def _follow(params: Params, changed: Collection[str]) -> Params:
+    """The board is wide enough for its lanes, and keeps its scale while one is being dragged."""
+    if "_reach" in changed:
+        return {}
+    return {"_reach": max(_LEAST_REACH, params["max_steps"], *params["board"])}
+
+
+BOARD = Panel(
+    "Design a board",
+    (
+        *RULE_CONTROLS,
+        Control("max_steps", 16, lambda v: whole(v, "max_steps", 1, MAX_STEPS), in_address=False),
+        Control(
+            "fairest",
+            False,
+            lambda value: flag(value, "fairest"),
+            lambda ticked: tick_box("fairest", "Show the fairest board", ticked),
+            in_address=False,
+        ),
+        Control("_reach", _LEAST_REACH, int, in_address=False),
+        Control("_fairest", None, lambda found: found, in_address=False),  # see live/prepared.py
+    ),
+    _view,
+    actions={**RULE_ACTIONS, "pair": _set_pair},
+    layout=_layout,
+    still=_still,
+    follow=_follow,
+)

@@ -1,0 +1,180 @@
+"""The lanes that horses run down, and the film of a race on them."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from random import Random
+
+from horsesense._core.words import listed
+from horsesense._display.markup import Html, join, tag
+from horsesense._display.palette import horse_colour
+from horsesense.derby.rules import DIE, HORSES, Race
+from horsesense.live.apps.derby.art import HORSE_LENGTH, die, horse
+from horsesense.live.kit.charts import WIDTH, fill, stroke, text
+from horsesense.live.kit.film import Film, Value, moved, paced, shown
+
+TOP, LANE = 42, 23
+HEIGHT = TOP + LANE * len(HORSES) + 2
+_GATE = 18 + HORSE_LENGTH  # where the nose of the horse with the longest lane starts
+_LONGEST_STEP = 30
+_SCRATCH_WAIT = 260.0  # milliseconds
+
+
+class Course:
+    """Lanes that share a finishing line. A step is as long in each, so a short lane starts nearer.
+
+    Its film has the faces of the dice ``a`` and ``b``, the horse that was ``rolled``, the ``call``
+    in words, and each horse's steps, as in ``steps7``.
+    """
+
+    def __init__(self, lanes: Mapping[int, int], finish: float) -> None:
+        self.lanes, self.finish = lanes, finish
+        self.step = round(min((finish - _GATE) / max(lanes.values()), _LONGEST_STEP), 2)
+        self.tops = {number: TOP + LANE * row for row, number in enumerate(lanes)}
+
+    def html(self, film: Film) -> Html:
+        """The dice, the call, and the horses in their lanes."""
+        return join(
+            shown(die("a", 1, 3), die("b", 36, 3), when="0.35 + var(--a)"),
+            film.says("call", 74, 17, font_size=13, font_weight=700, text_anchor="start"),
+            film.says("detail", 74, 32, font_size=11, text_anchor="start", style=fill("muted")),
+            self._finishing_line(),
+            (
+                _lane(h, steps, self.step, self.finish, self.tops[h])
+                for h, steps in self.lanes.items()
+            ),
+        )
+
+    def _finishing_line(self) -> Html:
+        length = LANE * len(self.lanes)
+        squares = f"M{self.finish - 2} {TOP}v{length}M{self.finish + 2} {TOP + 4}v{length - 4}"
+        return tag("path", d=squares, style=f"{stroke('muted', 4)};stroke-dasharray:4")
+
+    def notes(self, film: Film) -> Html:
+        """What is written across the lanes of scratched horses."""
+        return join(
+            film.says(
+                f"note{number}",
+                self.finish - 8,
+                top + 16,
+                font_size=11,
+                text_anchor="end",
+                style=fill("muted"),
+            )
+            for number, top in self.tops.items()
+        )
+
+    def choices(self) -> Html:
+        """Lanes that can be tapped. The one in the variable ``mine`` is marked."""
+        box = {"x": 0.75, "width": WIDTH - 1.5, "height": LANE, "rx": 6}
+        return join(
+            tag(
+                "rect",
+                y=top + 0.5,
+                data_event="horse",
+                data_value=number,
+                style=f"{stroke('ink', 1.5)};fill:transparent;"
+                f"stroke-opacity:calc({_is_equal('mine', number)})",
+                **box,
+            )
+            for number, top in self.tops.items()
+        )
+
+
+@lru_cache(64)  # it is the same in every frame and every race
+def _lane(number: int, steps: int, step: float, finish: float, top: float) -> Html:
+    colour = horse_colour(number)
+    start, ground = finish - steps * step, top + LANE - 2
+    holes = "".join(f"M{start + hole * step:.1f} {ground}h0" for hole in range(steps))
+    turf = {"x": f"{start:.1f}", "y": top + 2, "width": f"{steps * step:.1f}"}
+    made = f"var(--steps{number})"
+    runner = moved(horse(number, start, ground + 1, made), x=f"{made}*{step}")
+    lit = f"0.13 + 0.25*({_is_equal('rolled', number)})"
+    return tag(
+        "g",
+        text(8, top + 16, number, font_weight=700, style=fill(colour)),
+        shown(
+            shown(tag("rect", height=LANE - 3, style=fill(colour), **turf), when=lit),
+            tag("path", d=holes, style=f"{stroke(colour, 2.6)};stroke-linecap:round"),
+            tag("g", runner, class_="hs-runner"),
+            when=f"1 - 0.8*var(--out{number},0)",
+        ),
+        data_lane=number,
+    )
+
+
+def _is_equal(variable: str, number: int) -> str:
+    """CSS arithmetic that gives 1 if a variable has this whole number, and otherwise 0."""
+    return f"max(0,1 - max(var(--{variable}) - {number},{number} - var(--{variable})))"
+
+
+def race_course(race: Race, finish: float) -> Course:
+    """The course of all eleven horses."""
+    return Course(dict(zip(HORSES, race.rules.board, strict=True)), finish)
+
+
+def thrown(total: int, random: Random) -> dict[str, Value]:
+    """A throw, for a film. Games record totals, so the dice fall in one of its ways at random."""
+    first = random.choice([face for face in DIE if total - face in DIE])
+    return {"a": first, "b": total - first, "rolled": total}
+
+
+def _standing(race: Race) -> dict[str, Value]:
+    scene: dict[str, Value] = {}
+    left, fees = race.steps_left, race.fees
+    for number, lane in zip(HORSES, race.rules.board, strict=True):
+        scene[f"steps{number}"] = lane - left.get(number, lane)
+        scene[f"out{number}"] = int(number in fees)
+        scene[f"note{number}"] = "scratched" if number in fees else ""
+    return scene
+
+
+def race_film(
+    start: Race,
+    finished: Race | None,
+    prompt: str,
+    *,
+    watched: bool = True,
+    extra: Callable[[Race], dict[str, Value]] = lambda _: {},
+) -> Film:
+    """A race from where it stood to its finish. One that is not `watched` has only its ending.
+
+    Without a race that has `finished`, the horses wait under the `prompt`. `extra` gives more
+    values for each moment, or other ones.
+    """
+
+    def scene(race: Race) -> dict[str, Value]:
+        return _standing(race) | extra(race)
+
+    call = "Ready…" if finished else prompt
+    film = Film(a=0, b=0, rolled=0, call=call, detail="", **scene(start))
+    if finished is None:
+        return film
+    scratches = finished.scratches[len(start.scratches) :]
+    rolls = finished.rolls[len(start.rolls) :]
+    random, race = Random(len(finished.rolls)), start
+    if watched and rolls:
+        waits = [_SCRATCH_WAIT] * len(scratches) + paced(len(rolls), 2800)
+        waits[0] = 50  # a press is answered at once
+        for total, wait in zip(scratches + rolls, waits, strict=True):
+            before, race = race, race.after(total)
+            by_card = not before.started and race.rules.scratch_by == "cards"
+            throw = {"rolled": total} if by_card else thrown(total, random)
+            film.then(wait, **throw, **_call(before, race, total), **scene(race))
+    else:
+        film.then(0, **thrown(finished.rolls[-1], random), **scene(finished))
+    film.then(150, call=f"Horse {finished.winner} wins!", detail=f"on roll {len(finished.rolls)}")
+    return film
+
+
+def _call(before: Race, race: Race, total: int) -> dict[str, Value]:
+    if before.started:
+        return {"call": "They’re off!", "detail": f"Roll {len(race.rolls)}"}
+    again = " again" if total in before.fees else ""
+    return {"call": f"{total} is scratched{again}", "detail": "and will not run"}
+
+
+def described(start: Race, finished: Race | None) -> str:
+    """The course in words."""
+    race = finished or start
+    lanes = f"Lanes of {listed(race.rules.board)} steps, for horses 2 to 12."
+    return f"{lanes} Scratched: {listed(race.fees)}."

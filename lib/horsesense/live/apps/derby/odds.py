@@ -1,0 +1,217 @@
+"""The race: back a horse, watch it run, and see its odds emerge."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from random import Random
+
+from horsesense._core.checks import optional, whole
+from horsesense._core.words import commas, dollars, percent, ranked
+from horsesense._display.markup import Html, join, tag
+from horsesense._display.palette import horse_colour
+from horsesense.derby.exact.odds import forecast
+from horsesense.derby.rules import HORSES, Race
+from horsesense.live.apps.derby.art import horse_names
+from horsesense.live.apps.derby.course import HEIGHT, LANE, TOP, described, race_course, race_film
+from horsesense.live.apps.derby.scratching import (
+    RACE_ACTIONS,
+    RACE_CONTROLS,
+    RACE_KEYS,
+    race_fields,
+    race_of,
+    setting,
+)
+from horsesense.live.kit.charts import WIDTH, fill, stroke, strong, text, verdict
+from horsesense.live.kit.controls import Control, labelled, note, row, select
+from horsesense.live.kit.film import Value, variables
+from horsesense.live.kit.panel import Panel, Params
+from horsesense.live.kit.playing import (
+    Games,
+    Tally,
+    afterwards,
+    commentary,
+    exact,
+    exact_answer,
+    exact_box,
+    play_buttons,
+    start_again,
+    unless_refused,
+)
+
+_FINISH, _BARS, _LONGEST_BAR, _WINS = 206, 214, 66, 314
+PROMPT = "Tap a horse, then Play 1"
+# The front page fills these in too.
+SENTENCES = {
+    "waiting": "The first horse to the chequered line wins. Which one will you back?",
+    "picked": "You are backing horse {mine}. Play a race.",
+    "won": "Horse {winner} won race {played}.",
+    "mine": "Your horse, {mine}, has won {wins} of {played}.",
+    "chance": "Its exact chance is {chance}.",
+}
+
+
+def _player(params: Params) -> Callable[[Random], Race]:
+    return partial(race_of(params).play, to_finish=True)
+
+
+RACES = Games(RACE_KEYS, _player, lambda tally, race: tally.count(race.winner))
+
+
+def _wins(params: Params) -> dict[int, int]:
+    tally = RACES.tally(params)
+    return {horse: sum(tally.pile(horse).values()) for horse in HORSES}
+
+
+def _tally(wins: Mapping[int, int], chances: Mapping[int, float], *, revealed: bool) -> Html:
+    """A bar of wins at the end of each lane, with a mark where the exact chance would put it."""
+    played = sum(wins.values())
+    values: dict[str, Value] = {f"wins{horse}": count for horse, count in wins.items()}
+    values |= {"played": played, "most": max(wins.values())}
+    # The longest bar stands for so many wins, and leaves room beyond the favourite's mark.
+    full = f"max(var(--most),max(var(--played),1)*{1.2 * max(chances.values()):.4f})"
+    small = {"font_size": 11, "style": fill("muted")}
+    bars = [text(_WINS, TOP - 6, "Wins", **small)]
+    marks = [text(WIDTH - 3, TOP - 6, "Exact", **small)]
+    for place, horse in enumerate(HORSES):
+        top = TOP + LANE * place
+        stretch = f"translateX({_BARS}px) scaleX(calc(var(--wins{horse})/{full}))"
+        expected = f"max(var(--played),1)*{chances[horse] * _LONGEST_BAR:.3f}px/{full}"
+        bars += [
+            tag(
+                "rect",
+                y=top + 5,
+                width=_LONGEST_BAR,
+                height=LANE - 9,
+                class_="hs-grows",
+                style=f"{fill(horse_colour(horse))};transform:{stretch}",
+            ),
+            text(_WINS, top + 16, f"{wins[horse]:,}", font_size=11, data_says=f"count{horse}"),
+        ]
+        figure = percent(chances[horse]) if chances[horse] else "–"
+        marks += [
+            tag(
+                "path",
+                d=f"M{_BARS} {top + 2.5}v{LANE - 4}",
+                class_="hs-grows",
+                style=f"{stroke('ink', 2)};transform:translateX(calc({expected}))",
+            ),
+            text(WIDTH - 3, top + 16, figure, **small),
+        ]
+    return afterwards(
+        "g",
+        bars,
+        exact("g", marks, revealed=revealed),
+        text_anchor="end",
+        style=variables(values),
+        data_tally=True,
+    )
+
+
+def race_picture(params: Params) -> Html:
+    """The latest race, or the horses at the start, beside the tally of wins."""
+    start, latest, tally = race_of(params), RACES.latest(params), RACES.tally(params)
+    film = race_film(start, latest, PROMPT, watched=tally.watched)
+    course, wins, chances = race_course(start, _FINISH), _wins(params), forecast(start).win
+    words = described(start, latest)
+    if tally.played:
+        words += " Wins: " + commas(f"horse {horse} {count:,}" for horse, count in wins.items())
+    if params["exact"]:
+        words += ". Exact chances: " + commas(f"horse {h} {percent(chances[h])}" for h in HORSES)
+    parts = (
+        course.html(film),
+        course.notes(film),
+        _tally(wins, chances, revealed=params["exact"]),
+        tag("g", course.choices(), style=variables({"mine": params["horse"] or 0}), data_mine=True),
+    )
+    return film.picture(parts, HEIGHT, words, tally.take)
+
+
+def _words(params: Params) -> str:
+    mine, latest = params["horse"], RACES.latest(params)
+    if latest is None:
+        wanted = ["picked" if mine else "waiting"]
+    else:
+        wanted = ["won", "mine"] if mine else ["won"]
+    if mine and params["exact"]:
+        wanted.append("chance")
+    return " ".join(SENTENCES[name] for name in wanted).format(
+        mine=mine,
+        winner=latest and latest.winner,
+        played=f"{RACES.tally(params).played:,}",
+        wins=f"{_wins(params).get(mine, 0):,}",
+        chance=percent(forecast(race_of(params)).win.get(mine, 0)),
+    )
+
+
+def stage(params: Params) -> Html:
+    """The race with its buttons, and what is said of it."""
+    tally = RACES.tally(params)
+    return join(race_picture(params), play_buttons(tally), commentary(tally, _words(params)))
+
+
+def tally_controls(tally: Tally, controls: dict[str, Html]) -> Html:
+    """The reader's horse, and what can be done with the tally."""
+    return row(controls["horse"], start_again(tally), controls["exact"])
+
+
+def _odds(params: Params) -> Html:
+    race = race_of(params)
+    outlook = forecast(race)
+    favourites = ranked(outlook.win)[0]
+    if race.winner:
+        said = join("horse ", horse_names(favourites), " has won. The kitty is ")
+    else:
+        said = join(
+            "the favourite is " if len(favourites) == 1 else "the favourites are ",
+            horse_names(favourites),
+            f" at {percent(outlook.win[favourites[0]])}. The expected kitty is ",
+        )
+    kitty = strong(dollars(outlook.expected_kitty))
+    end = ", if every card is held." if race.rules.leftovers == "aside" else "."
+    return exact_answer(params, verdict(setting(race), said, kitty, end))
+
+
+def _still(params: Params) -> Html:
+    params = RACES.sampled(params)
+    played = RACES.tally(params).played
+    return join(
+        _odds(params),
+        race_picture(params),
+        note(
+            f"The last of {played:,} races. The bars count each horse's wins, and the mark on "
+            "each is where its exact chance would put it."
+        ),
+    )
+
+
+def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
+    return join(
+        unless_refused(stage, params),
+        tally_controls(RACES.tally(params), controls),
+        result,
+        race_fields(params, controls),
+    )
+
+
+def _horse(value: object) -> int | None:
+    return None if optional(value) is None else whole(value, "horse", 2, 12)
+
+
+def _menu(mine: int | None) -> Html:
+    options = {"": "none"} | {horse: horse for horse in HORSES}
+    return labelled("Your horse", select("horse", options, mine or ""))
+
+
+ODDS = RACES.added_to(
+    Panel(
+        "Back a horse, and watch the race",
+        (
+            *RACE_CONTROLS,
+            Control("horse", None, _horse, _menu, in_address=False),
+            exact_box("Show the exact odds"),
+        ),
+        _odds,
+        actions=RACE_ACTIONS,
+        layout=_layout,
+        still=_still,
+    )
+)

@@ -1,0 +1,61 @@
+"""Controls for where a race starts from, shared by the panels that run races."""
+
+from horsesense._core.checks import InputError
+from horsesense._core.words import counted, listed
+from horsesense._display.markup import Html, join, tag
+from horsesense.derby.files.evening import RULE_KEYS
+from horsesense.derby.files.throws import parse_rolls
+from horsesense.derby.rules import HORSES, Race, horses
+from horsesense.live.apps.derby.rules import RULE_ACTIONS, RULE_CONTROLS, rule_fields, rules_of
+from horsesense.live.kit.controls import Control, button, fold, group, note, row
+from horsesense.live.kit.panel import Params
+
+SCRATCHES = Control("scratches", [], lambda value: list(horses(value, "a scratch")))
+ROLLS = Control("rolls", [], lambda rolls: list(parse_rolls(rolls)))
+RACE_CONTROLS = (SCRATCHES, ROLLS, *RULE_CONTROLS)
+RACE_KEYS = ("scratches", "rolls", *RULE_KEYS)
+
+
+def race_of(params: Params) -> Race:
+    """The position that a panel's parameters spell out."""
+    return Race(params["scratches"], params["rolls"], rules_of(params))
+
+
+def setting(race: Race) -> str:
+    """The position, as the start of a sentence."""
+    when = f"After {counted(len(race.rolls), 'roll')}" if race.rolls else "Before the race"
+    to_come = len(race.rules.fees) - len(race.fees)
+    more = f" and {counted(to_come, 'scratch', 'scratches')} to come" if to_come else ""
+    return f"{when}, with {listed(race.fees or ['no horse'])} scratched{more}, "
+
+
+def _toggle(params: Params, value: str) -> Params:
+    (horse,), scratches = horses(value, "a scratch"), params["scratches"]
+    if horse in scratches:
+        return {"scratches": [other for other in scratches if other != horse], "rolls": []}
+    if len(set(scratches)) >= len(params["fees"]):
+        raise InputError("no room for another scratch: tap a scratched horse to bring it back")
+    return {"scratches": [*scratches, horse]}
+
+
+RACE_ACTIONS = {
+    **RULE_ACTIONS,
+    "toggle": _toggle,
+    "clear": lambda *_: {"scratches": [], "rolls": []},
+}
+
+
+def race_fields(params: Params, controls: dict[str, Html], *more_rules: Html) -> Html:
+    """The keys that scratch horses, and the rules in a fold."""
+    keys = (
+        button("toggle", horse, horse, aria_pressed=str(horse in params["scratches"]).lower())
+        for horse in HORSES
+    )
+    return join(
+        note(
+            "To choose the scratches yourself, tap them in order. Tap one again to bring it back."
+        ),
+        tag("div", keys, class_="hs-pad", role="group", aria_label="Scratches"),
+        row(button("clear", "Clear the scratches"), controls["base"]),
+        fold("Board and house rules", group(controls["board"]), rule_fields(controls), more_rules),
+    )

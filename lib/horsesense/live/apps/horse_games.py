@@ -1,0 +1,190 @@
+"""Games of HORSE with one shot, beside games with another."""
+
+import math
+from collections.abc import Callable
+from random import Random
+
+from horsesense._core.words import amount, counted, share
+from horsesense._display.markup import Html, join
+from horsesense.horse.exact.turns import expected_turns
+from horsesense.horse.rules import MAP_TURNS, called
+from horsesense.live.apps.hoop import HOOP_HEIGHT, HOOP_WIDTH, at, ball, cross, hoop, letter_tile
+from horsesense.live.kit.charts import WIDTH, Axis, fill, picture, strong, text
+from horsesense.live.kit.film import Film, Value, shown
+from horsesense.live.kit.panel import Params
+from horsesense.live.kit.piles import Pile, Piles
+from horsesense.live.kit.playing import Games, Tally
+
+SHOTS = {"A": ("p1", "p2"), "B": ("other_p1", "other_p2")}
+COLOURS = {"A": "orange", "B": "violet"}
+_CALLS_A_LETTER = 400  # after so many a game is given up, since some would never end
+_MARKS, _ACROSS, _MARK = 60, 15, 18.2  # the calls that are drawn one by one
+_SIDE = 22 + 4 * _MARK + 6
+_HEIGHT = 2 * _SIDE + 16
+
+Calls = dict[str, list[str]]  # for each shot, what came of each call
+
+
+def chances(params: Params, shot: str) -> tuple[float, float]:
+    """Your chance with a shot, and your rival's."""
+    mine, theirs = SHOTS[shot]
+    return params[mine], params[theirs]
+
+
+def _one_game(mine: float, theirs: float, letters: int, random: Random) -> list[str]:
+    calls, given = [], 0
+    for _ in range(_CALLS_A_LETTER * letters):
+        outcome = called(mine, theirs, random)
+        calls.append(outcome)
+        if outcome == "letter":
+            given += 1
+            if given == letters:
+                break
+    return calls
+
+
+def _player(params: Params) -> Callable[[Random], Calls]:
+    # A shot that can give no letter is not played at all.
+    shots = {shot: chances(params, shot) for shot in SHOTS if _exact(params, shot) < math.inf}
+    return lambda random: {
+        shot: _one_game(mine, theirs, params["letters"], random)
+        for shot, (mine, theirs) in shots.items()
+    }
+
+
+def _turns(calls: list[str]) -> int:
+    return 1 + calls.count("miss")
+
+
+def _count(tally: Tally, game: Calls) -> None:
+    letters = tally.settings[0]
+    for shot, calls in game.items():
+        tally.count(shot, _turns(calls))
+        if calls.count("letter") < letters:
+            tally.count(f"{shot} given up")
+
+
+GAMES = Games(("letters", *SHOTS["A"], *SHOTS["B"]), _player, _count)
+
+
+def _exact(params: Params, shot: str) -> float:
+    return float(expected_turns(*chances(params, shot), params["letters"]))
+
+
+def _word(letters: int) -> list[str]:
+    known = {3: "PIG", 5: "HORSE"}
+    return list(known.get(letters, "")) or [str(number + 1) for number in range(letters)]
+
+
+def _progress(params: Params, shot: str, calls: list[str], done: bool) -> dict[str, Value]:
+    """How far a game has got after these calls."""
+    turns = _turns(calls)
+    words = f"turn {turns}"
+    if done and calls.count("letter") == params["letters"]:
+        words = f"won in {counted(turns, 'turn')}"
+    elif done:
+        words = f"given up in turn {turns:,}"
+    return {f"calls{shot}": len(calls), f"turn{shot}": words}
+
+
+def _film(params: Params, game: Calls) -> Film:
+    opening: dict[str, Value] = {}
+    for shot in SHOTS:
+        waiting = "" if _exact(params, shot) < math.inf else "never wins"
+        opening |= {f"calls{shot}": 0, f"turn{shot}": waiting, **at(shot, "held")}
+    film = Film(**opening)
+    beats = min(max(map(len, game.values()), default=0), _MARKS)
+    wait = min(4800 / max(beats, 1), 450) / 2
+    for beat in range(beats):
+        playing = {shot: calls for shot, calls in game.items() if beat < len(calls)}
+        throws: dict[str, Value] = {}
+        landings: dict[str, Value] = {}
+        for shot, calls in playing.items():
+            throws |= at(shot, "thrown")
+            landings |= at(shot, "out" if calls[beat] == "miss" else "in")
+            landings |= _progress(params, shot, calls[: beat + 1], beat + 1 == len(calls))
+        film.then(wait, **throws)
+        film.then(wait, **landings)
+    for shot, calls in game.items():  # what is left of a long game is not shown call by call
+        film.then(100, **_progress(params, shot, calls, True))
+    return film
+
+
+def _marks(params: Params, shot: str, calls: list[str], top: float) -> list[Html]:
+    marks, word = [], iter(_word(params["letters"]))
+    for index, outcome in enumerate(calls[:_MARKS]):
+        line, place = divmod(index, _ACROSS)
+        x, y = round(HOOP_WIDTH + 18 + _MARK * place, 1), round(top + 9 + _MARK * line, 1)
+        if index == _MARKS - 1 and len(calls) > _MARKS:
+            mark = text(x, y + 4, "…", font_weight=700)
+        elif outcome == "letter":
+            mark = letter_tile(x, y, next(word), COLOURS[shot])
+        elif outcome == "match":
+            mark = ball(x, y, colour=COLOURS[shot])
+        else:
+            mark = cross(x, y)
+        marks.append(shown(mark, when=f"var(--calls{shot}) - {index}"))
+    return marks
+
+
+def _key() -> Html:
+    y, small = _HEIGHT - 8, {"font_size": 11, "text_anchor": "start", "style": fill("muted")}
+    return join(
+        (cross(7, y), text(16, y + 4, "you miss: next turn", **small)),
+        (ball(136, y, colour="muted"), text(146, y + 4, "both make it", **small)),
+        (letter_tile(240, y, "H", "muted"), text(252, y + 4, "only you make it", **small)),
+    )
+
+
+def games_picture(params: Params) -> Html:
+    """The latest game with each shot, call by call."""
+    game = GAMES.latest(params) or {}
+    film, parts = _film(params, game), [_key()]
+    for side, shot in enumerate(SHOTS):
+        top, (mine, theirs), colour = side * _SIDE, chances(params, shot), COLOURS[shot]
+        title = f"{shot}: you {share(mine)}, rival {share(theirs)}"
+        parts += [
+            text(0, top + 14, title, font_weight=700, text_anchor="start", style=fill(colour)),
+            film.says(f"turn{shot}", WIDTH - 1, top + 14, font_weight=700, text_anchor="end"),
+            hoop(shot, 0, top + _SIDE - HOOP_HEIGHT - 10, colour),
+            *_marks(params, shot, game.get(shot, []), top + 22),
+        ]
+    words = "A game with each shot, as a row of misses, matches and letters."
+    return film.picture(parts, _HEIGHT, words, GAMES.tally(params).take)
+
+
+def turns_picture(params: Params) -> Html:
+    """The turns of all the games, in a pile for each shot."""
+    tally = GAMES.tally(params)
+    means = {shot: _exact(params, shot) for shot in SHOTS}
+    longest = max((mean for mean in means.values() if mean < math.inf), default=0)
+    most = min(max(2.4 * longest, 10), 2 * MAP_TURNS * params["letters"])
+    rows = [Pile(shot, COLOURS[shot], tally.pile(shot), means[shot]) for shot in SHOTS]
+    axis = Axis("Turns to win", 0, most)
+    piles = Piles(axis, rows, top=0, row=52, room=46)
+    words = "The turns of the games, in a pile for each shot, around the formula's value."
+    return picture(piles.html(_figure, revealed=params["exact"]), piles.bottom, words)
+
+
+def _figure(turns: float) -> str:
+    return amount(turns, 1 if turns < 1000 else 0)
+
+
+def games_words(params: Params) -> Html:
+    """How the two shots have done."""
+    tally = GAMES.tally(params)
+    if not tally.played:
+        return join("Play a game with each shot. Which hands out its letters in fewer turns?")
+
+    def result(shot: str) -> Html:
+        pile = Pile(shot, COLOURS[shot], tally.pile(shot), None)
+        if not pile.games:
+            return join(strong(shot, pile.colour), " never wins")
+        bound = "at least " if tally.pile(f"{shot} given up") else ""
+        turns = counted(round(pile.average), "turn")
+        if tally.played > 1:
+            turns = f"{amount(pile.average)} turns"
+        return join(strong(shot, pile.colour), f" took {bound}{turns}")
+
+    opening = f"On average over {tally.played:,} games, shot " if tally.played > 1 else "Shot "
+    return join(opening, result("A"), ", and shot ", result("B"), ".")

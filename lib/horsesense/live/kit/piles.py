@@ -1,0 +1,154 @@
+"""Games that pile up along an axis, beside the exact values that they close in on."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from horsesense._display.markup import Html, join, tag
+from horsesense.live.kit.charts import WIDTH, Axis, fill, stroke, text
+from horsesense.live.kit.playing import afterwards, exact
+
+_LEFT, _RIGHT = 24, 264
+_MEAN, _EXACT = 312, WIDTH - 1  # where the two columns of figures end
+_HEAD, _FOOT = 16, 36
+_COLUMNS = 45  # at most
+_BLOCK = 7  # the height of one game, until there are too many for that
+
+
+@dataclass(frozen=True)
+class Pile:
+    """The games of one row by their value, with that row's exact mean and chances, if known."""
+
+    label: object
+    colour: str
+    counts: Mapping[int, int]
+    mean: float | None
+    chances: Mapping[int, float] = field(default_factory=dict)
+
+    @property
+    def games(self) -> int:
+        """How many it has."""
+        return sum(self.counts.values())
+
+    @property
+    def average(self) -> float:
+        """The mean of their values."""
+        return sum(value * count for value, count in self.counts.items()) / self.games
+
+
+class Piles:
+    """Rows of piles on one scale. Their values are whole numbers, `step` apart.
+
+    A pile may rise to `room`, which can be more than the distance between rows. Games beyond the
+    end of the axis share a last column.
+    """
+
+    def __init__(
+        self,
+        axis: Axis,
+        rows: Sequence[Pile],
+        *,
+        top: float,
+        row: float,
+        room: float,
+        step: int = 1,
+    ) -> None:
+        self.axis, self.rows, self.top, self.room = axis, rows, top, room
+        self.floors = [top + _HEAD + room + row * index for index in range(len(rows))]
+        self.bottom = self.floors[-1] + _FOOT
+        self._start = axis.low - step / 2
+        self._width = step * math.ceil((axis.high - axis.low + step) / step / _COLUMNS)
+        self._last = int((axis.high - self._start) // self._width) + 1
+        self._across = (_RIGHT - _LEFT) / (self._last + 1)
+
+    def x(self, value: float) -> float:
+        """Where a value lies across the picture."""
+        return round(_LEFT + self._across * (value - self._start) / self._width, 1)
+
+    def _column(self, value: int) -> int:
+        return min(int((value - self._start) // self._width), self._last)
+
+    def _stacked(self, pile: Pile) -> Counter[int]:
+        columns = Counter[int]()
+        for value, count in pile.counts.items():
+            columns[self._column(value)] += count
+        return columns
+
+    def _expected(self, pile: Pile) -> list[float]:
+        columns = defaultdict[int, float](float)
+        for value, chance in pile.chances.items():
+            columns[self._column(value)] += chance
+        return [columns[column] for column in range(self._last)] if pile.chances else []
+
+    def _blocks(self, columns: Counter[int], floor: float, unit: float) -> str:
+        """A path. While the games are few enough to tell apart, each is a block of its own."""
+        pieces, wide = [], self._across
+        for column, count in sorted(columns.items()):
+            x = _LEFT + column * self._across
+            if unit >= _BLOCK / 2:
+                spans = [(floor - level * unit, unit) for level in range(count)]
+            else:
+                spans = [(floor, max(count * unit, 1.5))]
+            pieces += [f"M{x:.1f} {y:.1f}v{-tall:.1f}h{wide:.1f}v{tall:.1f}z" for y, tall in spans]
+        return "".join(pieces)
+
+    def _curve(self, chances: list[float], floor: float, scale: float) -> str:
+        points = (
+            f"{_LEFT + (column + 0.5) * self._across:.1f},{floor - chance * scale:.1f}"
+            for column, chance in enumerate(chances)
+        )
+        return "M" + " ".join(points)
+
+    def _ticks(self, beyond: bool) -> Html:
+        floor, end = self.floors[-1], _RIGHT - self._across / 2
+        places = {self.x(tick): self.axis.show(tick) for tick in self.axis.marks()}
+        if beyond:
+            places = {x: words for x, words in places.items() if x < end - 30} | {end: "more"}
+        return join(
+            tag("path", d="".join(f"M{x:.1f} {floor}v4" for x in places), style=stroke("muted")),
+            (text(x, floor + 16, words, font_size=11) for x, words in places.items()),
+            text((_LEFT + _RIGHT) / 2, floor + 32, self.axis.label),
+        )
+
+    def html(self, figure: Callable[[float], str], *, revealed: bool) -> Html:
+        """The piles with their averages, and the exact marks. `figure` writes a mean."""
+        stacks = [self._stacked(pile) for pile in self.rows]
+        curves = [self._expected(pile) for pile in self.rows]
+        peak = max(max(curve, default=0) for curve in curves)
+        # A curve stands at its full height from the start, and the first games pile up into it.
+        games = max(pile.games for pile in self.rows)
+        if peak:
+            games = max(games, math.floor(self.room / _BLOCK / peak))
+        tallest = max(games * peak, *(max(stack.values(), default=1) for stack in stacks))
+        unit = min(_BLOCK, self.room / tallest)
+        played = [text(_MEAN, self.top + 12, "Mean", font_size=11, style=fill("muted"))]
+        marks = [text(_EXACT, self.top + 12, "▲Exact", font_size=11, style=fill("muted"))]
+        for pile, stack, curve, floor in zip(self.rows, stacks, curves, self.floors, strict=True):
+            played += [
+                tag("path", d=f"M{_LEFT} {floor}H{_RIGHT}", style=stroke("grid")),
+                text(_LEFT - 5, floor, pile.label, font_weight=700, style=fill(pile.colour)),
+                tag("path", d=self._blocks(stack, floor, unit), style=_edged(pile.colour)),
+                text(_MEAN, floor, figure(pile.average) if pile.games else "–", font_size=11),
+            ]
+            if curve:
+                line = self._curve(curve, floor, games * unit)
+                marks.append(tag("path", d=line, style=stroke("ink", 1.2)))
+            if pile.mean is not None:
+                marks.append(text(_EXACT, floor, figure(pile.mean), font_size=11))
+            if pile.mean is not None and pile.mean <= self.axis.high:
+                marks.append(_pointer(self.x(pile.mean), floor))
+        return afterwards(
+            "g",
+            tag("g", played, exact("g", marks, revealed=revealed), text_anchor="end"),
+            self._ticks(any(self._last in stack for stack in stacks)),
+        )
+
+
+def _edged(colour: str) -> str:
+    """The style of a shape that shows against a pile of any colour, even its own."""
+    return f"{stroke('paper', 0.7)};{fill(colour)}"
+
+
+def _pointer(x: float, floor: float) -> Html:
+    return tag("path", d=f"M{x} {floor - 6}l4.5 8h-9z", style=_edged("ink"))
