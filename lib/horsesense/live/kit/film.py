@@ -50,10 +50,10 @@ def paced(beats: int, longest: float) -> list[float]:
     """The wait before each beat. It starts and ends slowly enough to follow, and hurries between.
 
     >>> paced(8, longest=400)
-    [260, 220, 180, 50.0, 50.0, 200, 300, 400]
+    [220, 180, 150, 50.0, 50.0, 200, 300, 400]
     """
     waits = [min(longest / max(beats, 1), 250.0)] * beats
-    for place, wait in enumerate((260, 220, 180)[:beats]):
+    for place, wait in enumerate((220, 180, 150)[:beats]):
         waits[place] = wait
     for place, wait in enumerate((400, 300, 200)[:beats], 1):
         waits[-place] = wait

@@ -16,7 +16,7 @@ TOP, LANE = 42, 23
 HEIGHT = TOP + LANE * len(HORSES) + 2
 _GATE = 18 + HORSE_LENGTH  # where the nose of the horse with the longest lane starts
 _LONGEST_STEP = 30
-_SCRATCH_WAIT = 260.0  # milliseconds
+_SCRATCH_WAIT = 200.0  # milliseconds
 
 
 class Course:
