@@ -24,6 +24,22 @@ _PLACE = """button => {
     const {x, y, width, height} = button.getBoundingClientRect();
     return [x + width / 2 + scrollX, y + height / 2 + scrollY];
 }"""
+# What can be seen of a race: the share of its lane that each horse has left, and each die's pips.
+SEEN = """picture => {
+    const box = (element) => element.getBoundingClientRect();
+    const left = {};
+    for (const lane of picture.querySelectorAll("[data-lane]")) {
+        const turf = box(lane.querySelector(":scope > g rect"));
+        const nose = box(lane.querySelector(".hs-runner")).right;
+        left[lane.dataset.lane] = (turf.right - nose) / turf.width;
+    }
+    const pips = [...picture.querySelectorAll("svg")].map((die) => {
+        const strip = die.firstChild, slid = new DOMMatrix(getComputedStyle(strip).transform).e;
+        const places = [...strip.getAttribute("d").matchAll(/M([\\d.]+)/g)];
+        return places.filter(([, x]) => +x + slid > 0 && +x + slid < 30).length;
+    });
+    return {left, pips};
+}"""
 _SAVING = re.compile(r"^Live(\. Saving a copy for use offline…|, and ready to use offline\.|\.) ")
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True}
 

@@ -12,7 +12,7 @@ from horsesense.publish.solutions import take_solutions, task_in
 TAGS = (
     *("parameters", "checks", "live", "panel", "rules", "workings", "book-only"),
     *("exercise", "answer", "attempt", "spare", "handout"),
-    *("hide-input", "remove-input", "remove-cell", "skip-execution"),
+    *("hide-input", "hide-output", "remove-input", "remove-cell", "skip-execution"),
 )
 LISTS = ("files", "overriding", "overridden", "said", "reports_only")
 OPENING_LINES = 15

@@ -1,10 +1,12 @@
 """What a panel draws is the game that it played, and its tallies agree with the exact answers."""
 
+import base64
 import json
 import math
 import re
 from collections import Counter
 from random import Random
+from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
@@ -134,6 +136,10 @@ def test_the_stopwatch_stops_on_each_horses_last_step(steps):
         assert piles(visit)[str(number)] == {time: 1}
         assert [scenes[n][f"steps{number}"] for n in (time - 1, time, -1)] == [lane - 1, lane, lane]
         assert scenes[time][f"time{number}"].startswith(f"{time} roll")
+    first = int(scenes[-1]["call"].split()[-1])
+    rules = derby.Rules([steps * ways for ways in range(1, 7)], fees=())
+    winner = derby.Race((), rolls[:first], rules).winner
+    assert scenes[-1]["call"] == f"{winner} won the race, on roll {first}"
 
 
 def test_the_marks_of_a_game_of_horse_add_up_to_its_turns():
@@ -147,7 +153,9 @@ def test_the_marks_of_a_game_of_horse_add_up_to_its_turns():
             assert marks[-1].text == "E"
             assert piles(visit)[shot] == {1 + len(misses): 1}
             assert scenes[-1][f"calls{shot}"] == len(marks)
-            assert scenes[-1][f"turn{shot}"].startswith(f"won in {1 + len(misses)} turn")
+            assert scenes[-1][f"turn{shot}"].startswith(f"{1 + len(misses)} turn")
+        (a,), (b,) = piles(visit)["A"], piles(visit)["B"]
+        assert ["quicker" in scenes[-1][f"turn{shot}"] for shot in "AB"] == [a < b, b < a]
 
 
 def test_the_shots_of_best_of_decide_its_games():
@@ -207,13 +215,16 @@ def test_the_kitties_close_in_on_their_exact_distribution(rules):
 def test_the_finishing_times_close_in_on_their_curves():
     visit = Visit("derby-stopwatch")
     said = play(visit, 1000, 1000)
+    field = derby.forecast(derby.Race(rules=derby.Rules(fees=())))
     pairs = []
     for alone in (Alone(2, 3), Alone(7, 16)):
         times = list(piles(visit)[str(alone.horse)].elements())
         pairs.append((Estimate.of(times), alone.mean))
         pairs.append((Estimate.of((t - alone.mean) ** 2 for t in times), alone.deviation**2))
         pairs.append((Estimate.of(t <= 70 for t in times), sum(map(alone.chance, range(71)))))
-        assert f" in {sum(time <= 49 for time in times)}" in said
+        won = piles(visit)[f"{alone.horse} won"].total()
+        pairs.append((from_count(won, 2000), field.win[alone.horse]))
+        assert f"orse {alone.horse} won {won}" in said
     assert_within_noise(pairs)
 
 
@@ -284,6 +295,14 @@ def test_the_answer_waits_until_the_reader_has_played_or_asks(name):
     assert revealed(played) == revealed(asked) == {"shown"}
 
 
+def test_the_reader_is_told_of_a_bet_that_was_made_before_the_race():
+    sure = {"board": [1] + [60] * 10, "fees": [1], "scratches": [7]}
+    for number, words in ((2, "You win!"), (3, "You lose."), (7, "Scratched!")):
+        assert play(Visit("derby-odds", horse=number, **sure), 1).startswith(words)
+    play(late := Visit("derby-odds", **sure), 1)
+    assert "You win" not in late.do("horse", 2)
+
+
 def test_a_tally_outlasts_a_change_of_horse_but_not_of_the_race():
     visit = Visit("derby-odds")
     play(visit, 100)
@@ -337,12 +356,15 @@ def test_a_pile_stands_where_its_values_are_and_loses_no_game():
     assert ">more<" in html
 
 
-@pytest.mark.parametrize("name", [*PLAYABLE[1:], "derby-board"])
+@pytest.mark.parametrize("name", [*PLAYABLE, "derby-board"])
 def test_a_still_is_the_same_each_time_and_has_its_answer(name):
     params = panel(name)._params()
     still = still_html(name, params)
     assert still == still_html(name, params)
-    assert "<img" in still
+    images = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]+)', still)
+    assert images
+    for image in images:
+        assert ElementTree.fromstring(base64.b64decode(image)).tag.endswith("svg")
     assert not re.search(r'<svg|<button|<input|data-exact="hidden"', still)
 
 
@@ -386,3 +408,4 @@ def test_the_front_pages_recording_is_honest():
 
 def test_the_readme_shows_the_race_as_it_is_drawn_now():
     assert (ROOT / "book" / "race.svg").read_text(encoding="utf-8") == readme_picture()
+    assert ElementTree.fromstring(readme_picture()).tag.endswith("svg")

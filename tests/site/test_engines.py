@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import pytest
 
-from browsing import serving
+from browsing import SEEN, serving
 from support import unavailable
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -209,6 +209,19 @@ def tab(request, tmp_path_factory):
         else:
             engine = {"firefox": firefox, "webkit": webkit}[request.param]
             yield engine(stack, tmp_path_factory.mktemp(request.param))
+
+
+def test_a_race_is_replayed_to_its_finish(tab, address):
+    tab.go(f"{address}book/index.html")
+    tab.click('[data-event][data-value="7"]')
+    tab.click('[name=play][value="1"]')
+    tab.has("[data-replaying]")
+    tab.has('[data-exact="shown"]')
+    said = tab.script("return document.querySelector('.hs-said').innerText")
+    seen = tab.script(f"return ({SEEN})(document.querySelector('.hs-chart'))")
+    (winner,) = (number for number, left in seen["left"].items() if left < 0.05)
+    assert said.startswith(f"Horse {winner} won race 1. Your horse, 7,")
+    assert sum(seen["pips"]) == int(winner)
 
 
 def answer_box(tab, address):

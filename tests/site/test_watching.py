@@ -7,7 +7,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, choose, tab_to
+from browsing import PHONE, SEEN, Reader, choose, tab_to
 from horsesense import derby
 from horsesense._core.estimate import from_count
 from horsesense.live.apps import find
@@ -24,22 +24,6 @@ STAGES = [
     ("notebooks/horse-turns.html", 0),
     ("notebooks/best-of.html", 0),
 ]
-# What can be seen: the steps from each horse's nose to the line, and the pips inside each die.
-SEEN = """picture => {
-    const box = (element) => element.getBoundingClientRect();
-    const left = {};
-    for (const lane of picture.querySelectorAll("[data-lane]")) {
-        const turf = box(lane.querySelector("rect"));
-        const nose = box(lane.querySelector(".hs-runner")).right;
-        left[lane.dataset.lane] = (turf.right - nose) / turf.width;
-    }
-    const pips = [...picture.querySelectorAll("svg")].map((die) => {
-        const strip = die.firstChild, slid = new DOMMatrix(getComputedStyle(strip).transform).e;
-        const places = [...strip.getAttribute("d").matchAll(/M([\\d.]+)/g)];
-        return places.filter(([, x]) => +x + slid > 0 && +x + slid < 30).length;
-    });
-    return {left, pips};
-}"""
 # Notes what a screen reader would be told, and each height that the panel has.
 LISTEN = """panel => {
     window.told = [];
@@ -252,8 +236,65 @@ def test_a_lane_is_dragged_or_keyed_and_the_shares_follow(reader):
     board = derby.Board.rated(derby.Rules((6, 6, 8, 11, 14, 16)))
     assert f"{100 * board.spread:.2f} points" in reader.text()
     assert "4, 6, 8, 10, 12, 13" not in reader.text()
+    expect(page.locator(".hs-answer")).to_be_hidden()
     for index, steps in enumerate((-2, 0, 0, -1, -2, -3)):
         tab_to(reader.field(f"pair:{index + 2}"))
         for _ in range(-steps):
             page.keyboard.press("ArrowLeft")
     assert "You have found the fairest board" in reader.text()
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(".hs-answer")).to_contain_text("4, 6, 8, 10, 12, 13", use_inner_text=True)
+
+
+def test_a_finger_moves_a_lane_by_one_step_and_scrolls_without_moving_any(reader):
+    reader.open("notebooks/derby-board.html")
+    screen = reader.page.context.new_cdp_session(reader.page)
+    grip, lane = reader.panel.locator("[data-drag='end:4']"), reader.field("pair:4")
+
+    def middle():
+        grip.scroll_into_view_if_needed()
+        box = grip.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def swipe(x, y, across, down):
+        places = [{"x": x + across * n / 10, "y": y + down * n / 10} for n in range(11)]
+        for n, place in enumerate(places):
+            kind = "touchMove" if n else "touchStart"
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place]})
+            time.sleep(0.03)
+        time.sleep(0.2)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        reader.text()
+
+    x, y = middle()
+    swipe(x + 8, y, 13, 0)
+    expect(lane).to_have_value("9")
+    for aside in (0, 120):
+        (x, y), before = middle(), reader.page.evaluate("scrollY")
+        swipe(x + aside, y, 3, -80)
+        assert reader.page.evaluate("scrollY") > before
+        expect(lane).to_have_value("9")
+    x, y = middle()
+    reader.page.touchscreen.tap(x + 42, y)
+    expect(lane).to_have_value("12")
+
+
+def test_after_back_the_front_page_agrees_with_its_controls(reader):
+    panel = stage(reader, FRONT)
+    choose(panel.get_by_label("Your horse"), 2)
+    press(panel, "Play 100")
+    until(panel, "of 100.")
+    reader.page.get_by_role("link", name="Time them with a stopwatch").click()
+    expect(reader.page.locator("[data-panel=derby-stopwatch]")).to_be_in_viewport()
+    reader.page.go_back()
+    expect(panel.get_by_label("Your horse")).to_have_value("2")
+    until(panel, "Its exact chance is 20.1%")
+    expect(panel.locator("svg [data-exact]")).to_be_visible()
+
+
+def test_the_keyboard_brings_the_whole_race_into_view(reader):
+    reader.page.set_viewport_size({"width": 1280, "height": 720})
+    reader.open(ODDS)
+    tab_to(reader.panel.get_by_role("button", name="Play 1", exact=True))
+    expect(reader.panel.locator(".hs-chart")).to_be_in_viewport(ratio=1)
+    expect(reader.panel.locator(".hs-play")).to_be_in_viewport(ratio=1)

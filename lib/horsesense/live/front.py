@@ -14,7 +14,7 @@ from horsesense.derby.exact.odds import forecast
 from horsesense.derby.rules import Race
 from horsesense.derby.simulate.races import simulate_races
 from horsesense.live.apps.derby.art import die, horse
-from horsesense.live.apps.derby.course import race_film
+from horsesense.live.apps.derby.course import LAST_RACE, race_film
 from horsesense.live.apps.derby.odds import ODDS, PROMPT, RACES, SENTENCES, stage, tally_controls
 from horsesense.live.apps.hoop import at, ball, cross, hoop, letter_tile
 from horsesense.live.kit.charts import picture, text
@@ -39,7 +39,7 @@ def recorded_race() -> Html:
     params = ODDS.changed({}, {})
     packed = gzip.compress(json.dumps(recording(), separators=(",", ":")).encode(), mtime=0)
     about = {
-        "sentences": SENTENCES | {"spent": _SPENT},
+        "sentences": SENTENCES | {"spent": _SPENT, "last": LAST_RACE},
         "chances": {number: percent(chance) for number, chance in forecast().win.items()},
         "opening": race_film(Race(), None, PROMPT).ending,
     }

@@ -32,6 +32,8 @@ def _article(site: Path, name: str, names: list[str]) -> Any:
     """A page's text without its controls, and with its links and pictures inside the book."""
     soup = BeautifulSoup((site / f"{name}.html").read_text(encoding="utf-8"), "html.parser")
     article: Any = soup.select("article.bd-article")[0]
+    for output in article.select(".tag_hide-output .cell_output"):
+        output.find_parent("details").replace_with(output)
     for element in article.select(_ONLY_ON_SCREEN):
         element.extract()
     for panel in article.select(".hs-panel"):

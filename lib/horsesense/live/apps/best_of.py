@@ -149,9 +149,10 @@ def _words(params: Params) -> Html:
         return join("Play both games, and watch their wins close in on the exact chances.")
     played, *wins = tally.record["trail"][-1]
     names = [strong(game, colour) for game, colour in zip(_games(params), _COLOURS, strict=True)]
-    if played == 1:
-        first, second = ("won" if won else "lost" for won in wins)
-        return join(f"You {first} with ", names[0], f", and {second} with ", names[1], ".")
+    if tally.watched:
+        first, second = ("won" if won else "lost" for _, won in GAMES.latest(params) or ())
+        opening = f"In game {played:,} you {first} with "
+        return join(opening, names[0], f", and {second} with ", names[1], ".")
     first, second = (f"{from_count(won, played):.1%}" for won in wins)
     opening = f"In {counted(played, 'game')} you won {first} with "
     return join(opening, names[0], f", and {second} with ", names[1], ".")

@@ -69,9 +69,9 @@ def _map_layout(params: Params, controls: dict[str, Html], result: Html) -> Html
         commentary(tally, games_words(params)),
         turns_picture(params),
         row(start_again(tally), controls["exact"]),
-        group(controls["p1"], controls["p2"]),
+        group(controls[name] for name in (*SHOTS["A"], *SHOTS["B"])),
         result,
-        group(controls["other_p1"], controls["other_p2"], controls["letters"], swap),
+        group(controls["letters"], swap),
     )
 
 

@@ -12,7 +12,7 @@ from horsesense.live.apps.hoop import HOOP_HEIGHT, HOOP_WIDTH, at, ball, cross, 
 from horsesense.live.kit.charts import WIDTH, Axis, fill, picture, strong, text
 from horsesense.live.kit.film import Film, Value, shown
 from horsesense.live.kit.panel import Params
-from horsesense.live.kit.piles import Pile, Piles
+from horsesense.live.kit.piles import Pile, Piles, average
 from horsesense.live.kit.playing import Games, Tally
 
 SHOTS = {"A": ("p1", "p2"), "B": ("other_p1", "other_p2")}
@@ -81,10 +81,19 @@ def _progress(params: Params, shot: str, calls: list[str], done: bool) -> dict[s
     turns = _turns(calls)
     words = f"turn {turns}"
     if done and calls.count("letter") == params["letters"]:
-        words = f"won in {counted(turns, 'turn')}"
+        words = counted(turns, "turn")
     elif done:
-        words = f"given up in turn {turns:,}"
+        words = "given up"
     return {f"calls{shot}": len(calls), f"turn{shot}": words}
+
+
+def _quicker(params: Params, game: Calls) -> str | None:
+    """The shot that gave all its letters in fewer turns than the other, if one did."""
+    turns = dict.fromkeys(SHOTS, math.inf)
+    for shot, calls in game.items():
+        if calls.count("letter") == params["letters"]:
+            turns[shot] = _turns(calls)
+    return None if turns["A"] == turns["B"] else min(turns, key=turns.__getitem__)
 
 
 def _film(params: Params, game: Calls) -> Film:
@@ -107,6 +116,8 @@ def _film(params: Params, game: Calls) -> Film:
         film.then(wait, **landings)
     for shot, calls in game.items():  # what is left of a long game is not shown call by call
         film.then(100, **_progress(params, shot, calls, True))
+    if quicker := _quicker(params, game):
+        film.then(200, **{f"turn{quicker}": f"{film.ending[f'turn{quicker}']}: quicker!"})
     return film
 
 
@@ -172,19 +183,23 @@ def _figure(turns: float) -> str:
 
 def games_words(params: Params) -> Html:
     """How the two shots have done."""
-    tally = GAMES.tally(params)
-    if not tally.played:
+    tally, game = GAMES.tally(params), GAMES.latest(params)
+    if game is None:
         return join("Play a game with each shot. Which hands out its letters in fewer turns?")
 
     def result(shot: str) -> Html:
-        pile = Pile(shot, COLOURS[shot], tally.pile(shot), None)
-        if not pile.games:
-            return join(strong(shot, pile.colour), " never wins")
-        bound = "at least " if tally.pile(f"{shot} given up") else ""
-        turns = counted(round(pile.average), "turn")
-        if tally.played > 1:
-            turns = f"{amount(pile.average)} turns"
-        return join(strong(shot, pile.colour), f" took {bound}{turns}")
+        name = strong(shot, COLOURS[shot])
+        if shot not in game:
+            return join(name, " never wins")
+        if tally.watched:
+            turns = counted(_turns(game[shot]), "turn")
+            given_up = game[shot].count("letter") < params["letters"]
+        else:
+            turns = f"{amount(average(tally.pile(shot)))} turns"
+            given_up = bool(tally.pile(f"{shot} given up"))
+        return join(name, " took at least " if given_up else " took ", turns)
 
-    opening = f"On average over {tally.played:,} games, shot " if tally.played > 1 else "Shot "
-    return join(opening, result("A"), ", and shot ", result("B"), ".")
+    games = f"In game {tally.played:,}"
+    if not tally.watched:
+        games = f"On average over {tally.played:,} games"
+    return join(games, ", shot ", result("A"), ", and shot ", result("B"), ".")

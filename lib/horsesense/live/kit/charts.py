@@ -147,7 +147,10 @@ class Chart:
 def picture(
     parts: object, height: float, description: str, style: str = "", **attributes: object
 ) -> Html:
-    """A drawing that is `WIDTH` units wide, and fills the width of a phone."""
+    """A drawing that is `WIDTH` units wide, and fills the width of a phone.
+
+    A still picture is read as XML, so each attribute inside it needs a value, if only ``""``.
+    """
     drawing = tag(
         "svg",
         parts,

@@ -9,7 +9,9 @@ from horsesense._display.markup import Html, join, tag
 from horsesense.live.kit.charts import WIDTH, Axis, fill, stroke, text
 from horsesense.live.kit.playing import afterwards, exact
 
-_LEFT, _RIGHT = 24, 264
+Figure = Callable[[float], str]
+
+_LEFT, _RIGHT = 26, 264
 _MEAN, _EXACT = 312, WIDTH - 1  # where the two columns of figures end
 _HEAD, _FOOT = 16, 36
 _COLUMNS = 45  # at most
@@ -18,23 +20,28 @@ _BLOCK = 7  # the height of one game, until there are too many for that
 
 @dataclass(frozen=True)
 class Pile:
-    """The games of one row by their value, with that row's exact mean and chances, if known."""
+    """The games of one row by their value, with that row's exact mean and chances, if known.
+
+    Those that are `picked` out are drawn in green, and the `note` says what they are.
+    """
 
     label: object
     colour: str
     counts: Mapping[int, int]
     mean: float | None
     chances: Mapping[int, float] = field(default_factory=dict)
+    picked: Mapping[int, int] = field(default_factory=dict)
+    note: str = ""
 
     @property
     def games(self) -> int:
         """How many it has."""
         return sum(self.counts.values())
 
-    @property
-    def average(self) -> float:
-        """The mean of their values."""
-        return sum(value * count for value, count in self.counts.items()) / self.games
+
+def average(counts: Mapping[int, int]) -> float:
+    """The mean of some values, each of which came so many times."""
+    return sum(value * count for value, count in counts.items()) / sum(counts.values())
 
 
 class Piles:
@@ -69,9 +76,9 @@ class Piles:
     def _column(self, value: int) -> int:
         return min(int((value - self._start) // self._width), self._last)
 
-    def _stacked(self, pile: Pile) -> Counter[int]:
+    def _stacked(self, counts: Mapping[int, int]) -> Counter[int]:
         columns = Counter[int]()
-        for value, count in pile.counts.items():
+        for value, count in counts.items():
             columns[self._column(value)] += count
         return columns
 
@@ -111,37 +118,54 @@ class Piles:
             text((_LEFT + _RIGHT) / 2, floor + 32, self.axis.label),
         )
 
-    def html(self, figure: Callable[[float], str], *, revealed: bool) -> Html:
-        """The piles with their averages, and the exact marks. `figure` writes a mean."""
-        stacks = [self._stacked(pile) for pile in self.rows]
-        curves = [self._expected(pile) for pile in self.rows]
-        peak = max(max(curve, default=0) for curve in curves)
-        # A curve stands at its full height from the start, and the first games pile up into it.
+    def _scale(self) -> tuple[float, float]:
+        """The height of one game, and that of a chance of 1."""
+        peak = max(max(self._expected(pile), default=0) for pile in self.rows)
         games = max(pile.games for pile in self.rows)
-        if peak:
+        if peak:  # a curve stands at its full height from the start, and games pile up into it
             games = max(games, math.floor(self.room / _BLOCK / peak))
-        tallest = max(games * peak, *(max(stack.values(), default=1) for stack in stacks))
-        unit = min(_BLOCK, self.room / tallest)
-        played = [text(_MEAN, self.top + 12, "Mean", font_size=11, style=fill("muted"))]
-        marks = [text(_EXACT, self.top + 12, "▲Exact", font_size=11, style=fill("muted"))]
-        for pile, stack, curve, floor in zip(self.rows, stacks, curves, self.floors, strict=True):
-            played += [
-                tag("path", d=f"M{_LEFT} {floor}H{_RIGHT}", style=stroke("grid")),
-                text(_LEFT - 5, floor, pile.label, font_weight=700, style=fill(pile.colour)),
-                tag("path", d=self._blocks(stack, floor, unit), style=_edged(pile.colour)),
-                text(_MEAN, floor, figure(pile.average) if pile.games else "–", font_size=11),
-            ]
-            if curve:
-                line = self._curve(curve, floor, games * unit)
-                marks.append(tag("path", d=line, style=stroke("ink", 1.2)))
-            if pile.mean is not None:
-                marks.append(text(_EXACT, floor, figure(pile.mean), font_size=11))
-            if pile.mean is not None and pile.mean <= self.axis.high:
+        columns = (count for pile in self.rows for count in self._stacked(pile.counts).values())
+        unit = min(_BLOCK, self.room / max(1, games * peak, *columns))
+        return unit, games * unit
+
+    def _played(self, pile: Pile, floor: float, unit: float, figure: Figure) -> Html:
+        blocks = self._blocks(self._stacked(pile.counts), floor, unit)
+        picked = self._blocks(self._stacked(pile.picked), floor, unit)
+        green = {"font_weight": 700, "style": fill("green")}
+        return join(
+            tag("path", d=f"M{_LEFT} {floor}H{_RIGHT}", style=stroke("grid")),
+            text(_LEFT - 3, floor, pile.label, font_weight=700, style=fill(pile.colour)),
+            tag("path", d=blocks, style=_edged(pile.colour), opacity=0.55 if pile.note else None),
+            tag("path", d=picked, style=_edged("green")) if picked else None,
+            text(WIDTH - 1, floor - self.room / 2, pile.note, **green) if pile.note else None,
+            text(_MEAN, floor, figure(average(pile.counts)) if pile.games else "–", font_size=11),
+        )
+
+    def _marks(self, pile: Pile, floor: float, scale: float, figure: Figure) -> list[Html]:
+        marks = []
+        if pile.chances:
+            curve = self._curve(self._expected(pile), floor, scale)
+            marks.append(tag("path", d=curve, style=stroke("ink", 1.2)))
+        if pile.mean is not None:
+            marks.append(text(_EXACT, floor, figure(pile.mean), font_size=11))
+            if pile.mean <= self.axis.high:
                 marks.append(_pointer(self.x(pile.mean), floor))
+        return marks
+
+    def html(self, figure: Figure, *, revealed: bool) -> Html:
+        """The piles with their means, and the exact marks. `figure` writes a mean."""
+        unit, scale = self._scale()
+        small = {"font_size": 11, "style": fill("muted")}
+        played = [text(_MEAN, self.top + 12, "Mean", **small)]
+        marks = [text(_EXACT, self.top + 12, "▲Exact", **small)]
+        for pile, floor in zip(self.rows, self.floors, strict=True):
+            played.append(self._played(pile, floor, unit, figure))
+            marks += self._marks(pile, floor, scale, figure)
+        beyond = any(self._last in self._stacked(pile.counts) for pile in self.rows)
         return afterwards(
             "g",
             tag("g", played, exact("g", marks, revealed=revealed), text_anchor="end"),
-            self._ticks(any(self._last in stack for stack in stacks)),
+            self._ticks(beyond),
         )
 
 

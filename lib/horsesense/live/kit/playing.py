@@ -165,7 +165,7 @@ def exact_answer(params: Params, *parts: object) -> Html:
 
 def afterwards(element: str, *parts: object, **attributes: object) -> Html:
     """Something that tells how a game ended. The page leaves it as it was until the replay has."""
-    return tag(element, parts, data_after=True, **attributes)
+    return tag(element, parts, data_after="", **attributes)
 
 
 def play_buttons(tally: Tally) -> Html:

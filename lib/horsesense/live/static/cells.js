@@ -211,7 +211,7 @@ function stop(note = "Stopped.") {
   python.start();
 }
 
-const outputs = document.querySelectorAll(".cell:not(.tag_answer, .tag_attempt, .tag_panel):has(> .cell_output)");
+const outputs = document.querySelectorAll(".cell:not(.tag_answer, .tag_attempt, .tag_panel):has(> .cell_output), .tag_hide-output");
 let idle;
 for (const root of document.querySelectorAll("[data-cell]")) {
   const about = JSON.parse(root.dataset.cell);

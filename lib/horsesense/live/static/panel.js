@@ -222,9 +222,9 @@ function render({ model, el }) {
   }
 
   // Put an answer in the page. One with a new film replays it, and shows its ending after that.
-  function draw(html) {
+  function draw(html, failed) {
     const fresh = parsed(html);
-    const more = fresh.querySelector("[data-to-play]");
+    const more = failed ? null : fresh.querySelector("[data-to-play]");
     clearTimeout(nextBatch);
     nextBatch = more && setTimeout(askForBatch, wantsCalm() ? 0 : askedAt + BATCH_GAP - performance.now());
     if (more && wantsCalm()) return;
@@ -250,7 +250,7 @@ function render({ model, el }) {
   function show() {
     const { html, answered, refused } = model.get("_view");
     const wanted = body.querySelector("[data-wanted]");
-    draw(html);
+    draw(html, refused?.more);
     const event = sent?.id === answered ? sent : null;
     const taken = event && settle(event, refused);
     const before = drafts.size;
@@ -294,6 +294,19 @@ function render({ model, el }) {
     } else if (target.type !== "range" && !target.matches(TYPED)) {
       send(target.name, target.type === "checkbox" ? target.checked : target.value);
     }
+  });
+  // A grip is dragged along its parent. Its event has where its middle is, from 0 to 1.
+  let grabbed = 0; // how far from that middle it is held
+  body.addEventListener("pointerdown", ({ target, pointerId, clientX }) => {
+    if (!target.dataset.drag) return;
+    const { left, width } = target.getBoundingClientRect();
+    grabbed = clientX - left - width / 2;
+    target.setPointerCapture(pointerId);
+  });
+  body.addEventListener("pointermove", ({ target, pointerId, clientX }) => {
+    if (!target.dataset.drag || !target.hasPointerCapture(pointerId)) return;
+    const { left, width } = target.parentElement.getBoundingClientRect();
+    send(target.dataset.drag, String((clientX - grabbed - left) / width), { sliding: true });
   });
   // The second half of a double tap does nothing, whatever has come under the finger by then.
   let lastTap = null;

@@ -49,7 +49,10 @@ function summary({ changed, unknown, query }, idle, fromLink) {
   const active = Object.fromEntries(Object.entries(changed).filter(([name]) => !idle.includes(name)));
   if (Object.keys(active).length) {
     const share = make("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
-    const answer = () => [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent).scrollIntoView({ block: "center" });
+    const answer = () => {
+      document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
+      [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent).scrollIntoView({ block: "center" });
+    };
     const there = make("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
     const words = [". ", there, ", the questions and the cells that run here now use that. The text and the figures do not. "];
     parts.push(make("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(active, 1)), ...words, fromLink ? leaveLink() : share));
@@ -63,8 +66,8 @@ function summary({ changed, unknown, query }, idle, fromLink) {
 // Put a line above an output that says whose parameters it has, or with no `changed` take it off.
 function markAsBooks(root, changed) {
   const words = Object.keys(changed ?? {}).length ? `The book’s, for ${listed(valuesOf(changed, 0)).join("")}:` : "";
-  const old = root.querySelector(":scope > .hs-books");
+  const old = root.querySelector(".hs-books");
   if ((old?.textContent ?? "") === words) return;
   old?.remove();
-  if (words) root.querySelector(":scope > .cell_output").before(make("p", { className: "hs hs-books" }, words));
+  if (words) root.querySelector(":is(:scope, details) > .cell_output").before(make("p", { className: "hs hs-books" }, words));
 }

@@ -12,16 +12,21 @@ function cut(items) {
   return [...items.slice(start), ...items.slice(0, start)];
 }
 
+const filled = (sentence, facts) => sentence.replace(/{(\w+)}/g, (_, name) => facts[name]);
+
 function replayRecorded(root) {
   const projector = new Projector(root);
   const part = (selector) => root.querySelector(selector);
   const [picture, menu, exact] = [part(".hs-chart"), part("[name=horse]"), part("[name=exact]")];
+  const said = part(".hs-said > [data-after]");
   const { sentences, chances, opening } = JSON.parse(root.dataset.recorded);
   const stock = unpacked(root.dataset.races).then(({ films, winners }) => ({ films: cut(films), winners: cut(winners) }));
   const figure = (count) => count.toLocaleString("en-US");
   let wins = {};
   let played = 0;
   let winner = null;
+  let backed = null; // the horse that was picked before the race that was watched
+  let tallying = false;
   let pressed = Promise.resolve();
 
   function drawTally() {
@@ -36,21 +41,21 @@ function replayRecorded(root) {
     else part("[name=again]").setAttribute("aria-disabled", "true");
   }
 
-  function say(words) {
-    const place = part(".hs-said > [data-after]");
-    if (place.textContent !== words) place.textContent = words;
-  }
-
   function draw() {
     const mine = menu.value;
     setValues(part("[data-mine]"), { mine: Number(mine) });
-    if (projector.running) return;
+    if (projector.running || tallying) return;
     drawTally();
-    const wanted = played ? ["won", mine && "mine"] : [mine ? "picked" : "waiting"];
+    const wanted = played ? [backed === mine && fate(mine), "won", mine && "mine"] : [mine ? "picked" : "waiting"];
     if (mine && exact.checked) wanted.push("chance");
     const facts = { mine, winner, played: figure(played), wins: figure(wins[mine] ?? 0), chance: chances[mine] };
-    const words = wanted.filter(Boolean).map((name) => sentences[name]);
-    say(words.join(" ").replace(/{(\w+)}/g, (_, name) => facts[name]));
+    const words = wanted.filter(Boolean).map((name) => filled(sentences[name], facts));
+    if (said.textContent !== words.join(" ")) said.textContent = words.join(" ");
+  }
+
+  function fate(horse) {
+    if (Number(horse) === winner) return "cheer";
+    return picture.style.getPropertyValue(`--out${horse}`) === "1" ? "scratched" : "beaten";
   }
 
   function count(horse) {
@@ -60,24 +65,37 @@ function replayRecorded(root) {
     winner = horse;
   }
 
-  // The last race of a press is one with a film, so that the board can show how it ended.
-  async function play(races) {
-    const { films, winners } = await stock;
-    projector.finish();
-    if (!films.length || winners.length < races - 1) return say(sentences.spent);
-    const [horse, frames] = films.pop();
-    const batch = Math.ceil(races / 6);
-    for (let left = races - 1; left > 0; left -= batch) {
-      for (const each of winners.splice(-Math.min(batch, left))) count(each);
+  async function tally(winners) {
+    tallying = true;
+    said.innerHTML = '<span aria-hidden="true">Playing…</span>';
+    setValues(picture, { ...opening, call: "" });
+    for (const batch = Math.ceil(winners.length / 6); winners.length; ) {
+      winners.splice(0, batch).forEach(count);
       if (wantsCalm()) continue;
       drawTally();
       await new Promise((go) => setTimeout(go, 80));
     }
+    tallying = false;
+  }
+
+  // The last race of a press is one with a film, so that the board can show how it ended.
+  async function play(races) {
+    const { films, winners } = await stock;
+    projector.finish();
+    if (!films.length || winners.length < races - 1) {
+      said.textContent = sentences.spent;
+      return;
+    }
+    const [horse, frames] = films.pop();
+    backed = races === 1 && menu.value ? menu.value : null;
+    if (races > 1) await tally(winners.splice(0, races - 1));
     projector.play(picture, frames, () => {
       count(horse);
       draw();
     });
-    if (races > 1) projector.finish();
+    if (races === 1) return;
+    projector.finish();
+    setValues(picture, { call: filled(sentences.last, { winner }) });
   }
 
   function startAgain() {
@@ -88,6 +106,7 @@ function replayRecorded(root) {
     draw();
   }
 
+  addEventListener("pageshow", draw); // after Back, the browser has put the controls as they were
   root.addEventListener("change", draw);
   root.addEventListener("click", ({ target }) => {
     const { name, value, dataset } = target.closest("button, [data-event]") ?? {};

@@ -53,7 +53,14 @@ def horse(number: int, x: float, ground: float, steps: str = "0") -> Html:
         "g",
         tag("g", legs, style=f"{stroke(colour, 6)};stroke-linecap:round;stroke-linejoin:round"),
         tag("path", d=_BODY, style=fill(colour)),
-        text(47, 45, number, font_size=26, font_weight=700, style=fill("paper")),
+        text(
+            47,
+            44,
+            number,
+            font_size=26 if number < 10 else 22,
+            font_weight=700,
+            style=fill("paper"),
+        ),
         transform=f"translate({x - HORSE_LENGTH:.1f} {ground - 70 * _SCALE:.1f}) scale({_SCALE})",
     )
 

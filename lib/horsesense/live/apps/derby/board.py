@@ -32,11 +32,11 @@ from horsesense.live.kit.charts import (
     text,
     verdict,
 )
-from horsesense.live.kit.controls import Control, download, fold, group, note, row, tick_box
+from horsesense.live.kit.controls import Control, button, download, fold, group, note, row, tick_box
 from horsesense.live.kit.panel import Panel, Params
 
 _PAIRS = [sorted({number, 14 - number}) for number in HORSES[:6]]
-_ROW, _START, _END = 46, HORSE_LENGTH + 2, WIDTH - 14
+_ROW, _START, _END = 46, HORSE_LENGTH + 20, WIDTH - 12
 _LEAST_REACH = 20  # steps across the board; more would leave a finger too little room for each
 
 
@@ -56,6 +56,7 @@ def _lane(params: Params, number: int, top: float) -> Html:
     return join(
         tag("rect", style=f"{fill(colour)};opacity:0.2", **turf),
         tag("path", d=holes, style=f"{stroke(colour, 4)};stroke-linecap:round"),
+        text(8, top + 15, number, font_weight=700, style=fill(colour)),
         horse(number, _START - 1, top + 20),
     )
 
@@ -85,25 +86,22 @@ def _lanes(params: Params) -> Html:
     return picture(pairs, _ROW * len(_PAIRS), words)
 
 
-def _handles(params: Params) -> Html:
-    """A slider for each pair, which lies over its lanes with its thumb on their handle."""
-    first, last = (100 * _x(params, steps) / WIDTH for steps in (1, params["_reach"]))
-
-    def handle(pair: list[int]) -> Html:
-        lengths = dict.fromkeys(params["board"][number - 2] for number in pair)
-        return tag(
-            "input",
-            type="range",
-            name=f"pair:{pair[0]}",
-            min=1,
-            max=params["_reach"],
-            value=next(iter(lengths)),
-            aria_label=f"Steps for horse{'s' if len(pair) > 1 else ''} {listed(pair)}",
-            aria_valuetext=f"{listed(lengths)} steps",
-        )
-
-    place = f"--first:{first:.2f}%;--last:{last:.2f}%"
-    return tag("div", map(handle, _PAIRS), class_="hs-handles", style=place)
+def _row(params: Params, pair: list[int]) -> Html:
+    """What lies over a pair's lanes: a place to tap, a grip to drag, and a slider for the keys."""
+    lengths = list(dict.fromkeys(params["board"][number - 2] for number in pair))
+    event, end = f"end:{pair[0]}", 100 * _x(params, lengths[0]) / WIDTH
+    keys = tag(
+        "input",
+        type="range",
+        name=f"pair:{pair[0]}",
+        min=1,
+        max=params["_reach"],
+        value=lengths[0],
+        aria_label=f"Steps for horse{'s' if len(pair) > 1 else ''} {listed(pair)}",
+        aria_valuetext=f"{listed(lengths)} steps",
+    )
+    grip = tag("span", data_drag=event, style=f"left:{end:.2f}%")
+    return tag("div", keys, tag("div", data_pick=event), grip)
 
 
 def _shares(params: Params) -> Html:
@@ -118,20 +116,22 @@ def _shares(params: Params) -> Html:
     return chart.html("Chances to win: " + commas(f"horse {h} {percent(win[h])}" for h in win))
 
 
-def _challenge(params: Params, spread: float) -> str:
+def _challenge(params: Params, spread: float) -> Html:
     """How this board stands against the fairest, with both rated under the rules that are set."""
     if not (fairest := params["_fairest"]):
-        return ""
+        return join()
     target = _outlook(params, fairest["board"]).spread
     rival = f"the fairest board with lanes of up to {counted(fairest['max_steps'], 'step')}"
     if fairest["scratching"] != scratching(params):
         rival = f"the board that was fairest with {fairest['scratching']}"
     if params["board"] == fairest["board"]:
-        return f"You have found {rival}!"
+        return strong(f"You have found {rival}!", "green")
     lanes = f" It is {commas(fairest['board'][:6])}." if params["fairest"] else ""
     if spread < target:
-        return f"You have beaten {rival}, which has {points(target, 2)}!{lanes}"
-    return f"The target is {points(target, 2)}, from {rival}.{lanes}"
+        return join(
+            strong(f"You have beaten {rival},", "green"), f" which has {points(target, 2)}.{lanes}"
+        )
+    return join(f"The target is {points(target, 2)}, from {rival}.{lanes}")
 
 
 def scratching(params: Params) -> str:
@@ -147,8 +147,8 @@ def _view(params: Params) -> Html:
     return verdict(
         f"Chances run from {percent(min(chances))} to {percent(max(chances))}, a spread of ",
         strong(points(outlook.spread, 2)),
-        f". {_challenge(params, outlook.spread)}",
-        f" A race takes {counted(round(outlook.expected_rolls_left), 'roll')} on average.",
+        f", and a race takes {counted(round(outlook.expected_rolls_left), 'roll')} on average. ",
+        _challenge(params, outlook.spread),
     )
 
 
@@ -159,14 +159,14 @@ def _still(params: Params) -> Html:
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    rules = rules_of(params)
+    rules, rows = rules_of(params), (_row(params, pair) for pair in _PAIRS)
     link = tracker_address(dump_evening(Evening((Game(Race(rules=rules)),))))
     return join(
-        note("Drag the end of a lane, or use the arrow keys, until the bars are level."),
-        tag("div", _lanes(params), _handles(params), class_="hs-board"),
+        note("Drag the steps at the end of a lane, or tap the lane, until the bars are level."),
+        tag("div", _lanes(params), tag("div", rows, class_="hs-handles"), class_="hs-board"),
         _shares(params),
         result,
-        row(controls["fairest"]) if params["_fairest"] else None,
+        row(controls["fairest"], button("preset", "Standard board", "standard")),
         row(
             tag("a", "Open this board in the tracker", data_page=link, class_="hs-button"),
             download("Download its drilling template", "derby-board.svg", drilling_template(rules)),
@@ -179,6 +179,14 @@ def _set_pair(params: Params, steps: str, number: str) -> Params:
     pair, length = (int(number), 14 - int(number)), whole(steps, "a lane's steps", 1, MAX_STEPS)
     board = [length if h in pair else old for h, old in enumerate(params["board"], 2)]
     return {"board": board, "_reach": max(params["_reach"], length)}
+
+
+def _set_end(params: Params, place: str, number: str) -> Params:
+    x = WIDTH * float(place.split(",")[0])
+    if x < _START:  # on the horses
+        return {}
+    steps = round((x - _START) / (_END - _START) * params["_reach"])
+    return _set_pair(params, str(min(max(steps, 1), params["_reach"])), number)
 
 
 def _follow(params: Params, changed: Collection[str]) -> Params:
@@ -204,7 +212,7 @@ BOARD = Panel(
         Control("_fairest", None, lambda found: found, in_address=False),  # see live/prepared.py
     ),
     _view,
-    actions={**RULE_ACTIONS, "pair": _set_pair},
+    actions={**RULE_ACTIONS, "pair": _set_pair, "end": _set_end},
     layout=_layout,
     still=_still,
     follow=_follow,

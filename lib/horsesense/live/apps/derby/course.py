@@ -7,16 +7,17 @@ from random import Random
 from horsesense._core.words import listed
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import horse_colour
-from horsesense.derby.rules import DIE, HORSES, Race
+from horsesense.derby.rules import DIE, HORSES, WAYS, Race
 from horsesense.live.apps.derby.art import HORSE_LENGTH, die, horse
 from horsesense.live.kit.charts import WIDTH, fill, stroke, text
 from horsesense.live.kit.film import Film, Value, moved, paced, shown
 
 TOP, LANE = 42, 23
-HEIGHT = TOP + LANE * len(HORSES) + 2
-_GATE = 18 + HORSE_LENGTH  # where the nose of the horse with the longest lane starts
+BOTTOM = TOP + LANE * len(HORSES)
+HEIGHT = BOTTOM + 16
+_GATE = 37 + HORSE_LENGTH  # where the nose of the horse with the longest lane starts
 _LONGEST_STEP = 30
-_SCRATCH_WAIT = 200.0  # milliseconds
+LAST_RACE = "Last race: {winner} won"
 
 
 class Course:
@@ -38,6 +39,7 @@ class Course:
             film.says("call", 74, 17, font_size=13, font_weight=700, text_anchor="start"),
             film.says("detail", 74, 32, font_size=11, text_anchor="start", style=fill("muted")),
             self._finishing_line(),
+            key(17, TOP + LANE * len(self.lanes), "↑ how often the dice move it", "start"),
             (
                 _lane(h, steps, self.step, self.finish, self.tops[h])
                 for h, steps in self.lanes.items()
@@ -80,6 +82,11 @@ class Course:
         )
 
 
+def key(x: float, below: float, words: str, anchor: str) -> Html:
+    """Small print under the lanes."""
+    return text(x, below + 12, words, font_size=10.5, text_anchor=anchor, style=fill("muted"))
+
+
 @lru_cache(64)  # it is the same in every frame and every race
 def _lane(number: int, steps: int, step: float, finish: float, top: float) -> Html:
     colour = horse_colour(number)
@@ -88,16 +95,18 @@ def _lane(number: int, steps: int, step: float, finish: float, top: float) -> Ht
     turf = {"x": f"{start:.1f}", "y": top + 2, "width": f"{steps * step:.1f}"}
     made = f"var(--steps{number})"
     runner = moved(horse(number, start, ground + 1, made), x=f"{made}*{step}")
+    running = f"1 - var(--out{number},0)"
     lit = f"0.13 + 0.25*({_is_equal('rolled', number)})"
     return tag(
         "g",
         text(8, top + 16, number, font_weight=700, style=fill(colour)),
+        tag("rect", x=18, y=top + 8, width=3 * WAYS[number], height=8, style=fill(colour)),
         shown(
             shown(tag("rect", height=LANE - 3, style=fill(colour), **turf), when=lit),
             tag("path", d=holes, style=f"{stroke(colour, 2.6)};stroke-linecap:round"),
-            tag("g", runner, class_="hs-runner"),
-            when=f"1 - 0.8*var(--out{number},0)",
+            when=f"0.3 + {running}",
         ),
+        shown(tag("g", runner, class_="hs-runner"), when=running),
         data_lane=number,
     )
 
@@ -134,6 +143,7 @@ def race_film(
     prompt: str,
     *,
     watched: bool = True,
+    scratch_wait: float = 200,
     extra: Callable[[Race], dict[str, Value]] = lambda _: {},
 ) -> Film:
     """A race from where it stood to its finish. One that is not `watched` has only its ending.
@@ -145,24 +155,28 @@ def race_film(
     def scene(race: Race) -> dict[str, Value]:
         return _standing(race) | extra(race)
 
-    call = "Ready…" if finished else prompt
-    film = Film(a=0, b=0, rolled=0, call=call, detail="", **scene(start))
+    opening = scene(start)
+    opening |= {"a": 0, "b": 0, "rolled": 0, "call": "Ready…" if finished else prompt, "detail": ""}
+    film = Film(**opening)
     if finished is None:
         return film
     scratches = finished.scratches[len(start.scratches) :]
     rolls = finished.rolls[len(start.rolls) :]
     random, race = Random(len(finished.rolls)), start
     if watched and rolls:
-        waits = [_SCRATCH_WAIT] * len(scratches) + paced(len(rolls), 2800)
+        waits = [scratch_wait] * len(scratches) + paced(len(rolls), 2800)
         waits[0] = 50  # a press is answered at once
         for total, wait in zip(scratches + rolls, waits, strict=True):
             before, race = race, race.after(total)
             by_card = not before.started and race.rules.scratch_by == "cards"
             throw = {"rolled": total} if by_card else thrown(total, random)
-            film.then(wait, **throw, **_call(before, race, total), **scene(race))
+            film.then(wait, **(throw | _call(before, race, total) | scene(race)))
     else:
         film.then(0, **thrown(finished.rolls[-1], random), **scene(finished))
-    film.then(150, call=f"Horse {finished.winner} wins!", detail=f"on roll {len(finished.rolls)}")
+    ending = "Horse {winner} wins!" if watched else LAST_RACE
+    film.then(
+        150, call=ending.format(winner=finished.winner), detail=f"on roll {len(finished.rolls)}"
+    )
     return film
 
 

@@ -1,6 +1,7 @@
 """The kitty: coins fall into the pot, and the pots pile up by winner."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from random import Random
@@ -13,7 +14,7 @@ from horsesense._display.palette import PALETTE, horse_colour, light
 from horsesense.derby.exact.odds import certain_kitty, forecast, mean_unpaid
 from horsesense.derby.money import kitty_without
 from horsesense.derby.rules import HORSES, Race, Rules
-from horsesense.live.apps.derby.course import HEIGHT, TOP, described, race_course, race_film
+from horsesense.live.apps.derby.course import BOTTOM, HEIGHT, TOP, described, race_course, race_film
 from horsesense.live.apps.derby.scratching import (
     RACE_ACTIONS,
     RACE_CONTROLS,
@@ -26,7 +27,7 @@ from horsesense.live.kit.charts import Axis, boxes, fill, picture, stroke, stron
 from horsesense.live.kit.controls import Control, group, labelled, note, row, text_field
 from horsesense.live.kit.film import Film, Value, moved
 from horsesense.live.kit.panel import Panel, Params
-from horsesense.live.kit.piles import Pile, Piles
+from horsesense.live.kit.piles import Pile, Piles, average
 from horsesense.live.kit.playing import (
     Games,
     Tally,
@@ -39,7 +40,7 @@ from horsesense.live.kit.playing import (
 )
 
 _FINISH = 268
-_POT_LEFT, _POT_WIDTH, _POT_FLOOR = 284, 72, HEIGHT - 4
+_POT_LEFT, _POT_WIDTH, _POT_FLOOR = 284, 72, BOTTOM - 2
 _COIN, _ACROSS, _RISE, _MOST_COINS = 5.2, 6, 8.4, 168
 _PAIRED = (2, 12, 3, 11, 4, 10, 5, 9, 6, 8, 7)  # as in the article's figure
 
@@ -83,15 +84,18 @@ def _film(params: Params) -> Film:
 
     def money(race: Race) -> dict[str, Value]:
         cents = Dealt(race, aside).cents
-        fees = {
-            f"note{horse}": f"scratched: costs {dollars(fee * race.rules.base)}"
-            for horse, fee in race.fees.items()
-        }
-        return {"coins": math.ceil(cents / coin), "kitty": dollars(cents / 100), **fees}
+        scene: dict[str, Value] = {"coins": math.ceil(cents / coin), "kitty": dollars(cents / 100)}
+        for horse, fee in race.fees.items():
+            scene[f"note{horse}"] = f"scratched: costs {dollars(fee * race.rules.base)}"
+        if not race.rolls:
+            scene["detail"] = "so its cards pay in"
+        return scene
 
     watched = KITTIES.tally(params).watched
     finished = latest.race if latest else None
-    return race_film(start, finished, "Press Play 1", watched=watched, extra=money)
+    return race_film(
+        start, finished, "Press Play 1", watched=watched, scratch_wait=600, extra=money
+    )
 
 
 @lru_cache(4096)
@@ -158,7 +162,7 @@ def _piles(params: Params) -> Html:
     low = round(100 * certain_kitty(race)) - min(unpaid, round(100 * rules.opening_kitty))
     high = low + max(2.75 * (100 * outlook.expected_kitty - low), 10 * step)
     axis = Axis("Final kitty, by winner", low, high, lambda cents: f"${cents / 100:g}")
-    piles = Piles(axis, rows, top=0, row=19, room=30, step=step)
+    piles = Piles(axis, rows, top=0, row=21, room=23, step=step)
     words = "The kitties of the races, in a pile for each winner."
     if params["exact"]:
         known = (f"horse {horse} {dollars(mean)}" for horse, mean in means.items() if mean)
@@ -172,12 +176,12 @@ def _figure(cents: float) -> str:
 
 def _words(params: Params, tally: Tally) -> str:
     if (latest := KITTIES.latest(params)) is None:
-        return "Whoever rolls a scratched horse pays its fee. How full will the pot get?"
+        return "A scratched horse’s cards pay in, and so does whoever rolls it. Guess the total."
     said = f"Horse {latest.race.winner} won a kitty of {dollars(latest.cents / 100)}."
     if tally.played == 1:
         return said
-    total = sum(cents * count for horse in HORSES for cents, count in tally.pile(horse).items())
-    return f"{said} The {tally.played:,} races average {dollars(total / tally.played / 100)}."
+    kitties = sum((Counter(tally.pile(horse)) for horse in HORSES), Counter[int]())
+    return f"{said} The {tally.played:,} races average {dollars(average(kitties) / 100)}."
 
 
 def _stage(params: Params) -> Html:
@@ -221,8 +225,7 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     return join(
         unless_refused(_stage, params),
         row(start_again(KITTIES.tally(params)), controls["exact"]),
-        result,
-        race_fields(params, controls, group(controls["leftovers"], controls["players"])),
+        race_fields(params, controls, result, group(controls["leftovers"], controls["players"])),
     )
 
 

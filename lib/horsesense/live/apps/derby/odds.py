@@ -1,6 +1,6 @@
 """The race: back a horse, watch it run, and see its odds emerge."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from random import Random
 
@@ -11,7 +11,16 @@ from horsesense._display.palette import horse_colour
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.rules import HORSES, Race
 from horsesense.live.apps.derby.art import horse_names
-from horsesense.live.apps.derby.course import HEIGHT, LANE, TOP, described, race_course, race_film
+from horsesense.live.apps.derby.course import (
+    BOTTOM,
+    HEIGHT,
+    LANE,
+    TOP,
+    described,
+    key,
+    race_course,
+    race_film,
+)
 from horsesense.live.apps.derby.scratching import (
     RACE_ACTIONS,
     RACE_CONTROLS,
@@ -37,12 +46,15 @@ from horsesense.live.kit.playing import (
     unless_refused,
 )
 
-_FINISH, _BARS, _LONGEST_BAR, _WINS = 206, 214, 66, 314
+_FINISH, _BARS, _LONGEST_BAR, _WINS = 216, 224, 58, 316
 PROMPT = "Tap a horse, then Play 1"
 # The front page fills these in too.
 SENTENCES = {
     "waiting": "The first horse to the chequered line wins. Which one will you back?",
     "picked": "You are backing horse {mine}. Play a race.",
+    "cheer": "You win!",
+    "beaten": "You lose.",
+    "scratched": "Scratched!",
     "won": "Horse {winner} won race {played}.",
     "mine": "Your horse, {mine}, has won {wins} of {played}.",
     "chance": "Its exact chance is {chance}.",
@@ -71,6 +83,7 @@ def _tally(wins: Mapping[int, int], chances: Mapping[int, float], *, revealed: b
     small = {"font_size": 11, "style": fill("muted")}
     bars = [text(_WINS, TOP - 6, "Wins", **small)]
     marks = [text(WIDTH - 3, TOP - 6, "Exact", **small)]
+    marks.append(key(WIDTH - 3, BOTTOM, "| is the exact chance", "end"))
     for place, horse in enumerate(HORSES):
         top = TOP + LANE * place
         stretch = f"translateX({_BARS}px) scaleX(calc(var(--wins{horse})/{full}))"
@@ -102,7 +115,7 @@ def _tally(wins: Mapping[int, int], chances: Mapping[int, float], *, revealed: b
         exact("g", marks, revealed=revealed),
         text_anchor="end",
         style=variables(values),
-        data_tally=True,
+        data_tally="",
     )
 
 
@@ -120,9 +133,15 @@ def race_picture(params: Params) -> Html:
         course.html(film),
         course.notes(film),
         _tally(wins, chances, revealed=params["exact"]),
-        tag("g", course.choices(), style=variables({"mine": params["horse"] or 0}), data_mine=True),
+        tag("g", course.choices(), style=variables({"mine": params["horse"] or 0}), data_mine=""),
     )
     return film.picture(parts, HEIGHT, words, tally.take)
+
+
+def _fate(horse: int, race: Race) -> str:
+    if horse == race.winner:
+        return "cheer"
+    return "scratched" if horse in race.fees else "beaten"
 
 
 def _words(params: Params) -> str:
@@ -131,6 +150,8 @@ def _words(params: Params) -> str:
         wanted = ["picked" if mine else "waiting"]
     else:
         wanted = ["won", "mine"] if mine else ["won"]
+    if latest and mine and mine == params["_backed"] and RACES.tally(params).watched:
+        wanted.insert(0, _fate(mine, latest))
     if mine and params["exact"]:
         wanted.append("chance")
     return " ".join(SENTENCES[name] for name in wanted).format(
@@ -187,8 +208,7 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     return join(
         unless_refused(stage, params),
         tally_controls(RACES.tally(params), controls),
-        result,
-        race_fields(params, controls),
+        race_fields(params, controls, result),
     )
 
 
@@ -201,17 +221,24 @@ def _menu(mine: int | None) -> Html:
     return labelled("Your horse", select("horse", options, mine or ""))
 
 
+def _follow(params: Params, changed: Collection[str]) -> Params:
+    """A bet counts only if it was made before the race."""
+    return {"_backed": params["horse"]} if "_tally" in changed else {}
+
+
 ODDS = RACES.added_to(
     Panel(
         "Back a horse, and watch the race",
         (
             *RACE_CONTROLS,
             Control("horse", None, _horse, _menu, in_address=False),
+            Control("_backed", None, _horse, in_address=False),
             exact_box("Show the exact odds"),
         ),
         _odds,
         actions=RACE_ACTIONS,
         layout=_layout,
         still=_still,
+        follow=_follow,
     )
 )

@@ -45,17 +45,16 @@ RACE_ACTIONS = {
 }
 
 
-def race_fields(params: Params, controls: dict[str, Html], *more_rules: Html) -> Html:
-    """The keys that scratch horses, and the rules in a fold."""
+def race_fields(params: Params, controls: dict[str, Html], result: Html, *more_rules: Html) -> Html:
+    """The keys that scratch horses, the result, and the rules in a fold."""
     keys = (
         button("toggle", horse, horse, aria_pressed=str(horse in params["scratches"]).lower())
         for horse in HORSES
     )
     return join(
-        note(
-            "To choose the scratches yourself, tap them in order. Tap one again to bring it back."
-        ),
-        tag("div", keys, class_="hs-pad", role="group", aria_label="Scratches"),
+        note("To choose the scratches, tap them in order. Tap again to undo."),
+        tag("div", keys, class_="hs-pad hs-scratches", role="group", aria_label="Scratches"),
+        result,
         row(button("clear", "Clear the scratches"), controls["base"]),
         fold("Board and house rules", group(controls["board"]), rule_fields(controls), more_rules),
     )

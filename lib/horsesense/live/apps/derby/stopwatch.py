@@ -1,4 +1,7 @@
-"""The stopwatch: horses 2 and 7 run against the clock, and their times pile up."""
+"""The stopwatch: horses 2 and 7 run against the clock, and their times pile up.
+
+The same dice move the other nine, out of sight, so each run also says which horse won the race.
+"""
 
 from collections.abc import Callable, Collection
 from functools import lru_cache
@@ -10,11 +13,11 @@ from horsesense._core.words import counted, percent
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.exact.alone import Alone
-from horsesense.derby.exact.odds import Forecast, forecast
+from horsesense.derby.exact.odds import forecast
 from horsesense.derby.rules import MAX_STEPS, Race, Rules, roll
 from horsesense.live.apps.derby.art import horse_names
 from horsesense.live.apps.derby.course import LANE, TOP, Course, thrown
-from horsesense.live.kit.charts import WIDTH, Axis, fill, stroke, strong, text, verdict
+from horsesense.live.kit.charts import WIDTH, Axis, stroke, strong, verdict
 from horsesense.live.kit.controls import Control, group, note, range_field, row
 from horsesense.live.kit.film import Film, Value, moved, paced, shown
 from horsesense.live.kit.panel import Panel, Params
@@ -22,7 +25,6 @@ from horsesense.live.kit.piles import Pile, Piles
 from horsesense.live.kit.playing import (
     Games,
     Tally,
-    afterwards,
     commentary,
     exact_answer,
     exact_box,
@@ -31,15 +33,16 @@ from horsesense.live.kit.playing import (
 )
 
 _PAIR = (2, 7)
-_FINISH, _ROOM = 290, 74
+_FINISH, _ROOM = 290, 92
 _MOST_STEPS = 10  # on the slider
 
 
 class Run(NamedTuple):
-    """The rolls until both horses are home, and the roll on which each got there."""
+    """A race of all eleven, whose dice go on until both of the pair are home."""
 
+    race: Race
     rolls: list[int]
-    times: dict[int, int]
+    times: dict[int, int]  # the roll on which each of the pair got home
 
 
 def _board(params: Params) -> tuple[int, ...]:
@@ -52,36 +55,39 @@ def _lanes(params: Params) -> dict[int, int]:
     return {horse: _board(params)[horse - 2] for horse in _PAIR}
 
 
-def _field(params: Params) -> Forecast:
-    return forecast(Race(rules=Rules(_board(params), fees=())))
-
-
-def _usual(params: Params) -> int:
-    """The rolls that the winner takes on average, with no horse scratched."""
-    return round(_field(params).expected_rolls_left)
+def _start(params: Params) -> Race:
+    return Race(rules=Rules(_board(params), fees=()))
 
 
 def _player(params: Params) -> Callable[[Random], Run]:
-    lanes = _lanes(params)
+    start, lanes = _start(params), _lanes(params)
 
     def play(random: Random) -> Run:
-        rolls, times, left = list[int](), dict[int, int](), dict(lanes)
-        while left:
-            horse = roll(random)
-            rolls.append(horse)
-            if horse in left:
-                left[horse] -= 1
-                if left[horse] == 0:
-                    times[horse] = len(rolls)
-                    del left[horse]
-        return Run(rolls, times)
+        race = start.play(random, to_finish=True)
+        rolls = list(race.rolls)
+        for horse, steps in lanes.items():
+            for _ in range(steps - rolls.count(horse)):
+                while (total := roll(random)) != horse:
+                    rolls.append(total)
+                rolls.append(horse)
+        return Run(race, rolls, {h: _home(rolls, h, steps) for h, steps in lanes.items()})
 
     return play
+
+
+def _home(rolls: list[int], horse: int, steps: int) -> int:
+    """The roll on which a horse made its last step."""
+    time = 0
+    for _ in range(steps):
+        time = rolls.index(horse, time) + 1
+    return time
 
 
 def _count(tally: Tally, run: Run) -> None:
     for horse, time in run.times.items():
         tally.count(horse, time)
+        if horse == run.race.winner:
+            tally.count(f"{horse} won", time)
 
 
 RUNS = Games(("board", "steps"), _player, _count)
@@ -104,11 +110,13 @@ def _film(params: Params) -> Film:
             changes[f"steps{total}"] = made[total]
         if run.times.get(total) == number:
             changes[f"time{total}"] = counted(number, "roll")
+        if number == len(run.race.rolls):
+            changes["call"] = f"{total} won the race, on roll {number}"
         if watched or changes:  # no other roll has a bearing on the ending
             film.then(
                 wait, roll=number, detail=f"Roll {number}", **thrown(total, random), **changes
             )
-    film.then(150, call="Both are home")
+    film.then(150)
     return film
 
 
@@ -117,8 +125,8 @@ def _chances(alone: Alone, most: int) -> dict[int, float]:
     return {rolls: alone.chance(rolls) for rolls in range(2 * most)}
 
 
-def _quick(tally: Tally, horse: int, usual: int) -> int:
-    return sum(count for time, count in tally.pile(horse).items() if time <= usual)
+def _wins(tally: Tally, horse: int) -> int:
+    return sum(tally.pile(f"{horse} won").values())
 
 
 def _watch() -> Html:
@@ -139,28 +147,21 @@ def _piles(params: Params) -> Piles:
     most = round(2.5 * max(alone.mean for alone in runners))
 
     def pile(alone: Alone) -> Pile:
-        times, chances = tally.pile(alone.horse), _chances(alone, most)
-        return Pile(alone.horse, horse_colour(alone.horse), times, alone.mean, chances)
+        horse = alone.horse
+        return Pile(
+            horse,
+            horse_colour(horse),
+            tally.pile(horse),
+            alone.mean,
+            _chances(alone, most),
+            picked=tally.pile(f"{horse} won"),
+            note=f"{counted(_wins(tally, horse), 'run')} beat all ten rivals"
+            if tally.played
+            else "",
+        )
 
-    axis, top = Axis("Rolls to finish", 0, most), TOP + 2 * LANE + 8
-    return Piles(axis, [pile(alone) for alone in runners], top=top, row=_ROOM + 6, room=_ROOM)
-
-
-def _winning_times(params: Params, piles: Piles) -> Html:
-    """A band over the times that would usually win, with how many of each horse's fall in it."""
-    tally, usual = RUNS.tally(params), _usual(params)
-    left, right, top = piles.x(0), piles.x(usual), piles.top + 2
-    band = {"x": left, "y": top, "width": f"{right - left:.1f}", "height": piles.floors[-1] - top}
-    green = {"font_size": 11, "style": fill("green")}
-    counts = (
-        text((left + right) / 2, floor - _ROOM + 18, f"{_quick(tally, horse, usual):,}", **green)
-        for horse, floor in zip(_PAIR, piles.floors, strict=True)
-    )
-    return join(
-        tag("rect", style=f"{fill('green')};opacity:0.16", **band),
-        text(right + 3, top + 10, "← beats the average winner", text_anchor="start", **green),
-        afterwards("g", counts if tally.played else None, font_weight=700),
-    )
+    axis, top = Axis("Rolls to finish: quicker is to the left", 0, most), TOP + 2 * LANE + 6
+    return Piles(axis, list(map(pile, runners)), top=top, row=_ROOM + 6, room=_ROOM)
 
 
 def _sweep(piles: Piles) -> Html:
@@ -183,31 +184,34 @@ def _picture(params: Params) -> Html:
         course.html(film),
         _watch(),
         times,
-        _winning_times(params, piles),
         _sweep(piles),
         piles.html("{:.0f}".format, revealed=params["exact"]),
     )
     words = (
         f"Horse 2 with {counted(lanes[2], 'step')} and horse 7 with {lanes[7]}, above a pile of "
-        f"finishing times for each. The times up to {counted(_usual(params), 'roll')} are shaded."
+        "finishing times for each. The times that won a race among all eleven are in green."
     )
     return film.picture(parts, piles.bottom, words, RUNS.tally(params).take)
 
 
 def _words(params: Params) -> Html:
-    tally, run, usual = RUNS.tally(params), RUNS.latest(params), _usual(params)
-    said = f"The best of eleven is home in about {counted(usual, 'roll')}. "
+    tally, run = RUNS.tally(params), RUNS.latest(params)
     if run is None:
-        return join(said, "Which of these two is more often that quick?")
-    if tally.played == 1:
-        return join(said, f"Horse 2 took {run.times[2]}, and horse 7 took {run.times[7]}.")
-    two, seven = (strong(f"{_quick(tally, h, usual):,}", horse_colour(h)) for h in _PAIR)
-    runs = f" of {tally.played:,} runs, and horse 7 in "
-    return join(said, "Horse 2 was that quick in ", two, runs, seven, ".")
+        return join(
+            "Time horses 2 and 7 all the way home. Which is quicker? Which wins more races?"
+        )
+    if tally.watched:
+        return join(
+            f"Horse 2 took {counted(run.times[2], 'roll')}, and horse 7 took {run.times[7]}. ",
+            f"Horse {run.race.winner} won race {tally.played:,} in {len(run.race.rolls)}.",
+        )
+    two, seven = (strong(f"{_wins(tally, horse):,}", horse_colour(horse)) for horse in _PAIR)
+    races = f" of {tally.played:,} races, and horse 7 won "
+    return join("Races go to the quickest runs. Horse 2 won ", two, races, seven, ".")
 
 
 def _view(params: Params) -> Html:
-    lanes, win = _lanes(params), _field(params).win
+    lanes, win = _lanes(params), forecast(_start(params)).win
 
     def steadiness(horse: int) -> Html:
         alone = Alone(horse, lanes[horse])
@@ -216,7 +220,7 @@ def _view(params: Params) -> Html:
 
     answer = verdict(
         ("Horse ", steadiness(2), ". Horse ", steadiness(7), ". "),
-        f"With all eleven running, they win {percent(win[2])} and {percent(win[7])} of the races.",
+        f"With no horse scratched, they win {percent(win[2])} and {percent(win[7])} of the races.",
     )
     return exact_answer(params, answer)
 
