@@ -136,10 +136,12 @@ def test_the_stopwatch_stops_on_each_horses_last_step(steps):
         assert piles(visit)[str(number)] == {time: 1}
         assert [scenes[n][f"steps{number}"] for n in (time - 1, time, -1)] == [lane - 1, lane, lane]
         assert scenes[time][f"time{number}"].startswith(f"{time} roll")
-    first = int(scenes[-1]["call"].split()[-1])
+    first = int(re.search(r"all eleven took (\d+)", play(visit))[1])
     rules = derby.Rules([steps * ways for ways in range(1, 7)], fees=())
     winner = derby.Race((), rolls[:first], rules).winner
-    assert scenes[-1]["call"] == f"{winner} won the race, on roll {first}"
+    assert scenes[first - 1]["call"] == "Against the clock"
+    won = winner in (2, 7)
+    assert scenes[first]["call"] == (f"{winner} beat all ten rivals!" if won else "Too slow to win")
 
 
 def test_the_marks_of_a_game_of_horse_add_up_to_its_turns():
@@ -273,7 +275,7 @@ def test_many_games_come_in_batches_and_are_told_once(name):
         said.append(page(visit).select_one(".hs-said [aria-live] [aria-hidden]").text)
         assert "data-film" not in visit.html
         visit.do("more")
-    assert said == ["Playing…"] * 5
+    assert said == ["Playing…"] * 3
     assert "100" in play(visit)
     visit.do("more")
     assert visit.params["_tally"]["played"] == 100

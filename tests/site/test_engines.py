@@ -220,7 +220,8 @@ def test_a_race_is_replayed_to_its_finish(tab, address):
     said = tab.script("return document.querySelector('.hs-said').innerText")
     seen = tab.script(f"return ({SEEN})(document.querySelector('.hs-chart'))")
     (winner,) = (number for number, left in seen["left"].items() if left < 0.05)
-    assert said.startswith(f"Horse {winner} won race 1. Your horse, 7,")
+    assert f"Horse {winner} won race 1. Your horse, 7," in said
+    assert said.startswith("You win!") == (winner == "7")
     assert sum(seen["pips"]) == int(winner)
 
 

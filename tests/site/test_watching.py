@@ -274,9 +274,11 @@ def test_a_finger_moves_a_lane_by_one_step_and_scrolls_without_moving_any(reader
         swipe(x + aside, y, 3, -80)
         assert reader.page.evaluate("scrollY") > before
         expect(lane).to_have_value("9")
-    x, y = middle()
-    reader.page.touchscreen.tap(x + 42, y)
-    expect(lane).to_have_value("12")
+    for aside, steps in ((42, "12"), (-14, "11")):
+        x, y = middle()
+        reader.page.touchscreen.tap(x + aside, y)
+        expect(lane).to_have_value(steps)
+        reader.text()
 
 
 def test_after_back_the_front_page_agrees_with_its_controls(reader):
@@ -285,7 +287,7 @@ def test_after_back_the_front_page_agrees_with_its_controls(reader):
     press(panel, "Play 100")
     until(panel, "of 100.")
     reader.page.get_by_role("link", name="Time them with a stopwatch").click()
-    expect(reader.page.locator("[data-panel=derby-stopwatch]")).to_be_in_viewport()
+    expect(reader.page.locator("[data-panel=derby-stopwatch] .hs-play")).to_be_in_viewport(ratio=1)
     reader.page.go_back()
     expect(panel.get_by_label("Your horse")).to_have_value("2")
     until(panel, "Its exact chance is 20.1%")

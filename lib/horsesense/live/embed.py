@@ -41,6 +41,7 @@ def live_html(name: str, params: Params) -> Html:
         tag("template", panel.still(params), class_="hs-still") if panel.still else None,
         tag("hs-start"),
         class_="hs hs-panel",
+        id=f"panel-{name}",
         role="group",
         aria_label=panel.title,
         data_panel=name,

@@ -116,7 +116,10 @@ def _film(params: Params, game: Calls) -> Film:
         film.then(wait, **landings)
     for shot, calls in game.items():  # what is left of a long game is not shown call by call
         film.then(100, **_progress(params, shot, calls, True))
-    if quicker := _quicker(params, game):
+    if not GAMES.tally(params).watched:
+        for shot in game:
+            film.then(0, **{f"turn{shot}": f"last game: {film.ending[f'turn{shot}']}"})
+    elif quicker := _quicker(params, game):
         film.then(200, **{f"turn{quicker}": f"{film.ending[f'turn{quicker}']}: quicker!"})
     return film
 

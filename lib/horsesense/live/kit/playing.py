@@ -22,9 +22,9 @@ from horsesense.live.kit.panel import Panel, Params
 _Game = TypeVar("_Game")
 
 PRESSES = (1, 100, 1000)
-_BATCHES = 6  # for each press
+_BATCHES = 4  # for each press
 # The seconds after which a batch of slow games is cut short. The reader is waiting for the first.
-_FIRST_SPELL, _SPELL = 0.012, 0.1
+_FIRST_SPELL, _SPELL = 0.008, 0.15
 
 
 @dataclass

@@ -4,7 +4,8 @@
 
 const FILE_LIMIT = 1_000_000;
 const DOUBLE_TAP = { pixels: 30, again: 350, other: 700 }; // milliseconds, by what is under the finger
-const BATCH_GAP = 80; // milliseconds between batches of games, so that a tally is seen to grow
+const STILL_A_TAP = 3; // pixels that a pointer may stray
+const BATCH_GAP = 110; // milliseconds between batches of games, so that a tally is seen to grow
 const RENAMES = "edit:name:"; // and then the name that the thing has now
 const TYPED = ":is(textarea, [type=text], [type=number])[name]";
 
@@ -295,18 +296,26 @@ function render({ model, el }) {
       send(target.name, target.type === "checkbox" ? target.checked : target.value);
     }
   });
-  // A grip is dragged along its parent. Its event has where its middle is, from 0 to 1.
-  let grabbed = 0; // how far from that middle it is held
+  // A grip is dragged along its parent, and sends where its middle is, from 0 to 1. It is wider than
+  // it looks, so a tap on it sends where the tap was.
+  let grip = null;
+  function sendPlace(target, x) {
+    const { left, width } = target.parentElement.getBoundingClientRect();
+    send(target.dataset.drag, String((x - left) / width), { sliding: true });
+  }
   body.addEventListener("pointerdown", ({ target, pointerId, clientX }) => {
     if (!target.dataset.drag) return;
     const { left, width } = target.getBoundingClientRect();
-    grabbed = clientX - left - width / 2;
+    grip = { from: clientX, middle: left + width / 2, dragged: false };
     target.setPointerCapture(pointerId);
   });
   body.addEventListener("pointermove", ({ target, pointerId, clientX }) => {
     if (!target.dataset.drag || !target.hasPointerCapture(pointerId)) return;
-    const { left, width } = target.parentElement.getBoundingClientRect();
-    send(target.dataset.drag, String((clientX - grabbed - left) / width), { sliding: true });
+    grip.dragged ||= Math.abs(clientX - grip.from) > STILL_A_TAP;
+    if (grip.dragged) sendPlace(target, grip.middle + clientX - grip.from);
+  });
+  body.addEventListener("pointerup", ({ target, pointerId, clientX }) => {
+    if (target.dataset.drag && target.hasPointerCapture(pointerId) && !grip.dragged) sendPlace(target, clientX);
   });
   // The second half of a double tap does nothing, whatever has come under the finger by then.
   let lastTap = null;

@@ -69,11 +69,11 @@ function replayRecorded(root) {
     tallying = true;
     said.innerHTML = '<span aria-hidden="true">Playing…</span>';
     setValues(picture, { ...opening, call: "" });
-    for (const batch = Math.ceil(winners.length / 6); winners.length; ) {
+    for (const batch = Math.ceil(winners.length / 4); winners.length; ) {
       winners.splice(0, batch).forEach(count);
       if (wantsCalm()) continue;
       drawTally();
-      await new Promise((go) => setTimeout(go, 80));
+      await new Promise((go) => setTimeout(go, 110));
     }
     tallying = false;
   }

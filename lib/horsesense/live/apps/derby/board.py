@@ -162,7 +162,7 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     rules, rows = rules_of(params), (_row(params, pair) for pair in _PAIRS)
     link = tracker_address(dump_evening(Evening((Game(Race(rules=rules)),))))
     return join(
-        note("Drag the steps at the end of a lane, or tap the lane, until the bars are level."),
+        note("Drag the end of a lane, or tap the lane. Make the bars as level as you can."),
         tag("div", _lanes(params), tag("div", rows, class_="hs-handles"), class_="hs-board"),
         _shares(params),
         result,

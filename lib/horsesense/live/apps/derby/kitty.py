@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -98,29 +98,35 @@ def _film(params: Params) -> Film:
     )
 
 
-@lru_cache(4096)
-def _coin(index: int, lane: float) -> Html:
-    """A coin, which waits unseen in a lane until it is paid, and then flies to its place."""
-    level, place = divmod(index, _ACROSS)
-    x, y = _POT_LEFT + 7 + 10.5 * place + 5 * (level % 2), _POT_FLOOR - 7 - _RISE * level
-    waiting = f"clamp(0,{index + 1} - var(--coins),1)"
-    return moved(
-        tag("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=_COIN),
-        x=f"{waiting}*{_FINISH - 20 - x:.0f}",
-        y=f"{waiting}*{lane + 12 - y:.0f}",
-        style=f"opacity:calc(1 - {waiting})",
-    )
+def _place(coin: int) -> tuple[float, float]:
+    """Where a coin lies in the pot."""
+    level, place = divmod(coin, _ACROSS)
+    return _POT_LEFT + 7 + 10.5 * place + 5 * (level % 2), round(_POT_FLOOR - 7 - _RISE * level, 1)
 
 
-def _coins(film: Film, lanes: dict[int, int]) -> list[Html]:
-    """The coins of a film, each from the lane of the horse that cost it."""
-    coins: list[Html] = []
+@cache
+def _coin(coin: int) -> Html:
+    x, y = _place(coin)
+    return tag("circle", cx=x, cy=y, r=_COIN)
+
+
+def _payments(film: Film, lanes: dict[int, int]) -> Iterator[Html]:
+    """Each payment's coins wait unseen in the lane of the horse that costs them, and then fly."""
     scene: dict[str, Value] = {}
+    paid = 0
     for _, changes in film.frames:
         scene |= changes
-        lane = lanes.get(int(scene["rolled"]), TOP)
-        coins += [_coin(index, lane) for index in range(len(coins), int(scene["coins"]))]
-    return coins
+        coins = range(paid, int(scene["coins"]))
+        if coins:
+            (x, y), lane = _place(paid), lanes.get(int(scene["rolled"]), TOP)
+            waiting = f"clamp(0,{coins.stop} - var(--coins),1)"
+            yield moved(
+                map(_coin, coins),
+                x=f"{waiting}*{_FINISH - 30 - x:.0f}",
+                y=f"{waiting}*{lane + 12 - y:.0f}",
+                style=f"opacity:calc(1 - {waiting})",
+            )
+        paid = coins.stop
 
 
 def _race_picture(params: Params) -> Html:
@@ -138,7 +144,7 @@ def _race_picture(params: Params) -> Html:
         tag("path", d=pot, style=stroke("muted", 2)),
         tag(
             "g",
-            _coins(film, course.tops),
+            _payments(film, course.tops),
             class_="hs-coins",
             style=f"fill:{PALETTE['gold'][1]};stroke:{light('gold')}",
         ),

@@ -50,7 +50,7 @@ _FINISH, _BARS, _LONGEST_BAR, _WINS = 216, 224, 58, 316
 PROMPT = "Tap a horse, then Play 1"
 # The front page fills these in too.
 SENTENCES = {
-    "waiting": "The first horse to the chequered line wins. Which one will you back?",
+    "waiting": "The scratched horses drop out, and the rest race to the line. Which will you back?",
     "picked": "You are backing horse {mine}. Play a race.",
     "cheer": "You win!",
     "beaten": "You lose.",

@@ -111,12 +111,14 @@ def _film(params: Params) -> Film:
         if run.times.get(total) == number:
             changes[f"time{total}"] = counted(number, "roll")
         if number == len(run.race.rolls):
-            changes["call"] = f"{total} won the race, on roll {number}"
+            changes["call"] = (
+                f"{total} beat all ten rivals!" if total in made else "Too slow to win"
+            )
         if watched or changes:  # no other roll has a bearing on the ending
             film.then(
                 wait, roll=number, detail=f"Roll {number}", **thrown(total, random), **changes
             )
-    film.then(150)
+    film.then(150, call=film.ending["call"] if watched else "The last run")
     return film
 
 
@@ -147,7 +149,7 @@ def _piles(params: Params) -> Piles:
     most = round(2.5 * max(alone.mean for alone in runners))
 
     def pile(alone: Alone) -> Pile:
-        horse = alone.horse
+        horse, won = alone.horse, counted(_wins(tally, alone.horse), "run")
         return Pile(
             horse,
             horse_colour(horse),
@@ -155,9 +157,7 @@ def _piles(params: Params) -> Piles:
             alone.mean,
             _chances(alone, most),
             picked=tally.pile(f"{horse} won"),
-            note=f"{counted(_wins(tally, horse), 'run')} beat all ten rivals"
-            if tally.played
-            else "",
+            note=f"{won} beat all ten rivals" if tally.played else "",
         )
 
     axis, top = Axis("Rolls to finish: quicker is to the left", 0, most), TOP + 2 * LANE + 6
@@ -197,13 +197,11 @@ def _picture(params: Params) -> Html:
 def _words(params: Params) -> Html:
     tally, run = RUNS.tally(params), RUNS.latest(params)
     if run is None:
-        return join(
-            "Time horses 2 and 7 all the way home. Which is quicker? Which wins more races?"
-        )
+        return join("We time 2 and 7, while nine rivals run out of sight. Which wins more often?")
     if tally.watched:
         return join(
-            f"Horse 2 took {counted(run.times[2], 'roll')}, and horse 7 took {run.times[7]}. ",
-            f"Horse {run.race.winner} won race {tally.played:,} in {len(run.race.rolls)}.",
+            f"In run {tally.played:,}, horse 2 took {counted(run.times[2], 'roll')} and horse 7 ",
+            f"took {run.times[7]}. The quickest of all eleven took {len(run.race.rolls)}.",
         )
     two, seven = (strong(f"{_wins(tally, horse):,}", horse_colour(horse)) for horse in _PAIR)
     races = f" of {tally.played:,} races, and horse 7 won "
