@@ -156,10 +156,10 @@ def test_an_edit_in_the_coach_is_for_the_shot_that_it_names():
 def test_the_board_designer_shows_the_board_and_the_fees_that_it_was_given():
     visit = Visit("derby-board", board=[3, 6, 8, 11, 14, 16, 14, 11, 8, 6, 5], fees=[2, 5, 7, 9])
     visit.do("scratch_count", 3)
-    assert 'aria-valuetext="3 and 5 steps"' in visit.html
+    assert 'aria-valuetext="3 steps and 5 steps"' in visit.html
     assert visit.params["fees"] == [2, 5, 7]
     visit.do("board", "4-6-8-10-12-13")
-    assert "Lanes of 4, 6, 8, 10, 12, 13, 12," in visit.html
+    assert "steps number 4, 6, 8, 10, 12, 13, 12," in visit.html
     assert "not '-6'" in visit.do("board", "4 -6 8 10 12 13")
 
 

@@ -55,8 +55,11 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
     assert "43 steps" in download.value.path().read_text()
     expect(page).to_have_url(re.compile(r"\?board=4,6,8,10,12,43,12,10,8,6,4$"))
     page.reload()
-    assert "On the board 4, 6, 8, 10, 12, 43," in visitor.text()
-    expect(panel.locator('[name="pair:2"]')).to_have_attribute("max", "60")
+    visitor.text()
+    expect(
+        visitor.panel.get_by_role("img", name="steps number 4, 6, 8, 10, 12, 43,")
+    ).to_be_visible()
+    expect(panel.locator('[name="pair:2"]')).to_have_attribute("max", "43")
     visitor.unfold()
     link = panel.get_by_role("link", name="Open this board")
     type_over(board, "4 6 8")

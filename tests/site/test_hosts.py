@@ -122,7 +122,7 @@ def test_dice_differ_from_one_start_to_the_next(reader):
     games = set()
     for _ in range(2):
         reader.open(TRACKER)
-        reader.press(7, 3, 10, 9, *["Roll for me"] * 12)
+        reader.press(2, 12, 3, 11, *["Roll for me"] * 12)  # no short lane, to end it early
         games.add(reader.panel.locator(".hs-history").inner_text())
         reader.page.evaluate("localStorage.clear()")
     assert len(games) == 2

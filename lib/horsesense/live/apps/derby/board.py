@@ -82,7 +82,7 @@ def _pair(params: Params, index: int) -> Html:
 
 def _lanes(params: Params) -> Html:
     pairs = (_pair(params, index) for index in range(len(_PAIRS)))
-    words = f"Lanes of {listed(params['board'])} steps, for horses 2 to 12."
+    words = f"The lanes of horses 2 to 12, whose steps number {listed(params['board'])}."
     return picture(pairs, _ROW * len(_PAIRS), words)
 
 
@@ -98,7 +98,7 @@ def _row(params: Params, pair: list[int]) -> Html:
         max=params["_reach"],
         value=lengths[0],
         aria_label=f"Steps for horse{'s' if len(pair) > 1 else ''} {listed(pair)}",
-        aria_valuetext=f"{listed(lengths)} steps",
+        aria_valuetext=listed(counted(steps, "step") for steps in lengths),
     )
     grip = tag("span", data_drag=event, style=f"left:{end:.2f}%")
     return tag("div", keys, tag("div", data_pick=event), grip)

@@ -190,5 +190,5 @@ def _call(before: Race, race: Race, total: int) -> dict[str, Value]:
 def described(start: Race, finished: Race | None) -> str:
     """The course in words."""
     race = finished or start
-    lanes = f"Lanes of {listed(race.rules.board)} steps, for horses 2 to 12."
+    lanes = f"The lanes of horses 2 to 12, whose steps number {listed(race.rules.board)}."
     return f"{lanes} Scratched: {listed(race.fees)}."

@@ -232,7 +232,7 @@ def _still(params: Params) -> Html:
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     tally, lanes = RUNS.tally(params), _lanes(params)
     longest = min(_MOST_STEPS, MAX_STEPS * params["board"][0] // max(params["board"]))
-    steps = f"{lanes[2]} and {lanes[7]} steps"
+    steps = f"{lanes[2]} and {counted(lanes[7], 'step')}"
     return join(
         _picture(params),
         play_buttons(tally),
