@@ -31,7 +31,7 @@ from horsesense.derby.exact.boards import Board, unbeaten
 from horsesense.derby.exact.kitty import KittyDistribution
 from horsesense.derby.exact.odds import forecast, lasts_beyond
 from horsesense.derby.money import kitty_without
-from horsesense.derby.rules import HORSES, Race, Rules, hand_of
+from horsesense.derby.rules import HORSES, PAIRED, Race, Rules, hand_of
 from horsesense.derby.simulate.races import Races
 
 __all__ = [
@@ -45,7 +45,6 @@ __all__ = [
     "track",
 ]
 
-_PAIRED = (2, 12, 3, 11, 4, 10, 5, 9, 6, 8, 7)
 _DOLLARS = FuncFormatter(lambda amount, _: dollars(amount).removesuffix(".00").replace("$", r"\$"))
 
 
@@ -177,13 +176,13 @@ def kitty_ridges(races: Races, exact: KittyDistribution, *, ax: Axes | None = No
     edges, seen, true = _binned(races, exact, 40)
     middles = np.r_[edges[0], (edges[:-1] + edges[1:]) / 2, edges[-1]]
     scale = 2.1 / max(seen.max(), true.max())
-    for row, horse in enumerate(_PAIRED):
+    for row, horse in enumerate(PAIRED):
         ridge, line = (np.r_[0, scale * shares[horse - 2], 0] - row for shares in (seen, true))
         ax.fill_between(
             middles, -row, ridge, color=_colour(horse), ec=PAPER, lw=0.8, alpha=0.85, zorder=2 + row
         )
         ax.plot(middles, line, color=INK, lw=0.8, zorder=2.5 + row, label=None if row else "exact")
-    means = {-row: exact.mean(h) for row, h in enumerate(_PAIRED) if exact.joint[h - 2].any()}
+    means = {-row: exact.mean(h) for row, h in enumerate(PAIRED) if exact.joint[h - 2].any()}
     ax.axvline(exact.mean(), color=INK, lw=0.8, ls=":", zorder=20, label="mean of all")
     ax.plot(
         list(means.values()),
@@ -196,7 +195,7 @@ def kitty_ridges(races: Races, exact: KittyDistribution, *, ax: Axes | None = No
     )
     for row, mean in means.items():
         ax.text(edges[-1], row + 0.12, dollars(mean), ha="right", size=9, zorder=22)
-    ax.set_yticks(-np.arange(len(_PAIRED)), map(str, _PAIRED))
+    ax.set_yticks(-np.arange(len(PAIRED)), map(str, PAIRED))
     ax.set(xlim=(edges[0], edges[-1] + 0.01 * np.ptp(edges)))
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(_DOLLARS)

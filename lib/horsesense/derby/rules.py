@@ -37,6 +37,7 @@ BOARDS = FrozenDict(
         "short": (3, 4, 5, 6, 7, 8),
     }
 )
+PAIRED = (2, 12, 3, 11, 4, 10, 5, 9, 6, 8, 7)  # the horses, in the order of the article's kitties
 FEES = (1, 2, 3, 4)
 MAX_STEPS = 60
 MAX_FEE = 20

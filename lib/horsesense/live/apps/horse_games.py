@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from random import Random
+from typing import NamedTuple
 
 from horsesense._core.words import amount, counted, share
 from horsesense._display.markup import Html, join
@@ -22,7 +23,15 @@ _MARKS, _ACROSS, _MARK = 60, 15, 18.2  # the calls that are drawn one by one
 _SIDE = 22 + 4 * _MARK + 6
 _HEIGHT = 2 * _SIDE + 16
 
-Calls = dict[str, list[str]]  # for each shot, what came of each call
+
+class Game(NamedTuple):
+    """What came of each call, and whether that gave every letter before the game was given up."""
+
+    calls: list[str]
+    won: bool
+
+
+Pair = dict[str, Game]  # a game with each shot
 
 
 def chances(params: Params, shot: str) -> tuple[float, float]:
@@ -31,7 +40,7 @@ def chances(params: Params, shot: str) -> tuple[float, float]:
     return params[mine], params[theirs]
 
 
-def _one_game(mine: float, theirs: float, letters: int, random: Random) -> list[str]:
+def _one_game(mine: float, theirs: float, letters: int, random: Random) -> Game:
     calls, given = [], 0
     for _ in range(_CALLS_A_LETTER * letters):
         outcome = called(mine, theirs, random)
@@ -40,10 +49,10 @@ def _one_game(mine: float, theirs: float, letters: int, random: Random) -> list[
             given += 1
             if given == letters:
                 break
-    return calls
+    return Game(calls, given == letters)
 
 
-def _player(params: Params) -> Callable[[Random], Calls]:
+def _player(params: Params) -> Callable[[Random], Pair]:
     # A shot that can give no letter is not played at all.
     shots = {shot: chances(params, shot) for shot in SHOTS if _exact(params, shot) < math.inf}
     return lambda random: {
@@ -56,11 +65,10 @@ def _turns(calls: list[str]) -> int:
     return 1 + calls.count("miss")
 
 
-def _count(tally: Tally, game: Calls) -> None:
-    letters = tally.settings[0]
-    for shot, calls in game.items():
-        tally.count(shot, _turns(calls))
-        if calls.count("letter") < letters:
+def _count(tally: Tally, games: Pair) -> None:
+    for shot, game in games.items():
+        tally.count(shot, _turns(game.calls))
+        if not game.won:
             tally.count(f"{shot} given up")
 
 
@@ -76,50 +84,46 @@ def _word(letters: int) -> list[str]:
     return list(known.get(letters, "")) or [str(number + 1) for number in range(letters)]
 
 
-def _progress(params: Params, shot: str, calls: list[str], done: bool) -> dict[str, Value]:
-    """How far a game has got after these calls."""
-    turns = _turns(calls)
+def _progress(shot: str, game: Game, made: int) -> dict[str, Value]:
+    """How far a game has got once so many calls have been made."""
+    turns = _turns(game.calls[:made])
     words = f"turn {turns}"
-    if done and calls.count("letter") == params["letters"]:
-        words = counted(turns, "turn")
-    elif done:
-        words = "given up"
-    return {f"calls{shot}": len(calls), f"turn{shot}": words}
+    if made == len(game.calls):
+        words = counted(turns, "turn") if game.won else "given up"
+    return {f"calls{shot}": made, f"turn{shot}": words}
 
 
-def _quicker(params: Params, game: Calls) -> str | None:
+def _quicker(games: Pair) -> str | None:
     """The shot that gave all its letters in fewer turns than the other, if one did."""
     turns = dict.fromkeys(SHOTS, math.inf)
-    for shot, calls in game.items():
-        if calls.count("letter") == params["letters"]:
-            turns[shot] = _turns(calls)
+    turns |= {shot: _turns(game.calls) for shot, game in games.items() if game.won}
     return None if turns["A"] == turns["B"] else min(turns, key=turns.__getitem__)
 
 
-def _film(params: Params, game: Calls) -> Film:
+def _film(params: Params, games: Pair) -> Film:
     opening: dict[str, Value] = {}
     for shot in SHOTS:
         waiting = "" if _exact(params, shot) < math.inf else "never wins"
         opening |= {f"calls{shot}": 0, f"turn{shot}": waiting, **at(shot, "held")}
     film = Film(**opening)
-    beats = min(max(map(len, game.values()), default=0), _MARKS)
+    beats = min(max((len(game.calls) for game in games.values()), default=0), _MARKS)
     wait = min(4800 / max(beats, 1), 450) / 2
     for beat in range(beats):
-        playing = {shot: calls for shot, calls in game.items() if beat < len(calls)}
+        playing = {shot: game for shot, game in games.items() if beat < len(game.calls)}
         throws: dict[str, Value] = {}
         landings: dict[str, Value] = {}
-        for shot, calls in playing.items():
+        for shot, game in playing.items():
             throws |= at(shot, "thrown")
-            landings |= at(shot, "out" if calls[beat] == "miss" else "in")
-            landings |= _progress(params, shot, calls[: beat + 1], beat + 1 == len(calls))
+            landings |= at(shot, "out" if game.calls[beat] == "miss" else "in")
+            landings |= _progress(shot, game, beat + 1)
         film.then(wait, **throws)
         film.then(wait, **landings)
-    for shot, calls in game.items():  # what is left of a long game is not shown call by call
-        film.then(100, **_progress(params, shot, calls, True))
+    for shot, game in games.items():  # what is left of a long game is not shown call by call
+        film.then(100, **_progress(shot, game, len(game.calls)))
     if not GAMES.tally(params).watched:
-        for shot in game:
+        for shot in games:
             film.then(0, **{f"turn{shot}": f"last game: {film.ending[f'turn{shot}']}"})
-    elif quicker := _quicker(params, game):
+    elif quicker := _quicker(games):
         film.then(200, **{f"turn{quicker}": f"{film.ending[f'turn{quicker}']}: quicker!"})
     return film
 
@@ -152,8 +156,8 @@ def _key() -> Html:
 
 def games_picture(params: Params) -> Html:
     """The latest game with each shot, call by call."""
-    game = GAMES.latest(params) or {}
-    film, parts = _film(params, game), [_key()]
+    games = GAMES.latest(params) or {}
+    film, parts = _film(params, games), [_key()]
     for side, shot in enumerate(SHOTS):
         top, (mine, theirs), colour = side * _SIDE, chances(params, shot), COLOURS[shot]
         title = f"{shot}: you {share(mine)}, rival {share(theirs)}"
@@ -161,7 +165,7 @@ def games_picture(params: Params) -> Html:
             text(0, top + 14, title, font_weight=700, text_anchor="start", style=fill(colour)),
             film.says(f"turn{shot}", WIDTH - 1, top + 14, font_weight=700, text_anchor="end"),
             hoop(shot, 0, top + _SIDE - HOOP_HEIGHT - 10, colour),
-            *_marks(params, shot, game.get(shot, []), top + 22),
+            *_marks(params, shot, games[shot].calls if shot in games else [], top + 22),
         ]
     words = "A game with each shot, as a row of misses, matches and letters."
     return film.picture(parts, _HEIGHT, words, GAMES.tally(params).take)
@@ -186,17 +190,17 @@ def _figure(turns: float) -> str:
 
 def games_words(params: Params) -> Html:
     """How the two shots have done."""
-    tally, game = GAMES.tally(params), GAMES.latest(params)
-    if game is None:
+    tally, latest = GAMES.tally(params), GAMES.latest(params)
+    if latest is None:
         return join("Play a game with each shot. Which hands out its letters in fewer turns?")
 
     def result(shot: str) -> Html:
         name = strong(shot, COLOURS[shot])
-        if shot not in game:
+        if shot not in latest:
             return join(name, " never wins")
         if tally.watched:
-            turns = counted(_turns(game[shot]), "turn")
-            given_up = game[shot].count("letter") < params["letters"]
+            turns = counted(_turns(latest[shot].calls), "turn")
+            given_up = not latest[shot].won
         else:
             turns = f"{amount(average(tally.pile(shot)))} turns"
             given_up = bool(tally.pile(f"{shot} given up"))

@@ -94,10 +94,14 @@ def tick_box(name: str, label: object, ticked: bool, **attributes: object) -> Ht
     return tag("label", box, tag("span", label), class_="hs-tick")
 
 
-def switch(name: str, label: str) -> Control:
+def switch(name: str, label: str, *, in_address: bool = True) -> Control:
     """A check box that starts off."""
     return Control(
-        name, False, lambda value: flag(value, name), lambda on: tick_box(name, label, on)
+        name,
+        False,
+        lambda value: flag(value, name),
+        lambda on: tick_box(name, label, on),
+        in_address,
     )
 
 

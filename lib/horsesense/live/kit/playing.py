@@ -8,15 +8,16 @@ kept, and it is played again from that to be drawn.
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Collection
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from horsesense._core.checks import InputError, flag, whole
+from horsesense._core.checks import InputError, whole
 from horsesense._display.markup import Html, join, tag
-from horsesense.live.kit.controls import Control, button, note, tick_box
+from horsesense.live.kit.controls import Control, button, note, switch
 from horsesense.live.kit.panel import Panel, Params
 
 _Game = TypeVar("_Game")
@@ -44,9 +45,10 @@ class Tally:
         counts = self.record.setdefault(str(pile), {})
         counts[str(value)] = counts.get(str(value), 0) + 1
 
-    def pile(self, pile: object) -> dict[int, int]:
+    def pile(self, pile: object) -> Counter[int]:
         """How many games of a pile have each value."""
-        return {int(value): count for value, count in self.record.get(str(pile), {}).items()}
+        counts = self.record.get(str(pile), {})
+        return Counter({int(value): count for value, count in counts.items()})
 
     @property
     def take(self) -> int | None:
@@ -142,13 +144,7 @@ def fresh_luck() -> Random:
 
 def exact_box(label: str) -> Control:
     """The parameter ``exact``, which the first game turns on. Until then the reader can guess."""
-    return Control(
-        "exact",
-        False,
-        lambda value: flag(value, "exact"),
-        lambda ticked: tick_box("exact", label, ticked),
-        in_address=False,
-    )
+    return switch("exact", label, in_address=False)
 
 
 def exact(element: str, *parts: object, revealed: bool, **attributes: object) -> Html:

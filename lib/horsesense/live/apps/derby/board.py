@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from horsesense._core.checks import flag, whole
+from horsesense._core.checks import whole
 from horsesense._core.words import commas, counted, listed, percent, points
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import horse_colour
@@ -32,7 +32,7 @@ from horsesense.live.kit.charts import (
     text,
     verdict,
 )
-from horsesense.live.kit.controls import Control, button, download, fold, group, note, row, tick_box
+from horsesense.live.kit.controls import Control, button, download, fold, group, note, row, switch
 from horsesense.live.kit.panel import Panel, Params
 
 _PAIRS = [sorted({number, 14 - number}) for number in HORSES[:6]]
@@ -201,13 +201,7 @@ BOARD = Panel(
     (
         *RULE_CONTROLS,
         Control("max_steps", 16, lambda v: whole(v, "max_steps", 1, MAX_STEPS), in_address=False),
-        Control(
-            "fairest",
-            False,
-            lambda value: flag(value, "fairest"),
-            lambda ticked: tick_box("fairest", "Show the fairest board", ticked),
-            in_address=False,
-        ),
+        switch("fairest", "Show the fairest board", in_address=False),
         Control("_reach", _LEAST_REACH, int, in_address=False),
         Control("_fairest", None, lambda found: found, in_address=False),  # see live/prepared.py
     ),

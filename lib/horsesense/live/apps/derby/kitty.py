@@ -13,7 +13,7 @@ from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import PALETTE, horse_colour, light
 from horsesense.derby.exact.odds import certain_kitty, forecast, mean_unpaid
 from horsesense.derby.money import kitty_without
-from horsesense.derby.rules import HORSES, Race, Rules
+from horsesense.derby.rules import HORSES, PAIRED, Race, Rules
 from horsesense.live.apps.derby.course import BOTTOM, HEIGHT, TOP, described, race_course, race_film
 from horsesense.live.apps.derby.scratching import (
     RACE_ACTIONS,
@@ -42,7 +42,6 @@ from horsesense.live.kit.playing import (
 _FINISH = 268
 _POT_LEFT, _POT_WIDTH, _POT_FLOOR = 284, 72, BOTTOM - 2
 _COIN, _ACROSS, _RISE, _MOST_COINS = 5.2, 6, 8.4, 168
-_PAIRED = (2, 12, 3, 11, 4, 10, 5, 9, 6, 8, 7)  # as in the article's figure
 
 
 class Dealt(NamedTuple):
@@ -73,8 +72,7 @@ KITTIES = Games(
 )
 
 
-def _film(params: Params) -> Film:
-    start, latest = race_of(params), KITTIES.latest(params)
+def _film(start: Race, latest: Dealt | None, *, watched: bool) -> Film:
     aside = latest.aside if latest else ()
     mean = forecast(start).expected_kitty
     # A coin is one base, or several if the pot could not hold so many.
@@ -91,7 +89,6 @@ def _film(params: Params) -> Film:
             scene["detail"] = "so its cards pay in"
         return scene
 
-    watched = KITTIES.tally(params).watched
     finished = latest.race if latest else None
     return race_film(
         start, finished, "Press Play 1", watched=watched, scratch_wait=600, extra=money
@@ -130,7 +127,8 @@ def _payments(film: Film, lanes: dict[int, int]) -> Iterator[Html]:
 
 
 def _race_picture(params: Params) -> Html:
-    start, latest, film = race_of(params), KITTIES.latest(params), _film(params)
+    start, latest, tally = race_of(params), KITTIES.latest(params), KITTIES.tally(params)
+    film = _film(start, latest, watched=tally.watched)
     course, middle = race_course(start, _FINISH), _POT_LEFT + _POT_WIDTH / 2
     pot = (
         f"M{_POT_LEFT - 3} {TOP + 4}l3 4V{_POT_FLOOR - 6}q0 6 6 6h{_POT_WIDTH - 12}q6 0 6-6"
@@ -152,17 +150,17 @@ def _race_picture(params: Params) -> Html:
     words = (
         f"{described(start, latest.race if latest else None)} The pot holds {film.ending['kitty']}."
     )
-    return film.picture(parts, HEIGHT, words, KITTIES.tally(params).take)
+    return film.picture(parts, HEIGHT, words, tally.take)
 
 
 def _piles(params: Params) -> Html:
-    race, tally, rules = race_of(params), KITTIES.tally(params), race_of(params).rules
-    outlook = forecast(race, players=params["players"])
-    means = outlook.expected_kitty_by_winner
-    rows = [
-        Pile(horse, horse_colour(horse), tally.pile(horse), None if mean is None else 100 * mean)
-        for horse, mean in ((horse, means[horse]) for horse in _PAIRED)
-    ]
+    race, tally = race_of(params), KITTIES.tally(params)
+    rules, outlook = race.rules, forecast(race, players=params["players"])
+    means, rows = outlook.expected_kitty_by_winner, []
+    for horse in PAIRED:
+        mean = means[horse]
+        cents = None if mean is None else 100 * mean
+        rows.append(Pile(horse, horse_colour(horse), tally.pile(horse), cents))
     step = math.gcd(*rules.fees) * rules.cents or 1
     unpaid = rules.cards_aside(params["players"]) * max(rules.fees, default=0) * rules.cents
     low = round(100 * certain_kitty(race)) - min(unpaid, round(100 * rules.opening_kitty))
@@ -186,7 +184,7 @@ def _words(params: Params, tally: Tally) -> str:
     said = f"Horse {latest.race.winner} won a kitty of {dollars(latest.cents / 100)}."
     if tally.played == 1:
         return said
-    kitties = sum((Counter(tally.pile(horse)) for horse in HORSES), Counter[int]())
+    kitties = sum(map(tally.pile, HORSES), Counter[int]())
     return f"{said} The {tally.played:,} races average {dollars(average(kitties) / 100)}."
 
 

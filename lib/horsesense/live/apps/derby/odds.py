@@ -70,7 +70,7 @@ RACES = Games(RACE_KEYS, _player, lambda tally, race: tally.count(race.winner))
 
 def _wins(params: Params) -> dict[int, int]:
     tally = RACES.tally(params)
-    return {horse: sum(tally.pile(horse).values()) for horse in HORSES}
+    return {horse: tally.pile(horse).total() for horse in HORSES}
 
 
 def _tally(wins: Mapping[int, int], chances: Mapping[int, float], *, revealed: bool) -> Html:

@@ -128,7 +128,7 @@ def _chances(alone: Alone, most: int) -> dict[int, float]:
 
 
 def _wins(tally: Tally, horse: int) -> int:
-    return sum(tally.pile(f"{horse} won").values())
+    return tally.pile(f"{horse} won").total()
 
 
 def _watch() -> Html:
