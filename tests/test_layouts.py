@@ -7,17 +7,16 @@ question offers must then lead to the truth.
 
 import csv
 import io
-import re
-import shlex
 from random import Random
 
 import pytest
 
-from horsesense import InputError, derby, horse
+from asking import results
+from horsesense import derby, horse
 
 CASES = 400
 PEOPLE = ["Ann", "Bo", "Mary", "Julie", "Marco", "Zoë", "Augusto", "Mary Ann", "O'Neil"]
-ODD_PEOPLE = ["May", "June", "Miss", "Total", "Chance", "Key", "N", "Dice", "Dec"]
+ODD_PEOPLE = ["May", "June", "Miss", "Chance", "Key", "N", "Dice", "Dec"]
 ODD_PEOPLE += [
     "Kid",
     "Miss Lee",
@@ -119,7 +118,8 @@ def shot_table(random, plain):
             made = {key: max(m - m % 2, 4) for key, m in made.items()}
         header = ["shot", *(f"{who} {title}".strip() for who in people for title in titles)]
         rows = [[spot, *(c for who in people for c in write(made[who, spot]))] for spot in spots]
-        if turned := len(titles) == 1 and random.random() < 0.3:
+        # As a title, "spot" is the column of shots, so no shot has that name in a turned table.
+        if turned := len(titles) == 1 and random.random() < 0.3 and "spot" not in spots:
             header = [
                 random.choice(
                     ["player", *["name", ""] * (not plain and not {"Key", "Paint"} & {*people})]
@@ -129,8 +129,8 @@ def shot_table(random, plain):
             rows = [[who, *(write(made[who, spot])[0] for spot in spots)] for who in people]
     pair = random.sample(people, 2) if len(people) > 2 else people
     truth = [tuple(made[who, spot] / 20 for who in pair) for spot in spots]
-    # Nothing tells a stray column of numbers from a shot in a turned table, or a player from a sum.
-    rows = with_extras(random, header, rows, plain, not (turned or {"Total", "Day"} & {*people}))
+    # Nothing tells a stray column of numbers from a shot in a turned table.
+    rows = with_extras(random, header, rows, plain, not turned)
     return rows, pair, pair if len(people) > 2 else None, truth
 
 
@@ -161,49 +161,40 @@ def roll_table(random, plain):
     ), rolls
 
 
-def answers(path, pair, depth, **options):
-    """The chances that the file gives, or all that it can by following the questions' options."""
-    try:
-        return [[(s.p1, s.p2) for s in horse.read_shots(path, **options)]]
-    except InputError as question:
-        if "sum or the mean" in str(question):
-            return None  # a coincidence, which is settled in the file and not by an option
-        if "which two" in str(question) and depth:
-            return answers(path, pair, depth - 1, **options | {"players": pair})
-        offered = re.findall(r"--(columns|players) ((?:'[^']*'|\"'\"|[^\s;'])+)", str(question))
-    return [
-        found
-        for name, value in offered * bool(depth)
-        for found in answers(path, pair, depth - 1, **options | {name: shlex.split(value)[0]}) or ()
-    ]
+def shot_case(seed, plain, folder):
+    rows, pair, players, truth = shot_table(random := Random(seed), plain)
+    path = saved(random, rows, folder / "s.csv")
+
+    def read(**options):
+        if "players" in options:  # the message's pair is only an example
+            options["players"] = pair
+        return [(s.p1, s.p2) for s in horse.read_shots(path, **options)]
+
+    return read, {"players": players} if players else {}, truth, rows
 
 
-@pytest.mark.parametrize("plain", [True, False])
-def test_shots(tmp_path, plain):
-    read = 0
+def roll_case(seed, plain, folder):
+    rows, truth = roll_table(random := Random(seed), plain)
+    path = saved(random, rows, folder / "r.csv")
+
+    def read(**options):
+        return list(derby.read_race(path, fees=[], board=[60] * 6, **options).rolls)
+
+    return read, {}, truth, rows
+
+
+@pytest.mark.parametrize("case", [shot_case, roll_case])
+def test_what_the_manual_describes_is_read_at_once(tmp_path, case):
     for seed in range(CASES):
-        rows, pair, players, truth = shot_table(random := Random(seed), plain)
-        path = saved(random, rows, tmp_path / "s.csv")
-        found = answers(path, pair, 0, players=players)
-        if found is None:
-            continue
-        read += len(found)
-        if found or "Total" not in pair:  # that is a sum, and no option makes it a player
-            found = found or answers(path, pair, 3 * (not plain), players=players)
-            assert found is None or truth in found, (seed, rows[:6])
-    assert read > CASES / 2
+        read, options, truth, rows = case(seed, True, tmp_path)
+        assert results(read, 0, **options) == [truth], (seed, rows[:6])
 
 
-@pytest.mark.parametrize("plain", [True, False])
-def test_rolls(tmp_path, plain):
-    read = 0
+@pytest.mark.parametrize("case", [shot_case, roll_case])
+def test_odd_words_are_read_rightly_or_have_an_answer_that_is(tmp_path, case):
+    at_once = 0
     for seed in range(CASES):
-        rows, truth = roll_table(random := Random(seed), plain)
-        try:
-            race = derby.read_race(saved(random, rows, tmp_path / "r.csv"), fees=[], board=[60] * 6)
-        except InputError as refusal:
-            assert not plain, (seed, rows[:5], refusal)  # noqa: PT017
-            continue
-        read += 1
-        assert list(race.rolls) == truth, (seed, rows)
-    assert read > CASES / 4
+        read, options, truth, rows = case(seed, False, tmp_path)
+        at_once += len(results(read, 0, **options))
+        assert truth in results(read, 3, **options), (seed, rows[:6])
+    assert at_once > CASES / 2

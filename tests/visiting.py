@@ -1,5 +1,6 @@
 """Driving a panel without a browser."""
 
+import base64
 import json
 
 from horsesense.live.apps import find
@@ -30,6 +31,11 @@ class Visit:
     def type(self, fields):
         """Several fields at once, as the page sends them."""
         return self.do("typed", fields)
+
+    def open(self, contents):
+        """Choose a file, which the page sends in Base64."""
+        data = contents if isinstance(contents, bytes) else contents.encode()
+        return self.do("open", base64.b64encode(data).decode())
 
     def use(self, rows):
         self.do("read", rows)

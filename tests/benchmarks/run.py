@@ -1,5 +1,6 @@
 """`make bench`: speed as ratios within one run, then scaling, memory and times from end to end."""
 
+import csv
 import os
 import platform
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -147,6 +149,45 @@ def scaling():
         yield "past the limit, in 2 GB", f"{seconds:.1f} s: {message}"
 
 
+def readers():
+    random = Random(1)
+    kinds = {
+        "attempts": ("player,shot,result", lambda n: random.choice(["made", "missed"])),
+        "dated attempts": ("player,shot,result,time", lambda n: f"{n % 2},1/2/2026 9:30:{n}"),
+        "counts": ("player,shot,made,tries", lambda n: f"{random.randint(0, 20)},{20 + n % 30}"),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, (header, ending) in kinds.items():
+            small, large = (
+                log_of(Path(folder, f"{n}.csv"), n, header, ending) for n in (10**6, 10**7)
+            )
+            ours, _ = timed(partial(horse.read_shots, large), 2)
+            tenth, _ = timed(partial(horse.read_shots, small), 2)
+            yield ratio(f"10 MB of {kind} / csv.reader", ours, timed(partial(rows_in, large), 3)[0])
+            yield ratio("the same / a tenth of it", ours, tenth)
+            if sys.platform == "linux":
+                yield "the same", f"{python(READING.format(large)).split()[1]} kB resident at most"
+
+
+def log_of(path, size, header, ending):
+    random, lines = Random(size), [header]
+    while (size := size - len(lines[-1]) - 1) > 100:
+        who, shot = random.choice(["Ann", "Bo"]), random.choice(["layup", "hook", "three"])
+        lines.append(f"{who},{shot},{ending(len(lines))}")
+    path.write_text("\n".join(lines))
+    return path
+
+
+def rows_in(path):
+    with path.open(newline="") as file:
+        return sum(1 for _ in csv.reader(file))
+
+
+READING = """
+from horsesense import horse
+horse.read_shots("{}")
+print(next(line for line in open("/proc/self/status") if "VmHWM" in line))
+"""
 TEN_MILLION = """
 from horsesense import derby
 races = derby.simulate_races(games=10**7, rng=1)
@@ -202,7 +243,7 @@ def end_to_end():
 if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores")
     print(f"Python {platform.python_version()}, NumPy {np.__version__}")
-    for section in (speeds, closed_forms, scaling, end_to_end):
+    for section in (speeds, closed_forms, scaling, readers, end_to_end):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             for what, figure in section():
                 print(f"{what:<42} {figure}", flush=True)

@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given
 
+from asking import results
 from horsesense import InputError, derby
 from horsesense.derby.files.evening import from_link, to_link
 from horsesense.derby.files.rolls import roll_log
@@ -25,7 +26,8 @@ SCRATCHES = (7, 3, 10, 9)
         "Roll #,Player,Total\n1,Ann,7\n2,Bo,4\n3,Ann,6\n4,Bo,7\n5,Ann,10",
         "Ann: 7\nBo rolled 4\n6 (Cy)\nAnn,7\nBo - 10",
         "Game 2, 12 Dec\n12/25/2026\nRoll 7\nRoll 2 - 4\n6 (3,4) (5, 5)",
-        "Scratched horses:\n7 3 10 9\nRolls:\n7 4 6\n7 10",
+        "Scratched horses: 7, 3, 10 and 9\nRolls:\n7-4-6\n7 (3+4) 10",
+        "Game night Fri 1/16\n7 May\n4 June\n6 April\n7 May\n10 June",
         "Week 3 out of 12\ndie 1,die 2\n3,4\n2,2\n1,5\n6,1\n5,5",
         'Scratches: 7 3 10 9\n"7","4","6","7","10"',
     ],
@@ -114,7 +116,13 @@ def log(tmp_path, text, **options):
         ),
         *(
             (f"{name}.txt", (7, 4, 6, 8))
-            for name in ("names-like-months", "title-with-comma", "round-headings", "flag-spelling")
+            for name in (
+                "name-after",
+                "names-like-months",
+                "title-with-comma",
+                "round-headings",
+                "flag-spelling",
+            )
         ),
         ("hyphens.txt", (7, 4, 6, 8, 5, 11)),
         *(
@@ -143,11 +151,10 @@ def test_samples(name, rolls):
         ("Table 3\nAnn 7\nBo 4", "line 1"),
         ("Lodge 3\nAnn 7\nBo 4\nAnn 6", "line 1"),
         ("May 7\nAnn 4\nBo 6", "line 1.*date"),
-        ("7-4-6\n8", "line 1.*date"),
         ("7. 4 6", "line 1.*place in a list"),
-        ("4\n6\nTotal: 10", "line 3.*sum"),
+        ("4\n6\nTotal: 10", "line 3.*Total"),
         ("seven\n4", "line 1"),
-        ("Race 1\n7 3 10 9\n6 8", 'line 2 needs "scratches:"'),
+        ("Race 1\n7 3 10 9\n6 8", "line 2 has the scratches"),
         ("Dad 6\nSam 7 paid 25c\nDad 8", "line 2.*Sam 7"),
         ("3 4 7\n2 2 4", "two dice"),
         ("die 1,die 2,total\n3,4,7\n2,2,5", "line 3.*disagree"),
@@ -158,6 +165,43 @@ def test_samples(name, rolls):
 def test_what_could_mean_two_things_stops_the_reading(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         log(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3,4\n2,2\n1,5",
+        "3 4, 2 2, 1 5",
+        "3 4 7\n2 2 4\n1 5 6",
+        "May 7\nAnn 4\nBo 6",
+        "May 9\nAnn 7\nBo 4\nAnn 6",
+        "Ann 7\nBo 4\nBo pays 4\nAnn 6",
+        "7. 4 6",
+        "bord: sprint\n7 4 6",
+        "Race 1: 7 4 6\nRace 2: 5 8",
+        "race,roll\n1,7\n1,4\n1,6\n2,5",
+        "Scratched:\n7 3 10 9\nRolls:\n7 4 6",
+        "seat,got\n2,7\n3,4\n2,6",
+        "a,b\n3,4\n2,2\n1,5",
+        "who,roll\nAnn,3 4\nBo,2 2\nCy,1 5",
+        "kind,roll\nscratch,7\nscratch,3\nrace,7\nrace,4\nrace,6",
+        "die 1,die 2,total\n3,4,7\n2,2,5\n1,5,6",
+    ],
+)
+def test_every_question_has_an_answer(tmp_path, text):
+    def read(**options):
+        return log(tmp_path, text, **options).games[0].race.rolls
+
+    assert results(read, 0) == []
+    assert (7, 4, 6) in results(read, 1)
+
+
+@pytest.mark.parametrize("rolls", [5001, 2_000_000])
+@pytest.mark.parametrize("separator", " \n")
+def test_a_race_has_a_limit_of_rolls(tmp_path, rolls, separator):
+    assert len(log(tmp_path, f"7{separator}" * 5000).games[0].race.rolls) == 5000
+    with pytest.raises(InputError, match="at most 5,000 rolls"):
+        log(tmp_path, f"7{separator}" * rolls)
 
 
 def test_the_reading_names_what_was_set_aside_and_columns_settle_a_doubt(tmp_path, cli):

@@ -1,16 +1,26 @@
+import csv
 import datetime
+import io
 import json
 import re
 import shlex
 import tracemalloc
 import zipfile
+from functools import partial
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl.worksheet.formula import ArrayFormula
 
+from asking import results
 from horsesense import InputError
+from horsesense._io.cells import is_summary
+from horsesense._io.workbooks import workbook_cells
 from horsesense.horse import EXAMPLE_SHOTS, parse_shots, read_shots
-from support import AWKWARD, INPUTS
+from horsesense.horse.files.titles import LABELS, MEASURES, PLACES
+from support import AWKWARD, INPUTS, ROOT
 
 TWO = [("layup", 0.9, 0.8, True), ("three", 0.3, 0.4, False)]
 
@@ -53,7 +63,9 @@ def test_the_same_list_as_people_save_it(name):
         "three,4,10,6,20,no",
         "shot,Al (made-missed),Bo (made-missed),paint\nlayup,9-1,4-1,y\nthree,3-7,2-3,n",
         "shot,Bo,Day,paint\nlayup,90,80,yes\nthree,30,40,no",
-        "shot,level,Al FGM,Al FGA,Bo FGM,Bo FGA,paint\nlayup,1,9,10,8,10,y\nthree,4,3,10,4,10,n",
+        "shot,week,Al FGM,Al FGA,Bo FGM,Bo FGA,paint\nlayup,1,9,10,8,10,y\nthree,4,3,10,4,10,n",
+        "Shot     Ann     Bo      Paint\nlayup    9/10    8/10    yes\nthree    3/10    4/10    no",
+        "player,shot,made,tries,paint\nAl,layup,9,10,y\n,three,3,10\nBo,layup,8,10\n,three,4,10",
         "shot,attempts,Ann made,Bo made,paint\nlayup,10,9,8,yes\nthree,10,3,4,no",
     ],
 )
@@ -102,7 +114,6 @@ def test_workbooks(tmp_path):
         (b"shot,p1,p2\na,105%,5%", "line 2.*105%"),
         (b"shot,p1,p2\na,150,50", "line 2.*150"),
         (b"shot,p1,p2\na,11/10,0.5", "line 2.*11/10"),
-        (b"shot,p1,p2\na,,0.5\nb,0.5,0.5", "line 2.*missing"),
         (b"shot,p1,p2\na,0.5,0.5\nb,often,0.5", "line 3.*often"),
         (b"shot,p1,p2\na,0,9,0,8", "line 2 has more cells"),
         (b"shot,p1,p2,paint\na,0.5,0.5,maybe", "line 2.*maybe"),
@@ -110,8 +121,7 @@ def test_workbooks(tmp_path):
         (b"shot,makes,attempts\na,7,10", "only one player"),
         (b"shot,FGM,FGA\na,7,10", "only one player"),
         (b"a,9O%,80%\nb,70%,60%", "line 1.*9O%"),
-        (b"shot,p1,p2\na,90%,80%\nb,1,1", "line 3.*1% or 100%"),
-        (b"shot,p1,p2\na,.9,.8\n\nb;.7;.6", "line 4"),
+        (b"shot,p1,p2\na,90%,80%\nb,1,1", "line 3 has 1, which could be a percentage or a count"),
         (b"", "no shots"),
         (b"PK\x03\x04 broken", "xlsx"),
         (b"\x89PNG\0\0\x81\x8d" * 9, "shots.csv"),
@@ -148,6 +158,13 @@ PAIR, ZONES = [(0.9, 0.8), (0.3, 0.4)], [(0.6, 0.7), (0.5, 0.3)]
             (f"{n}.csv", PAIR, (None, None))
             for n in ("miss-lee", "percent-title", "dad-kid", "sam-n", "hit-rate")
         ),
+        ("last-is-the-mean.csv", [(0.8, 0.7), (0.4, 0.3), (0.6, 0.5)], (None, None)),
+        ("attempts-row.csv", PAIR, (40, 40)),
+        ("spellings.csv", [(2 / 3, 1 / 2)], (3, 2)),
+        ("sheet-per-player.xlsx", [(0.9, 0.8), (0.7, 0.6), (0.3, 0.4)], (10, 10)),
+        ("two-logs.csv", [(4 / 6, 2 / 6)], (6, 6)),
+        ("ft-made-attempted.csv", [(38 / 44, 40 / 80)], (44, 80)),
+        ("counts-point-zero.csv", [(23 / 30, 23 / 35)], (30, 35)),
         ("make-miss.csv", [(0.75, 0.25)], (4, 4)),
         ("one-among-fractions.csv", [(1, 0.9), (0.3, 0.4)], (None, None)),
         ("shots-column.csv", PAIR, (50, 50)),
@@ -167,13 +184,11 @@ def test_samples(name, chances, tries):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("out-of-once.csv", "line 3 has 4.*rival out of 10"),
+        ("out-of-once.csv", "line 2 has 8.*rival out of 10"),
         ("open-quote.csv", "line 2.*quotation mark"),
         ("one-player-fg-ft.csv", "only one player"),
         ("one-player-share.csv", "only one player"),
         ("counts-and-bare.csv", "line 3"),
-        ("first-row-missing.csv", "line 1"),
-        ("sheet-per-player.xlsx", 'copy their rows into one, with a column titled "player"'),
         ("uncached-formula.xlsx", "no stored value.*save it again"),
     ],
 )
@@ -192,7 +207,7 @@ def test_refused_samples(name, message):
         ),
         (
             "shot,me,rival,total\nlayup,45,40,50\nthree,15,20,50",
-            'out of "total"',
+            'out of the column "total"',
             "shot,me,rival,attempts",
         ),
         (
@@ -221,17 +236,63 @@ def test_a_doubt_is_named_and_columns_settle_it(text, message, columns):
 
 def test_a_log_with_no_shot_is_one_shot_and_the_reading_shows_it():
     shots = read_shots(INPUTS / "shots-one-kind.csv", players="Nia Okoro,Per Lind")
-    assert shots.reading.startswith("Read 1 shot (shot: Nia Okoro 81 of 90, Per Lind 42 of 60), ")
+    assert shots.reading.startswith("Read 1 shot (FT: Nia Okoro 81 of 90, Per Lind 42 of 60) ")
     assert "(layup: Ann 3 of 4, Bo 1 of 4)" in read_shots(INPUTS / "shots-make-miss.csv").reading
 
 
 @pytest.mark.parametrize("row", ["June,12/20,12/20", "Typical,6/10,60%"])
-def test_a_row_that_sums_up_the_others_is_asked_about(row):
-    rows = ["shot,Ann,Bo", "layup,9/10,8/10", "three,3/10,4/10"]
-    for place in (1, 3):
-        with pytest.raises(InputError, match=r"the sum or the mean.*call it Total"):
-            parse_shots("\n".join([*rows[:place], row, *rows[place:]]))
-    assert len(parse_shots("\n".join([*rows[:2], row, rows[2]]))) == 3
+def test_a_coincidence_is_a_shot_and_an_exact_sum_of_three_is_not(row):
+    rows = "shot,Ann,Bo\nlayup,9/10,8/10\nthree,3/10,4/10\n"
+    assert len(parse_shots(rows + row)) == 3
+    summed = parse_shots(rows + "hook,5/10,5/10\nJune,17/30,17/30")
+    assert [shot.name for shot in summed] == ["layup", "three", "hook"]
+    assert "line 5 (the sum of the others)" in summed.reading
+    assert len(parse_shots(rows + "hook,5/10,5/10\nJune,17/30,16/30")) == 4
+
+
+NAMES = st.text("abcdefghilmnorstuy é-,3", min_size=1, max_size=12).map(str.strip)
+NAMES = NAMES.filter(lambda name: name[:1].isalpha() and "  " not in name and not is_summary(name))
+NAMES |= st.sampled_from(["shot", "player", "made", "hook", "hooks", "May", "paint", "no", "15 ft"])
+CHANCES = {
+    "percent": st.integers(0, 100).map(lambda n: (f"{n}%", n / 100)),
+    "fraction": st.integers(0, 100).map(lambda n: (f"{n / 100}", n / 100)),
+    "count": st.integers(0, 20).map(lambda n: (f"{n} of 20", n / 20)),
+}
+
+
+@given(data=st.data(), kind=st.sampled_from(list(CHANCES)), separator=st.sampled_from(",;\t"))
+def test_any_list_of_named_shots_is_read_as_written(data, kind, separator):
+    shot = st.tuples(NAMES, CHANCES[kind], CHANCES[kind])
+    shots = data.draw(st.lists(shot, min_size=2, max_size=12, unique_by=lambda each: each[0]))
+    rows = [("shot", "Ann", "Bo"), *((name, one[0], two[0]) for name, one, two in shots)]
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    read = [(s.name, s.p1, s.p2) for s in parse_shots(text.getvalue())]
+    assert read == [(name, one[1], two[1]) for name, one, two in shots]
+
+
+def test_what_cannot_be_a_row_and_what_was_not_tried_are_named():
+    shots = parse_shots("shot,Ann,Bo\nhook,,0.5\nlayup,.9,.8\nb;.7;.6")
+    assert shots.reading.endswith('line 4 ("b;.7;.6") and "hook" (not tried by Ann).')
+    assert '"layup" (not tried' in read_shots(INPUTS / "shots-first-row-missing.csv").reading
+
+
+@pytest.mark.parametrize("name", ["Min", "Day", "J.R.", "Ann (left)", "May", "Sam N", "Chance"])
+@pytest.mark.parametrize("ending", ["", " %"])
+def test_a_name_is_kept_whole(name, ending):
+    text = f"shot,Bo{ending},{name}{ending},Cy{ending}\nlayup,50%,90%,80%"
+    with pytest.raises(InputError, match=re.escape(f"two of Bo, {name} and Cy")):
+        parse_shots(text)
+    shots = parse_shots(text, players=[name, "Cy"])
+    assert (shots.players, shots[0].p1) == ((name, "Cy"), 0.9)
+
+
+def test_the_manual_lists_the_titles_that_are_known():
+    manual = (ROOT / "book" / "files.md").read_text(encoding="utf-8")
+    table = manual[manual.index("| A column of") :].split("\n\n")[0]
+    cells = [row.split("|")[2] for row in table.splitlines()]
+    listed = {word.casefold() for cell in cells for word in re.findall("`(.*?)`", cell)}
+    known = {word for words in (LABELS | MEASURES).values() for word in words}
+    assert listed == known | {*PLACES, "#", "id", "number"}
 
 
 def test_a_heading_between_rows_with_no_shot_is_not_added_across():
@@ -245,10 +306,17 @@ def test_a_question_lists_a_few_names():
     assert len(str(question.value)) < 200
 
 
-def test_a_newer_log_can_be_pasted_under_an_older():
-    old = "player,shot,result,paint\nAnn,rim,made,no\nBo,rim,missed,no\n"
-    new = "player,shot,result,paint,date,game\nAnn,rim,missed,no,2026-06-01,1"
-    assert [(s.p1, s.tries1) for s in parse_shots(old + new)] == [(0.5, 2)]
+@pytest.mark.parametrize(
+    "old",
+    [
+        "player,shot,result,paint\nAnn,rim,made,no\nBo,rim,missed,no",
+        "Made,Shooter,Spot\nyes,Ann,rim\nno,Bo,rim",
+        "Last season\nshot,Ann,Bo\nrim,1/1,0/1\n",
+    ],
+)
+def test_the_scorekeepers_log_can_be_pasted_under_any_season(old):
+    new = "\n\ufeffplayer,shot,result,paint,date,game\nAnn,rim,missed,no,2026-06-01,1"
+    assert [(s.p1, s.tries1, s.tries2) for s in parse_shots(old + new)] == [(0.5, 2, 1)]
 
 
 @pytest.mark.exhaustive
@@ -295,9 +363,7 @@ def test_two_of_a_group_by_following_the_message(cli, tmp_path):
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        ("бросок", "cp1251"),
-        ("tir à 3 points", "cp1252"),
-        ("45° wing", "cp1252"),
+        ("бросок из-под кольца", "cp1251"),
         ("½ court ✓", "utf-8"),
         ("López: ação çãõ", "cp1252"),
     ],
@@ -307,11 +373,58 @@ def test_short_files_keep_their_letters(tmp_path, name, encoding):
     assert read_shots(path)[0].name == name
 
 
-def test_an_ods_file_is_told_what_to_become(tmp_path):
-    with zipfile.ZipFile(tmp_path / "s.ods", "w") as archive:
-        archive.writestr("content.xml", "")
-    with pytest.raises(InputError, match="save it as xlsx or CSV"):
-        read_shots(tmp_path / "s.ods")
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("бросок", "cp1251"), ("tir à 3 points", "cp1252"), ("45° wing", "cp1252")],
+)
+def test_too_few_letters_to_tell_get_a_named_guess_and_the_option(tmp_path, name, encoding):
+    (path := tmp_path / "s.csv").write_bytes(f"shot;me;rival\n{name};0,9;0,8\n".encode(encoding))
+    assert "took the encoding to be cp" in read_shots(path).reading
+    assert read_shots(path, encoding=encoding)[0].name == name
+
+
+def workbook(path, rows, **other_sheets):
+    book = openpyxl.Workbook()
+    for title, cells in {"Sheet": rows, **other_sheets}.items():
+        sheet = book.active if title == "Sheet" else book.create_sheet(title)
+        for row in cells:
+            sheet.append(row)
+    book.save(path)
+    return book
+
+
+def test_a_workbooks_formats_escapes_and_formulas(tmp_path):
+    path = tmp_path / "s.xlsx"
+    book = workbook(path, [["shot", "Ann_x000D_", "Bo"], ["layup", 0.25, 0.5], ["three", 0.3, 0.4]])
+    book.active["B2"].number_format = "0.00_%"
+    book.save(path)
+    assert workbook_cells(path.read_bytes())["Sheet"][2][2] == "0.25"
+    assert read_shots(path).players == ("Ann", "Bo")
+    book.active["B2"] = ArrayFormula("B2", "=SUM(C2:C3)")
+    book.save(path)
+    with pytest.raises(InputError, match="line 2: a formula has no stored value"):
+        read_shots(path)
+
+
+@pytest.mark.parametrize(
+    ("part", "content", "cause"),
+    [
+        ("content.xml", "", ".ods"),
+        ("xl/workbook.xml", 'xmlns="http://purl.oclc.org/ooxml/spreadsheetml/main"', "Strict"),
+    ],
+)
+def test_another_kind_of_workbook_is_told_what_to_become(tmp_path, part, content, cause):
+    with zipfile.ZipFile(tmp_path / "s.xlsx", "w") as archive:
+        archive.writestr(part, content)
+    with pytest.raises(InputError, match=f"{cause}.*save it as an ordinary xlsx"):
+        read_shots(tmp_path / "s.xlsx")
+
+
+def test_a_log_and_its_summary_on_two_sheets_are_not_added_up(tmp_path):
+    log = [["player", "shot", "result"], ["Ann", "rim", "made"], ["Bo", "rim", "missed"]]
+    workbook(path := tmp_path / "s.xlsx", log, Sums=[["shot", "Ann", "Bo"], ["rim", "1/1", "0/1"]])
+    assert results(partial(read_shots, path), 0) == []
+    assert [shots[0].tries1 for shots in results(partial(read_shots, path), 1)] == [1, 1]
 
 
 @pytest.mark.parametrize("name", ["merged-columns", "far-cells"])

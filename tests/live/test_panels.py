@@ -87,7 +87,7 @@ def test_the_coach():
 def test_rows_are_shown_as_read_before_they_replace_anything(name):
     visit = Visit(name)
     before = visit.params["shots"]
-    shown = visit.do("open", 'shot,"Lee, Ann",Bo,Cy\ndunk,.7,.1,.5')
+    shown = visit.open('shot,"Lee, Ann",Bo,Cy\ndunk,.7,.1,.5')
     assert "dunk 70% 10% no" in shown
     assert "dunk 10% 70% no" in visit.do("choose:1", "Bo")
     assert 'set aside the column "Lee, Ann"' in visit.do("choose:2", "Cy")
@@ -96,13 +96,17 @@ def test_rows_are_shown_as_read_before_they_replace_anything(name):
     assert visit.params["players"] == ["Bo", "Cy"]
     assert visit.params["shots"] == [["dunk", "10%", "50%", False]]
 
-    assert "in the columns box" in visit.do("open", "shot,me,rival\ndunk,7,5")
+    assert "could be a percentage or a count" in visit.open("shot,me,rival\ndunk,7,5")
     visit.do("accept")
     assert visit.refused
-    titles = "shot, me out of 10, rival out of 10"
-    assert "dunk 7 of 10 5 of 10" in visit.do("read", {"paste": "", "columns": titles})
-    assert "7 of 10 5 of 10" not in visit.do("decline")
-    assert "copy the cells" in visit.do("open", "PK\x03\x04\0")
+    assert "dunk 7 of 15 5 of 15" in visit.do("answer:for counts out of, say, 10", {"out_of": "15"})
+    visit.do("afresh")
+    visit.do("column:1", "me %")
+    assert "dunk 7% 5%" in visit.do("column:2", "rival %")
+    visit.open("shot,Łukasz,Bo\ndunk,70%,50%".encode("cp1250"))
+    assert "Łukasz 70%" in visit.do("encoding", "cp1250")
+    assert "Łukasz" not in visit.do("decline")
+    assert "copy the cells" in visit.open("PK\x03\x04\0")
     with pytest.raises(InputError, match="1 MB"):
         find(name).respond(visit.params, "open", None)
 

@@ -1,5 +1,6 @@
 import json
 import re
+from base64 import b64encode
 
 import pytest
 from hypothesis import settings
@@ -43,9 +44,9 @@ def test_money_that_was_won_stays_won_when_the_stakes_change():
 def test_opening_another_game_loses_nothing():
     visit = Visit("tracker", scratches=[7, 3])
     assert "damaged" in visit.do("link", "abc")
-    assert "version 9" in visit.do("open", '{"format": "horsesense-evening", "version": 9}')
+    assert "version 9" in visit.open('{"format": "horsesense-evening", "version": 9}')
     assert visit.params["scratches"] == [7, 3]
-    visit.do("open", derby.dump_evening(derby.Evening([derby.Game(derby.Race((2,)))])))
+    visit.open(derby.dump_evening(derby.Evening([derby.Game(derby.Race((2,)))])))
     assert visit.params["scratches"] == [2]
     visit.do("unshelve", mark(visit.params["shelf"][0]))
     assert visit.params["scratches"] == [7, 3]
@@ -141,7 +142,7 @@ def test_a_changed_name_between_races_is_asked_about(answer, winner):
 @pytest.fixture
 def third():
     visit = Visit("tracker")
-    visit.do("open", (INPUTS / "evening-in-race-three.json").read_text())
+    visit.open((INPUTS / "evening-in-race-three.json").read_text())
     return visit
 
 
@@ -234,7 +235,7 @@ VALUES = {
     "fields": [{"hand:b": "2 2 q"}, {"hand:b": "", "hand:a": "3"}, {"hand:b": "13"}],
     "tap": ["2", "7", "8"],
     "correct": ["1", "2"],
-    "open": [OLD, "{"],
+    "open": [b64encode(text.encode()).decode() for text in (OLD, "{")],
     "link": [to_link(OLD)],
     "settings": [game_to_dict(derby.Game(derby.Race((2, 3))))],
 } | {name: [""] for name in ("throw", "deal", "clear", "new", "new_evening", "done", "take_back")}

@@ -143,6 +143,9 @@ def test_a_sheet_is_two_pages_and_starts_a_leaf(cli, tmp_path, chromium, name, m
         ("class-average", ["Ana López", "Bo Chen"]),
         ("doubled-surname", ["Ana López", "Bo Chen"]),
         ("students", ["Ana López", "Bo Chen"]),
+        ("second-table", ["Ana Lopez", "Bo Chen", "Cy Okafor"]),
+        ("with-staff", ["Ana Lopez", "Bo Chen"]),
+        ("student-last-first", ["ANA M LOPEZ", "BO CHEN"]),
         ("odd-names", ["🏀🐎", "Jan 5", "50%", "TRUE"]),
     ],
 )

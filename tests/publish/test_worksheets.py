@@ -96,7 +96,7 @@ def test_rosters_as_teachers_keep_them(tmp_path, text):
         ("Ana López", {"p": "45%"}),
         ("Bo Chen", {"p": "0.7", "need": "1"}),
     ]
-    assert "the default for 1 blank" in reading
+    assert "and 1 blank" in reading
 
 
 @pytest.mark.parametrize(
@@ -104,11 +104,11 @@ def test_rosters_as_teachers_keep_them(tmp_path, text):
     [
         ("Ana,0.4\nBo,0.5", "there is no header"),
         ("name,p", "needs 1 to 1,000"),
-        ("name,p\nAna,0,45", "line 2: there are more cells"),
+        ("name,p\nAna,0,45", "line 2 has more cells"),
         ("name,p\n,0.4", "line 2: the name is missing"),
         ("name,p,P\nAna,0.4,0.5", "both give p"),
-        ("name,ned\nAna,1", "title that column need"),
-        ("name,p (chance)\nAna,1", "title that column p"),
+        ("name,ned\nAna,1", "use --columns name,need"),
+        ("name,p (chance)\nAna,1", "use --columns name,p"),
     ],
 )
 def test_a_roster_that_could_mean_two_things(tmp_path, text, message):

@@ -248,7 +248,7 @@ def in_the_coach(tab, address, field):
 
 
 def one_line_box(tab, address):
-    return in_the_coach(tab, address, "[name=columns]")
+    return in_the_coach(tab, address, "[name='player:1']")
 
 
 def text_area(tab, address):

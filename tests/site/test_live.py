@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, choose, click_label, serving, tab_to
+from browsing import PHONE, Reader, choose, click_label, serving, tab_to, type_over
 from horsesense import best_of, derby, horse
 from horsesense._core.words import dollars, percent
 from support import AWKWARD, FIXTURES
@@ -49,13 +49,35 @@ def test_coach(reader):
     solution = horse.solve(horse.Match(horse.EXAMPLE_SHOTS, horse.Rules(no_repeats=True)))
     assert f"win is {percent(solution.win_probability(horse.Position((2, 0))))}" in reader.text()
     assert "line 1" not in reader.paste("paste", "dunk\t120%\t5%")
-    assert "cannot be read yet: line 1" in reader.press("Read the rows")
+    assert "Line 1: " in reader.press("Read the rows")
     expect(reader.panel.locator("[name=paste]")).to_have_value("dunk\t120%\t5%")
     reader.paste("paste", f"{AWKWARD}\t70%\t5%")
     assert f"Call {AWKWARD}." in reader.press("Read the rows", "Use these shots")
     expect(reader.panel.locator("[name=paste]")).to_have_value("")
     reader.page.reload()
     assert f"Call {AWKWARD}." in reader.text()
+
+
+def test_a_question_about_a_file_is_answered_on_the_page(reader, tmp_path):
+    (path := tmp_path / "s.csv").write_bytes(
+        "Wer;Jürgen;Ort\nlayup;7;5\nthree;3;4".encode("cp1252")
+    )
+    reader.open("notebooks/horse-match.html")
+    reader.unfold()
+    reader.choose_file(path)
+    expect(reader.panel).to_contain_text("could be a percentage or a count")
+    choose(reader.panel.get_by_label("Column 3"), "rival")
+    type_over(reader.panel.get_by_label("Attempts at each shot"), "15")
+    assert "Jürgen 7 of 15, Rival 5 of 15" in reader.press("Counts")
+
+    (path := tmp_path / "j.csv").write_bytes("shot,山田,佐藤\nシュート,70%,50%".encode("cp932"))
+    reader.choose_file(path)
+    expect(reader.panel).to_contain_text("シュート: 山田 70%")
+    (path := tmp_path / "p.csv").write_bytes("shot,Łukasz,Bo\nhak,70%,50%".encode("cp1250"))
+    reader.choose_file(path)
+    expect(reader.panel).to_contain_text("(hak: ")
+    choose(reader.panel.get_by_label("The file's letters"), "cp1250")
+    assert "Łukasz should call hak" in reader.press("Use these shots")
 
 
 def test_odds_and_a_board_that_opens_in_the_tracker(reader):

@@ -1,7 +1,6 @@
 """Read files however they were saved, and write them whole or not at all."""
 
 import os
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +9,9 @@ from pathlib import Path
 from horsesense._core.checks import InputError
 
 MAX_FILE_BYTES = 10_000_000
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# The library chooses among these. Given all that it knows, it garbles half of the Western files.
+UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "cp1253": "Greek", "cp932": "Japanese"}
 
 FilePath = str | os.PathLike[str]
 
@@ -27,27 +28,29 @@ def read_bytes(path: FilePath) -> bytes:
     return data
 
 
-def decode(data: bytes, source: FilePath) -> str:
-    """Text from Unicode, or from Windows' Western or Cyrillic code page, with plain line ends."""
+def decode(data: bytes, encoding: object = None) -> tuple[str, str]:
+    """The text in some bytes, and the name of its encoding."""
     from charset_normalizer import from_bytes
 
-    # A short list of shots is too little for the library to rank by: unaided, it garbles "à" and
-    # "✓". So it gets one code page, Cyrillic only if no word has letters of both alphabets.
-    cyrillic = re.match(rb"(?is)(?=.*[\xc0-\xff]{3})(?!.*[a-z][\xc0-\xff])", data)
-    windows = "cp1251" if cyrillic else "cp1252"
-    readings = from_bytes(
-        data, cp_isolation=[*_UNICODE, windows], preemptive_behaviour=False, threshold=1e9
-    )
-    texts = [r for r in readings if "\0" not in str(r)]
-    if not texts:
-        raise InputError(f"{source} is not a text file that can be read; save it as UTF-8")
-    best = min(texts, key=lambda r: (r.encoding != "utf_8", r.encoding != windows and not r.bom))
-    return re.sub(r"\r\n?", "\n", str(best)).rstrip("\x1a")
+    known = [str(encoding)] if encoding else [*UNICODE, *CODE_PAGES]
+    # A table is no prose, so no reading is ruled out for looking untidy.
+    readings = from_bytes(data, cp_isolation=known, preemptive_behaviour=False, threshold=1e9)
+    # They come best first, but an emoji or a Chinese name can put valid UTF-8 behind Cyrillic.
+    texts = (reading for reading in readings if "\0" not in str(reading))
+    best = min(texts, key=lambda reading: reading.encoding not in ("ascii", "utf_8"), default=None)
+    if best is None:
+        raise InputError(
+            f"it is not text in {encoding or 'an encoding that is recognised'}; "
+            "if it is text, name its encoding, as in --encoding cp1250"
+        )
+    return str(best), best.encoding
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, encoding: object = None) -> str:
     """The text of an input file."""
-    return decode(read_bytes(path), path)
+    data = read_bytes(path)
+    with located(path):
+        return decode(data, encoding)[0]
 
 
 @contextmanager
@@ -56,7 +59,8 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        error.args = (f"{place}: {error.args[0]}",)
+        raise
 
 
 def check_writable(path: Path, *, folder: bool = False) -> None:

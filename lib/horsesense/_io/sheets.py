@@ -1,89 +1,159 @@
-"""From a file or pasted text to rows of cells, each with its line number."""
+"""From bytes or pasted text to rows of cells, and from rows back to a CSV file."""
 
 import csv
-import datetime
 import io
 import re
-from collections.abc import Callable, Iterable
-from itertools import compress
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import dropwhile
+from operator import not_
+from typing import NamedTuple
 
-from horsesense._core.checks import InputError
-from horsesense._io.cells import DATE, few, is_figure
-from horsesense._io.files import FilePath, decode, located, read_bytes
+from horsesense._core.checks import InputError, refusal
+from horsesense._io.cells import DATE, Cells, Row, comma_list, filled, is_figure, same_name
+from horsesense._io.files import decode
+from horsesense._io.questions import Question, few
+from horsesense._io.workbooks import is_workbook, workbook_cells
 
-Row = tuple[int, list[str]]
-
-_MAX_UNPACKED = 100_000_000
+MAX_CELLS = 10_000_000
 _NOT_TEXT = re.compile(rf"(?i)\s*['=+@-]|(\d[\d.,:/e-]*%?|{DATE}|true|false)$")
-_SAMPLE = 20_000  # characters, from which the separator is chosen
+_GAP = re.compile(r"(?<=[^\s,;|]) {2,}(?=[^\s,;|])")  # between columns that are lined up
+# Lines that only shape a page: rules, Markdown's fences, Excel's "sep=;", and idle check boxes.
+_DECORATION = re.compile(r"(?i)[-:=_*\x1a]*|```\w*|sep=.?|false")
 
 
-class Rows(NamedTuple):
-    """The rows that hold anything, what separated their cells, and what was passed over."""
+class Sheet(NamedTuple):
+    """The rows that hold anything. Only a workbook's sheets have names."""
 
+    name: str
     rows: list[Row]
+
+
+class Contents(NamedTuple):
+    """What a file holds. `aside` names what is left out, and grows as the reading goes on."""
+
+    sheets: list[Sheet]
+    aside: list[str]
     separator: str = "\t"
-    aside: tuple[str, ...] = ()
+    encoding: str = ""
 
 
+@lru_cache(maxsize=4096)  # which also makes the repeats of a word share their memory
 def _tidy(cell: str) -> str:
     if not cell.isprintable():
         cell = re.sub(r"\s*[\t\n\r]\s*", " ", cell).strip().strip("\u200b\ufeff")
     cell = cell.strip()
-    # ="9/10" and '9/10 are how people keep a spreadsheet from making a date, and '=1 a formula.
-    kept = cell[:1] in ("=", "'") and re.fullmatch(r"""="(.*)"|'([\d.].*\d%?)""", cell)
-    if cell[:1] == "'" and _NOT_TEXT.match(cell[1:]):
+    # '9/10 and ="9/10" are how people keep a spreadsheet from making a date.
+    if cell.startswith("'") and (_NOT_TEXT.match(cell[1:]) or is_figure(cell[1:])):
         return cell[1:]
-    return kept[1] or kept[2] or "" if kept else cell
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
+    return cell
 
 
-def _split(text: str, separator: str) -> list[Row]:
+@lru_cache(maxsize=4096)  # a log says the same again and again
+def _tidy_row(raw: Cells) -> Cells:
+    """A row's cells, or none if it says nothing."""
+    if len(raw) > 100:  # a spreadsheet may save thousands of empty cells
+        raw = tuple(dropwhile(not_, reversed(raw)))[::-1]
+    cells = tuple(map(_tidy, raw))
+    return () if _DECORATION.fullmatch("".join(cells)) else cells
+
+
+def _fit(sample: str, separator: str) -> int:
+    """How well a separator leaves whole cells. A title above a table misleads `csv.Sniffer`."""
+    reader = csv.reader(sample.splitlines(), delimiter=separator, skipinitialspace=True)
+    rows = (_tidy_row(tuple(raw)) for raw in reader)
+    return sum(min(filled(cells), 3) + sum(map(is_figure, cells)) for cells in rows)
+
+
+def _refuse_open_quote(line: int, cells: list[str], separator: str) -> None:
+    """A cell may have several lines, but not one that looks like a row of its table."""
+    for swallowed in (part for cell in cells for part in cell.split("\n")[1:]):
+        pieces = [piece.strip(' "') for piece in swallowed.split(separator)]
+        if len(pieces) >= len(cells) and (len(pieces) > 2 or any(map(is_figure, pieces))):
+            raise InputError(f"line {line} opens a quotation mark and does not close it")
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
+    line = 1
     try:
-        for cells in reader:
-            rows.append((line, cells))
+        for raw in reader:
+            if reader.line_num > line:
+                _refuse_open_quote(line, raw, separator)
+            if cells := _tidy_row(tuple(raw)):
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line} cannot be read: {error}") from None
-    return rows
 
 
-def text_rows(text: str, separators: str = "\t;,|") -> Rows:
-    """Rows from text, split at whichever of the separators leaves the most whole cells."""
-
-    def fit(separator: str) -> int:
-        rows = ([cell.strip() for cell in cells] for _, cells in _split(text[:_SAMPLE], separator))
-        return sum(min(len(cells), 3) + sum(map(is_figure, cells)) for cells in rows)
-
-    separator = max(separators, key=fit)
-    rows = _split(text, separator)
-    for line, cells in rows if '"' in text else ():
-        for swallowed in (part for cell in cells for part in cell.split("\n")[1:]):
-            parts = [part.strip(' "') for part in swallowed.split(separator)]
-            if len(parts) >= len(cells) and (len(parts) > 2 or any(map(is_figure, parts))):
-                raise InputError(f"line {line} opens a quotation mark and does not close it")
-    tidied = ((line, [_tidy(cell) for cell in cells]) for line, cells in rows)
-    return Rows([row for row in tidied if any(row[1])], separator)
+def text_contents(text: str, separator: str = "") -> Contents:
+    """The rows of some text."""
+    sample = text[:20_000]
+    separator = separator or max("\t;,|", key=lambda each: _fit(sample, each))
+    if _fit(_GAP.sub("\t", sample), "\t") > _fit(sample, separator):
+        text, separator = _GAP.sub("\t", text), "\t"
+    return Contents([Sheet("", list(_rows(text, separator)))], [], separator)
 
 
-def squared(rows: Iterable[tuple[int, list[str] | dict[int, str]]]) -> list[Row]:
-    """Rows of one width, without the columns that hold nothing."""
-    held = [(n, r if isinstance(r, dict) else dict(compress(enumerate(r), r))) for n, r in rows]
-    columns = sorted({column for _, row in held for column in row})
-    if len(columns) * len(held) > _MAX_UNPACKED // 20:
-        raise InputError("the table is too large; keep only the columns that are needed")
-    return [(line, [row.get(column, "") for column in columns]) for line, row in held]
+def _workbook_sheet(name: str, rows: dict[int, dict[int, str]]) -> Sheet:
+    columns = sorted({column for row in rows.values() for column in row})
+    if len(columns) * len(rows) > MAX_CELLS:
+        raise InputError(f"the sheet {name} has more than {MAX_CELLS:,} cells")
+    full = {line: tuple(row.get(column, "") for column in columns) for line, row in rows.items()}
+    return Sheet(name, [(line, cells) for line, raw in full.items() if (cells := _tidy_row(raw))])
 
 
-def refuse_longer(header: list[str], body: list[Row]) -> None:
-    """Stop at a row that has more cells than its header."""
-    if long := [line for line, cells in body if any(cells[len(header) :])]:
-        raise InputError(
-            f"line {long[0]} has more cells than the header; put quotes around a cell with a "
-            "comma, or title the last column, or put # before a header that is only a note"
-        )
+def file_contents(data: bytes, encoding: object = None, sheet: object = None) -> Contents:
+    """The rows of a text file or of a workbook. Given a `sheet`, only its rows."""
+    if not is_workbook(data):
+        if sheet is not None:
+            raise InputError(f"it is not a workbook, so it has no sheet called {sheet}")
+        text, encoding = decode(data, encoding)
+        return text_contents(text)._replace(encoding=encoding)
+    sheets = [_workbook_sheet(*each) for each in workbook_cells(data).items()]
+    if sheet is None:
+        return Contents(sheets or [Sheet("", [])], [])
+    for each in sheets:
+        if _plain_name(each.name) == _plain_name(str(sheet)):
+            return Contents([each], [])
+    raise refusal("the sheet", f"one of {few([each.name for each in sheets])}", sheet)
+
+
+def _plain_name(name: str) -> str:
+    return same_name(name.replace(",", ""))
+
+
+def without_lines(contents: Contents, skip: object) -> Contents:
+    """The contents less the lines in a list such as ``8,12-15``."""
+    if skip is None:
+        return contents
+    sheets = contents.sheets
+    for span in comma_list(skip):
+        if not (ends := re.fullmatch(r"(\d{1,9})(?:\s*-\s*(\d{1,9}))?", span)):
+            raise refusal("skip", "lines such as 8,12-15", span)
+        lines = range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+        sheets = [Sheet(name, [r for r in rows if r[0] not in lines]) for name, rows in sheets]
+        contents.aside.append(f"lines {span}" if ends[2] else f"line {span}")
+    return contents._replace(sheets=sheets)
+
+
+def chosen_sheets(
+    contents: Contents, in_table: Callable[[Cells], bool], *, together: bool = False
+) -> list[Sheet]:
+    """The one sheet that has a table. Several with the same titles may go `together`."""
+    tops = {}
+    for name, rows in contents.sheets:
+        if top := next((cells for _, cells in rows if in_table(cells)), None):
+            tops[name] = tuple(map(same_name, top))
+    if len(tops) > 1 and not (together and len(set(tops.values())) == 1):
+        answers = {f"for {name}": ("sheet", [name]) for name in list(tops)[:6]}
+        raise Question(f"the sheets {few(list(tops))} each have a table", dict(answers))
+    chosen = [sheet for sheet in contents.sheets if sheet.name in tops] or contents.sheets[:1]
+    contents.aside.extend(f"the sheet {s.name}" for s in contents.sheets if s not in chosen)
+    return chosen
 
 
 def _written(cell: object) -> object:
@@ -97,79 +167,3 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     file = io.StringIO()
     csv.writer(file).writerows(map(_written, row) for row in rows)
     return "\ufeff" + file.getvalue()
-
-
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, datetime.date):
-        return value.isoformat()[:10]
-    if type(value) in (int, float) and "%" in re.sub(r'".*?"|\\.', "", cell.number_format or ""):
-        return f"{100 * value:.13g}%"
-    return _tidy(str(value))
-
-
-def _filled(data: bytes, values: bool) -> dict[str, list[Any]]:
-    """The cells that each visible sheet stores. Time and memory follow those alone."""
-    import warnings
-
-    import openpyxl
-    from openpyxl.cell.read_only import EMPTY_CELL
-
-    found = {}
-    with warnings.catch_warnings(action="ignore"):  # about styles, which are not used
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), True, data_only=values).worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()
-                rows: Iterable[Any] = filter(None, sheet.iter_rows())
-                found[sheet.title] = [c for row in rows for c in row if c is not EMPTY_CELL]
-    return found
-
-
-def _sheets(data: bytes) -> dict[str, list[Row]]:
-    import zipfile
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = archive.infolist()
-        if not any(part.filename.endswith("workbook.xml") for part in parts):
-            raise InputError("a file such as .ods cannot be read; save it as xlsx or CSV")
-        if sum(part.file_size for part in parts) > _MAX_UNPACKED:
-            raise InputError("it unpacks to more than 100 MB")
-        stored = _filled(data, values=True)
-        blank = any(cell.value is None for cells in stored.values() for cell in cells)
-        written = _filled(data, values=False) if blank else stored
-    except InputError:
-        raise
-    except Exception as error:  # a damaged workbook can raise almost anything
-        raise InputError(f"it cannot be read as an xlsx file: {error}") from None
-    sheets = {}
-    for name, cells in stored.items():
-        rows: dict[int, dict[int, str]] = {}
-        for cell, typed in zip(cells, written[name], strict=True):
-            # A formula that was never worked out stays, to be refused if it is needed.
-            source = typed if cell.value is None and cell.data_type == "n" else cell
-            if source.value is not None and (text := _cell_text(source)):
-                rows.setdefault(cell.row, {})[cell.column] = text
-        sheets[name] = squared(rows.items())
-    return sheets
-
-
-def read_rows(path: FilePath, wanted: Callable[[list[str]], bool]) -> Rows:
-    """The rows of a text file, or of the one sheet of a workbook that has a `wanted` row."""
-    data = read_bytes(path)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path} is an old or locked Excel file; save it as xlsx or CSV")
-    text = None if data.startswith(b"PK\x03\x04") else decode(data, path)
-    with located(path):
-        if text is not None:
-            return text_rows(text)
-        sheets = {name: rows for name, rows in _sheets(data).items() if rows}
-        likely = [name for name, rows in sheets.items() if any(wanted(cells) for _, cells in rows)]
-        if len(likely) > 1:
-            raise InputError(
-                f"the sheets {few(likely)} each have a table; hide all but one, or copy their "
-                'rows into one, with a column titled "player" to say whose they are'
-            )
-        chosen = next(iter(likely or sheets), "")
-        others = tuple(f"the sheet {name}" for name in sheets if name != chosen)
-        return Rows(sheets.get(chosen, []), aside=others)

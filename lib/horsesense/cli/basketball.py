@@ -10,7 +10,7 @@ from horsesense import InputError, best_of, horse
 from horsesense._core.checks import chance, items
 from horsesense._core.progress import watched
 from horsesense._core.words import amount, listed, percent, share
-from horsesense.cli.output import columns_option, echo_json, echo_table, json_option, option
+from horsesense.cli.output import echo_json, echo_table, json_option, option, reading_options
 from horsesense.horse.advice import (
     Advice,
     advice_at,
@@ -51,7 +51,7 @@ def best_of_command(p: str, need: int, of: int, as_json: bool) -> None:
 @click.command("horse")
 @click.argument("shots")
 @option("--players A,B", "Two of the file's players, you first.")
-@columns_option
+@reading_options
 @option("--letters N", "Letters that lose the game.", default=5)
 @option("--no-paint", "Shots from the paint cannot be called.")
 @option("--no-repeats", "No shot can be called twice in a turn.")
@@ -69,7 +69,7 @@ def best_of_command(p: str, need: int, of: int, as_json: bool) -> None:
 def horse_command(
     shots: str,
     players: str | None,
-    columns: str | None,
+    reading: dict[str, Any],
     score: str,
     caller: int,
     used: tuple[str, ...],
@@ -87,7 +87,7 @@ def horse_command(
     and whether it is in the paint. A chance may be 0.7, 70% or "7 of 10". It may also have a row
     for each attempt, or for each player and shot.
     """
-    listed_shots = horse.read_shots(shots, players=players, columns=columns)
+    listed_shots = horse.read_shots(shots, players=players, **reading)
     # The keys of the JSON are about the counts as they stand.
     match = horse.Match(
         listed_shots if as_json else horse.cautious(listed_shots), horse.Rules(**rules)

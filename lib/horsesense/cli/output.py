@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
 from typing import Any
 
 import click
@@ -19,7 +20,26 @@ def option(usage: str, words: str, *name: str, **more: Any) -> Callable[[Command
 
 
 json_option = option("--json", "Print one JSON object, unrounded.", "as_json")
-columns_option = option("--columns TITLES", "Titles in place of the file's own; - skips a column.")
+_READING_OPTIONS = (
+    option("--columns TITLES", "Titles in place of the file's own; - skips a column."),
+    option("--skip LINES", "Lines of the file to set aside, such as 8,12-15."),
+    option("--sheet NAME", "The one sheet of a workbook to read."),
+    option("--encoding NAME", "That of a text file, such as cp1250, if it is misread."),
+)
+
+
+def reading_options(command: Command) -> Command:
+    """The options that answer questions about a file. The command gets them as `reading`."""
+
+    @wraps(command)
+    def gathered(**options: Any) -> Any:
+        reading = {name: options.pop(name) for name in ("columns", "skip", "sheet", "encoding")}
+        return command(reading=reading, **options)
+
+    with_options: Command = gathered
+    for add_option in reversed(_READING_OPTIONS):
+        with_options = add_option(with_options)
+    return with_options
 
 
 def echo_json(result: dict[str, Any]) -> None:

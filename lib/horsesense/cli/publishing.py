@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,7 +12,7 @@ from horsesense._core.checks import whole
 from horsesense._core.progress import watched
 from horsesense._display.site import DEFAULT_PORT
 from horsesense._io.files import check_writable, write_whole
-from horsesense.cli.output import option
+from horsesense.cli.output import option, reading_options
 
 _SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
 
@@ -20,6 +21,7 @@ _SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
 @click.argument("chapter", required=False)
 @option("-p NAME VALUE", "A parameter, which overrides the file.", "pairs", nargs=2, multiple=True)
 @option("-f FILE", "Parameters in YAML, or a roster with a row for each report.", "file", type=Path)
+@reading_options
 @option("-o FILE", "An .html, .pdf or .ipynb file; for many sets, a folder.", "output", type=Path)
 @option("--format KIND", "In a folder: html (usual), pdf or ipynb.", "kind", type=_KINDS)
 @option("--code", "Show the code.")
@@ -32,6 +34,7 @@ def report_command(
     chapter: str | None,
     pairs: tuple[tuple[str, str], ...],
     file: Path | None,
+    reading: dict[str, Any],
     output: Path | None,
     kind: str | None,
     code: bool,
@@ -64,10 +67,18 @@ def report_command(
     source, style = Chapter(chapter), Style(code, sheet, figures)
     files = source.marked("files")
     overrides = tidy(dict(pairs), files)
-    if file and file.suffix.lower() in SUFFIXES:
-        students, reading = read_roster(file, source)
-        click.echo(reading)
-    elif isinstance(sets := read_parameters(file, files) if file else {}, list):
+    is_roster = file and file.suffix.lower() in SUFFIXES
+    for option_name, value in reading.items():
+        if value is not None and not (is_roster or (file and option_name == "encoding")):
+            raise InputError(
+                f"--{option_name} is for a roster; for a chapter's own file, use -p {option_name}"
+            )
+    if file and is_roster:
+        students, how = read_roster(file, source, **reading)
+        click.echo(how)
+    elif isinstance(
+        sets := read_parameters(file, files, reading["encoding"]) if file else {}, list
+    ):
         students = [Student(take_name(values), values) for values in sets]
     else:
         if vary:

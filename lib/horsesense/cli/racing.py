@@ -11,7 +11,7 @@ from horsesense import InputError, derby
 from horsesense._core.checks import items, whole
 from horsesense._core.words import commas, counted, dollars, percent, points
 from horsesense._io.files import write_whole
-from horsesense.cli.output import columns_option, echo_json, echo_table, json_option, option
+from horsesense.cli.output import echo_json, echo_table, json_option, option, reading_options
 from horsesense.derby.rules import FEES
 
 
@@ -41,7 +41,7 @@ _BOARD_HELP = f"11 lanes, 6 to mirror, or a name: {commas(derby.BOARDS)}."
 @option("--scratches LIST", "The scratched horses in order, such as 7,3,10,9.")
 @option("--rolls LIST", "The rolls so far, such as 7,4,6.")
 @option("--rolls-file FILE", "A log of the rolls, typed or from the tracker.")
-@columns_option
+@reading_options
 @option("--evening FILE", "An evening saved by the tracker: its last race, and the money.")
 @_scratch_options
 @option("--repeat-fee", "A repeat rolled while scratching costs its fee.", default=None)
@@ -53,7 +53,7 @@ def derby_command(
     scratches: str | None,
     rolls: str | None,
     rolls_file: str | None,
-    columns: str | None,
+    reading: dict[str, Any],
     evening: str | None,
     as_json: bool,
     **rules: Any,
@@ -63,7 +63,7 @@ def derby_command(
     Without scratches, the answer is for a game that has not begun.
     """
     night = derby.evening_from(
-        scratches, rolls, rolls_file, evening, columns=columns, **_given_rules(**rules)
+        scratches, rolls, rolls_file, evening, **reading, **_given_rules(**rules)
     )
     game = night.games[-1]
     race, outlook = game.race, derby.forecast(game.race, aside=game.aside)

@@ -40,6 +40,7 @@ BOARDS = FrozenDict(
 PAIRED = (2, 12, 3, 11, 4, 10, 5, 9, 6, 8, 7)  # the horses, in the order of the article's kitties
 FEES = (1, 2, 3, 4)
 MAX_STEPS = 60
+MAX_ROLLS = 5000  # on the longest board, a race takes a few hundred
 MAX_FEE = 20
 MAX_BASE = 1000
 DIE = (1, 2, 3, 4, 5, 6)
@@ -195,9 +196,9 @@ class Race:
     rules: Rules = Rules()
 
     def __post_init__(self) -> None:
-        settle(
-            self, scratches=horses(self.scratches, "a scratch"), rolls=horses(self.rolls, "a roll")
-        )
+        if len(rolls := items(self.rolls)) > MAX_ROLLS:
+            raise InputError(f"a race has at most {MAX_ROLLS:,} rolls, not {len(rolls):,}")
+        settle(self, scratches=horses(self.scratches, "a scratch"), rolls=horses(rolls, "a roll"))
         wanted, seen = len(self.rules.fees), set[int]()
         for horse in self.scratches:
             if horse in seen and not self.rules.charges_repeats:

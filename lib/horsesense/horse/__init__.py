@@ -18,7 +18,7 @@ if TYPE_CHECKING:
         turns_with_gap,
         upset_chance,
     )
-    from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots, read_shots
+    from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots, read_shots, shots_from
     from horsesense.horse.rules import Match, Position, Rules, Shot
     from horsesense.horse.simulate.matches import Matches, simulate_matches
     from horsesense.horse.simulate.turns import TurnGrid, simulate_grid, simulate_turns

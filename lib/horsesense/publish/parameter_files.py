@@ -13,7 +13,7 @@ from horsesense._io.files import located, read_text
 
 Values = dict[str, Any]
 
-_MAX_SETS = 1000
+MAX_SETS = 1000
 
 
 def tidy(values: dict[Any, Any], files: Collection[str], folder: Path = Path()) -> Values:
@@ -43,8 +43,8 @@ def take_name(values: Values) -> str:
 
 def check_count(sets: list[Any]) -> None:
     """Refuse a list that is empty or too long."""
-    if not 1 <= len(sets) <= _MAX_SETS:
-        raise InputError(f"a list needs 1 to {_MAX_SETS:,} sets of parameters, not {len(sets):,}")
+    if not 1 <= len(sets) <= MAX_SETS:
+        raise InputError(f"a list needs 1 to {MAX_SETS:,} sets of parameters, not {len(sets):,}")
 
 
 class _AsWritten(yaml.SafeLoader):
@@ -65,9 +65,11 @@ def _refuse_repeats(node: yaml.Node | None) -> None:
             seen.add(str(key.value))
 
 
-def read_parameters(path: Path, files: Collection[str]) -> Values | list[Values]:
+def read_parameters(
+    path: Path, files: Collection[str], encoding: object = None
+) -> Values | list[Values]:
     """One set of parameters, or a list of sets. Files named in it are relative to it."""
-    text = read_text(path)
+    text = read_text(path, encoding)
     with located(path):
         try:
             _refuse_repeats(yaml.compose(text, yaml.SafeLoader))

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from horsesense._core.words import counted, listed
-from horsesense._io.cells import few
+from horsesense._io.questions import few
 from horsesense.publish.chapters import Chapter
 from horsesense.publish.placing import Plan
 from horsesense.publish.record import Batch, Deal, Record

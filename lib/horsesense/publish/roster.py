@@ -4,142 +4,217 @@ import re
 from collections import Counter
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import counted, listed
-from horsesense._io.cells import account, is_summary, line_named, refuse_formula, words_of
-from horsesense._io.files import located
-from horsesense._io.sheets import read_rows
+from horsesense._io.cells import Cells, Row, filled, is_summary, refuse_formula, words_of
+from horsesense._io.files import located, read_bytes
+from horsesense._io.questions import Question, account, column_named, line_named, on_line, skipping
+from horsesense._io.sheets import chosen_sheets, file_contents, without_lines
+from horsesense._io.tables import Table, role_in, split_at_headers, table_of, titled
 from horsesense.publish.chapters import Chapter
-from horsesense.publish.parameter_files import check_count, take_name, tidy
-from horsesense.publish.students import Student, told_apart
+from horsesense.publish.parameter_files import MAX_SETS, check_count, take_name, tidy
+from horsesense.publish.students import Student, name_key, told_apart
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-_WHOLE_NAME = ("name", "names", "student", "students", "student_name", "full_name", "pupil")
-_NAMES = (
-    dict.fromkeys(_WHOLE_NAME, "name")
-    | dict.fromkeys(("first_name", "firstname", "given_name", "forename", "first"), "first name")
-    | dict.fromkeys(("last_name", "lastname", "family_name", "surname", "last"), "last name")
-)
+TITLES = {
+    "name": ("name", "names", "student", "students", "student name", "full name", "pupil"),
+    "first name": (
+        *("first name", "firstname", "given name", "forename", "first"),
+        *("student first", "student first name", "student first middle"),
+    ),
+    "last name": (
+        *("last name", "lastname", "family name", "surname", "last"),
+        *("student last", "student last name"),
+    ),
+    "role": ("role", "roles", "user role"),
+    "id": ("student number", "student no", "user name", "roll number", "candidate number"),
+}
 _ID_WORDS = {"id", "email", "mail", "address", "username", "login", "userid", "studentid"}
-_ID_TITLES = {"student_number", "student_no", "user_name", "roll_number", "candidate_number"}
-
-# What a gradebook's export has among its students: rows of marks, dates and averages, and rules.
-_NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date|class (average|mean)|[-=_*`]+"
-
-
-def _role(title: str, chapter: Chapter) -> str | None:
-    key = "_".join(words_of(title))
-    return key if key in chapter.parameters else _NAMES.get(key)
+_STAFF = {"instructor", "teacher", "organizer", "organiser", "ta", "assistant", "observer"}
+# What a gradebook's export has among its students: rows of marks and of dates.
+_NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date"
 
 
-def _roles(header: list[str], chapter: Chapter) -> dict[str, int]:
-    """Where each part of the name, and each parameter, is."""
-    roles: dict[str, int] = {}
-    for index, title in enumerate(header):
-        words = words_of(title)
-        if (role := _role(title, chapter)) in roles:
-            raise InputError(f'the columns "{header[roles[role]]}" and "{title}" both give {role}')
-        if role:
-            roles[role] = index
-            continue
-        like = [word for word in words if word in chapter.parameters and word != "of"]
-        like = like or get_close_matches("_".join(words), chapter.parameters, 1, 0.75)
-        if like and len(words) < 3 and not words[-1].isdigit():  # not an assignment's title
-            raise InputError(
-                f'{chapter.name} has no parameter "{title}"; title that column {like[0]} if you '
-                "mean it, or - to skip it"
-            )
-    return roles
+class Layout(NamedTuple):
+    """Where a table has the parts of a name, each parameter, the ids, and who is staff."""
+
+    names: list[int]
+    parameters: dict[str, int]
+    ids: list[int]
+    roles: list[int]
 
 
-def _is_id(title: str) -> bool:
+def _role(title: str, chapter: Chapter) -> str:
     words = words_of(title)
-    if any(word.isdigit() for word in words):  # an assignment's title
-        return False
-    return bool(_ID_WORDS.intersection(words)) or "_".join(words) in _ID_TITLES
+    if "_".join(words) in chapter.parameters:
+        return "_".join(words)
+    is_assignment = any(word.isdigit() for word in words)
+    return "id" if _ID_WORDS.intersection(words) and not is_assignment else role_in(TITLES, title)
 
 
-def _own_ids(header: list[str], body: list[list[str]]) -> list[dict[int, str]]:
-    """Each row's ids and addresses by column. One that two rows share, as a course's, is none."""
-    ids: list[dict[int, str]] = [{} for _ in body]
-    for index, title in enumerate(header):
-        if not _is_id(title):
+def _refuse_near_miss(table: Table, place: int, chapter: Chapter) -> None:
+    """Ask about a short title that looks like a parameter, and is not an assignment's."""
+    words = words_of(table.titles[place])
+    like = [word for word in words if word in chapter.parameters and word != "of"]
+    like = like or get_close_matches("_".join(words), chapter.parameters, 1, 0.75)
+    if like and len(words) < 3 and not words[-1].isdigit():
+        answers = {
+            f"for {like[0]}": table.retitling({place: like[0]}),
+            "to skip it": table.retitling({place: "-"}),
+        }
+        raise Question(f'{chapter.name} has no parameter "{table.titles[place]}"', answers)
+
+
+def _layout(table: Table, chapter: Chapter) -> Layout:
+    places: dict[str, list[int]] = {}
+    for place, title in enumerate(table.titles):
+        places.setdefault(_role(title, chapter), []).append(place)
+    for place in places.pop("", []):
+        _refuse_near_miss(table, place, chapter)
+    ids, roles = places.pop("id", []), places.pop("role", [])
+    for role, same in places.items():
+        if same[1:]:
+            answers = {
+                f"for column {kept + 1}": table.retitling({p: "-" for p in same if p != kept})
+                for kept in same
+            }
+            raise Question(f"{listed(table.titles[p] for p in same)} both give {role}", answers)
+    names = [places.pop(role)[0] for role in ("first name", "name", "last name") if role in places]
+    parameters = {role: place for role, (place,) in places.items()}
+    if not (names or parameters):
+        raise _no_header(table, chapter)
+    return Layout(names[1:2] if len(names) == 3 else names, parameters, ids, roles)
+
+
+def _no_header(table: Table, chapter: Chapter) -> Question:
+    doubt = f"there is no header with the title name, or {listed(chapter.parameters, 'or')}"
+    return Question(doubt, {"if the first column has the names": table.retitling({0: "name"})})
+
+
+def _tables(rows: list[Row], chapter: Chapter, columns: object, aside: list[str]) -> list[Table]:
+    """Each table. A later header is known by its first title, since a cell may say "Student"."""
+    start = next((i for i, (_, cells) in enumerate(rows) if _is_header(cells, chapter)), None)
+    if start is None:
+        return titled([table_of((), rows)], columns)
+    above, first = rows[:start], _first_title(rows[start][1])
+    _, parts = split_at_headers(rows[start:], lambda cells: _first_title(cells) == first)
+    aside += [line_named(*row) for row in above]
+    tables = []
+    for part in parts:
+        loose = _loose_end(part)
+        # Above another header it is a heading. At the very end it may be a latecomer.
+        if part is not parts[-1] or (loose and ":" in "".join(loose[0][1])):
+            aside += [line_named(*row) for row in loose]
+            del part[len(part) - len(loose) :]
+        elif loose and columns is None:
+            answers = skipping(*(line for line, _ in loose))
+            answers["to keep it"] = table_of(part[0][1], part[1:]).retitling({})
+            raise Question(f"{line_named(*loose[0])} could be a student or a note", answers)
+        tables.append(table_of(part[0][1], part[1:]))
+    return titled(tables, columns)
+
+
+def _loose_end(rows: list[Row]) -> list[Row]:
+    """The last line or two, if they have one cell each and stand apart from the rest."""
+    for start in (len(rows) - 1, len(rows) - 2):
+        is_apart = start > 1 and rows[start][0] > rows[start - 1][0] + 1
+        if is_apart and all(filled(cells) == 1 for _, cells in rows[start:]):
+            return rows[start:]
+    return []
+
+
+def _is_header(cells: Cells, chapter: Chapter) -> bool:
+    return any(_role(cell, chapter) not in ("", "id", "role") for cell in cells)
+
+
+def _first_title(cells: Cells) -> str:
+    title = next(filter(None, cells))
+    return "name" if "name" in role_in(TITLES, title) else title.casefold()
+
+
+def _name_in(cells: Cells, places: list[int]) -> str:
+    """A whole name may hold a part that also has a column of its own."""
+    parts = [cells[place] for place in places if cells[place]]
+    whole = max(parts, key=len, default="")
+    return " ".join(part for part in parts if part is whole or f" {part} " not in f" {whole} ")
+
+
+def _students(
+    table: Table, layout: Layout, chapter: Chapter, folder: Path, aside: list[str]
+) -> list[Student]:
+    """A student for each row. An id that two rows share, as a course's, is nobody's own."""
+    times = {place: Counter(table.column(place)) for place in layout.ids}
+    students = []
+    for line, cells in table.body:
+        name = _name_in(cells, layout.names)
+        values = {role: cells[place] for role, place in layout.parameters.items() if cells[place]}
+        is_staff = any(_STAFF.intersection(words_of(cells[place])) for place in layout.roles)
+        is_empty = layout.names and not (name or values)
+        if is_staff or is_empty or is_summary(name) or re.fullmatch(_NO_STUDENT, name):
+            aside.append(line_named(line, cells))
             continue
-        column = ["".join(cells[index : index + 1]) for cells in body]
-        counts = Counter(column)
-        for own, cell in zip(ids, column, strict=True):
-            if cell and counts[cell] == 1:
-                own[index] = cell
-    return ids
+        with on_line(line):
+            refuse_formula(name, *values.values())
+            if layout.names and not name:
+                raise InputError("the name is missing")
+            values = tidy({"name": name, **values}, chapter.marked("files"), folder)
+        ids = [cells[p] for p in layout.ids if cells[p] and times[p][cells[p]] == 1]
+        students.append(Student(take_name(values), values, tuple(ids)))
+    return students
 
 
-def read_roster(path: Path, chapter: Chapter) -> tuple[list[Student], str]:
+def _is_among(student: Student, others: list[Student]) -> bool:
+    """Whether somebody has this name, and no ids show them to be another."""
+    return any(
+        name_key(other.name) == name_key(student.name)
+        and not (other.ids and student.ids and set(other.ids).isdisjoint(student.ids))
+        for other in others
+    )
+
+
+def read_roster(
+    path: Path,
+    chapter: Chapter,
+    *,
+    columns: object = None,
+    skip: object = None,
+    sheet: object = None,
+    encoding: object = None,
+) -> tuple[list[Student], str]:
     """A student for each row, and a sentence that says how the file was read."""
-
-    def is_header(cells: list[str]) -> bool:
-        return any(_role(cell, chapter) for cell in cells)
-
-    rows, _, passed_over = read_rows(path, is_header)
+    data = read_bytes(path)
     with located(path):
-        start = next((i for i, (_, cells) in enumerate(rows) if is_header(cells)), None)
-        if start is None:
-            raise InputError(
-                f"there is no header; title the columns name, or {listed(chapter.parameters, 'or')}"
-            )
-        header, roles = rows[start][1], _roles(rows[start][1], chapter)
-        whose = [role for role in ("first name", "name", "last name") if role in roles]
-        whose = ["name"] if len(whose) == 3 else whose
-        given = [role for role in roles if role in chapter.parameters]
-        used = {roles[role] for role in whose + given}
-        aside = [*passed_over, *(line_named(line, cells) for line, cells in rows[:start])]
-        sets, body, blanks = [], [], 0
-        for line, cells in rows[start + 1 :]:
-            with located(f"line {line}"):
-                if any(cells[len(header) :]):
-                    raise InputError(
-                        "there are more cells than titles; put quotation marks around a name or a "
-                        "value that has a comma in it"
-                    )
-                cell = {role: "".join(cells[index : index + 1]) for role, index in roles.items()}
-                parts = [cell[role] for role in whose]
-                whole = cell.get("name", "")  # which may hold a part that has a column as well
-                name = " ".join(
-                    p for p in parts if p == whole or f" {p} " not in f" {whole} "
-                ).strip()
-                unused = whose and not name and not any(cell[role] for role in given)
-                if is_summary(name) or re.fullmatch(_NO_STUDENT, name) or unused:
-                    aside.append(line_named(line, cells))
-                    continue
-                if whose and not name:
-                    raise InputError("the name is missing")
-                for role in given:
-                    refuse_formula(cell[role])
-                values = {role: cell[role] for role in given if cell[role]}
-                blanks += len(given) - len(values)
-                sets.append(tidy({"name": name, **values}, chapter.marked("files"), path.parent))
-                body.append(cells)
-        check_count(sets)
-    ids = _own_ids(header, body)
-    students = [
-        Student(take_name(values), values, tuple(own.values()))
-        for values, own in zip(sets, ids, strict=True)
-    ]
+        contents = without_lines(file_contents(data, encoding, sheet), skip)
+        ((_, rows),) = chosen_sheets(contents, lambda cells: _is_header(cells, chapter))
+        if len(rows) > 10 * MAX_SETS:  # too many, however many of them are set aside
+            check_count(rows)
+        tables = _tables(rows, chapter, columns, contents.aside)
+        layouts = [_layout(table, chapter) for table in tables]
+        students: list[Student] = []
+        for table, layout in zip(tables, layouts, strict=True):
+            found = _students(table, layout, chapter, path.parent, contents.aside)
+            students += [each for each in found if not _is_among(each, students)]
+        check_count(students)
+    said = _how(students, tables[0], layouts[0], contents.aside)
+    return students, account(said, contents.aside, contents.encoding)
+
+
+def _how(students: list[Student], table: Table, layout: Layout, aside: list[str]) -> str:
+    """Whom the roster names, and with what. The columns that it does not use join `aside`."""
     titles = told_apart(students)
-    for student, title, own in zip(students, titles, ids, strict=True):
-        if own and student.name and title != student.name:
-            used.add(min(own))
-    aside += [
-        f'the column "{title}"' if title else f"column {index + 1}"
-        for index, title in enumerate(header)
-        if index not in used and any("".join(c[index : index + 1]) for _, c in rows[start + 1 :])
-    ]
-    said = counted(len(sets), "row")
-    if whose:
-        said += " named in " + listed(f'"{header[roles[role]]}"' for role in whose)
-        names = titles if len(titles) <= 60 else [*titles[:60], "…"]
-        said += f" ({'; '.join(names)})"
-    said += f", with {listed(given or ['no parameters'])}"
-    if blanks:
-        said += f", and the default for {counted(blanks, 'blank')}"
-    return students, account(said, aside)
+    used = [*layout.names, *layout.parameters.values()]
+    if any(each.name and title != each.name for each, title in zip(students, titles, strict=True)):
+        used += layout.ids
+    for place, title in enumerate(table.titles):
+        if place not in used and any(table.column(place)):
+            aside.append(column_named(place, title))
+    said = counted(len(students), "row")
+    if layout.names:
+        said += " named in " + listed(f'"{table.titles[place]}"' for place in layout.names)
+        said += f" ({'; '.join(titles if len(titles) <= 60 else [*titles[:60], '…'])})"
+    said += f", with {listed(layout.parameters or ['no parameters'])}"
+    if blanks := sum(name not in each.values for each in students for name in layout.parameters):
+        said += f" and {counted(blanks, 'blank')}"
+    return said

@@ -56,12 +56,12 @@ def pyodide_files() -> dict[str, bytes] | None:
 
 
 def _archive() -> bytes:
-    """The part of the package that can run in a browser, and what turns its Markdown into HTML."""
+    """The part of the package that can run in a browser, and the libraries that it needs there."""
     ours = (file for file in files_in(PACKAGE) if file.parent.name not in ("publish", "cli"))
     files = {
         f.relative_to(PACKAGE.parent).as_posix(): f.read_bytes() for f in ours if f.suffix == ".py"
     }
-    for library in ("markdown-it-py", "mdurl"):
+    for library in ("charset-normalizer", "markdown-it-py", "mdurl"):
         for each in installed_files(library) or ():
             if each.suffix == ".py" or each.name.startswith("LICENSE"):
                 files[str(each)] = each.read_binary()

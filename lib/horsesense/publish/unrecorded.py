@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 from horsesense._core.checks import InputError
-from horsesense._io.cells import few
 from horsesense._io.files import located, read_text
-from horsesense._io.sheets import text_rows
+from horsesense._io.questions import few
+from horsesense._io.sheets import text_contents
 from horsesense.publish.chapters import Chapter, chapter_names
 from horsesense.publish.parameter_files import Values
 from horsesense.publish.record import Batch, Deal, Entry, Record
@@ -26,7 +26,8 @@ def _rows(results: Path) -> list[_Row]:
     if not (header := re.search(r'(?m)^.*\bfile"?([,;\t])"?error\b', text)):
         return []
     with located(results):
-        lines = [cells for _, cells in text_rows(text[header.start() :], header[1]).rows]
+        ((_, found),) = text_contents(text[header.start() :], header[1]).sheets
+    lines = [list(cells) for _, cells in found]
     rows = []
     for cells in lines[1:]:
         if header[1] != ",":

@@ -1,23 +1,33 @@
 """Read a log of rolls as people type it, and write one."""
 
 import re
-from contextlib import nullcontext
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice
 from typing import Any
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import commas, counted, listed
-from horsesense._io.cells import account, columns_option, is_figure, line_named, retitled
-from horsesense._io.files import FilePath, located
-from horsesense._io.sheets import Row, Rows, read_rows, refuse_longer, squared
+from horsesense._io.cells import Row, comma_list, is_figure
+from horsesense._io.files import FilePath, located, read_bytes
+from horsesense._io.questions import Question, account, line_named, skipping
+from horsesense._io.sheets import chosen_sheets, file_contents, without_lines
+from horsesense._io.tables import Table, split_at_headers, table_of, titled
+from horsesense._io.workbooks import is_workbook
 from horsesense.derby.files.evening import RULE_KEYS, game_to_dict
-from horsesense.derby.files.settings import Lines, refuse_near_misses, split_settings
-from horsesense.derby.files.throws import Rolls, is_table_header, line_rolls, table_rolls
+from horsesense.derby.files.roll_tables import is_header, table_rolls, which_column
+from horsesense.derby.files.settings import refuse_near_misses, split_settings
+from horsesense.derby.files.throws import (
+    Lines,
+    Rolls,
+    line_rolls,
+    without_headings,
+    without_marks,
+)
 from horsesense.derby.money import Game
-from horsesense.derby.rules import Race, Rules, check_scratched, finishing_roll, horses
+from horsesense.derby.rules import MAX_ROLLS, Race, Rules, check_scratched, finishing_roll, horses
 
-_COMMENT = r"(?:^#(?![,;\t]|\d+[:.) ]+\d\d?$)|\s#(?![,;\t\d])).*"
+_COMMENT = re.compile(r"(?:^#(?![,;\t]|\d+[:.) ]+\d\d?$)|\s#(?![,;\t\d])).*")
+_MOST_NUMBERS = 10 * MAX_ROLLS  # a roll may come with its dice, its date and its time
 
 
 def read_race(path: FilePath, scratches: Any = None, **rules: Any) -> Race:
@@ -30,92 +40,136 @@ def read_race(path: FilePath, scratches: Any = None, **rules: Any) -> Race:
     scratches : list of int, optional
         The scratches, if the log does not give them.
     **rules
-        Fields of `Rules`, which take precedence over the log's.
+        Fields of `Rules`, which take precedence over the log's. Also `columns`, `skip`, `sheet`
+        and `encoding`, which answer questions about the log as they do for `horse.read_shots`.
     """
-    return read_log(path, scratches, None, rules)[0]
+    return read_log(path, scratches, **rules)[0]
 
 
 def read_log(
-    path: FilePath, scratches: Any, columns: object, rules: dict[str, Any]
+    path: FilePath,
+    scratches: Any,
+    *,
+    columns: object = None,
+    skip: object = None,
+    sheet: object = None,
+    encoding: object = None,
+    **rules: Any,
 ) -> tuple[Race, str]:
-    """The race, and a sentence on how it was read. `columns` are titles for a table's own."""
-    found = read_rows(path, lambda cells: any(cell.isdigit() for cell in cells))
-    given, aside = horses(scratches, "a scratch"), list(found.aside)
+    """The race, and a sentence on how it was read."""
+    data, given = read_bytes(path), horses(scratches, "a scratch")
     with located(path):
-        if not (lines := _lines(found, aside)):
+        if not is_workbook(data) and any(islice(re.finditer(rb"\d+", data), _MOST_NUMBERS, None)):
+            raise InputError(f"a race has at most {MAX_ROLLS:,} rolls, and this log is far longer")
+        contents = without_lines(file_contents(data, encoding, sheet), skip)
+        ((_, rows),) = chosen_sheets(contents, lambda cells: any(map(is_figure, cells)))
+        aside = contents.aside
+        if not (lines := _lines(rows, contents.separator, aside)):
             raise InputError("the log is empty")
         settings, places, lines = split_settings(lines)
-        rolls, source = _rolls(lines, found.rows, columns, aside)
-        logged = settings.pop("scratches", ())
-        if given and logged and given != logged:
-            raise InputError(f"the log's scratches are {commas(logged)}, not {commas(given)}")
-        for line, text in () if logged or not given else lines:
-            if re.split(r"\W+", text) == list(map(str, given)):
-                raise InputError(f'line {line} needs "scratches:" or "rolls:" before it')
-    house = Rules(**settings | rules)
-    with located(f"{path}: line {places['scratches']}") if logged else nullcontext():
-        start = Race(logged or given, rules=house)
-    if "fees" not in settings:  # with them, a short list of scratches can only be a game just begun
-        check_scratched(start)
-    finish = finishing_roll(start, totals := tuple(roll for _, roll in rolls))
-    late = start.started and finish < len(totals)
-    with located(f"{path}: line {rolls[finish][0]}" if late else path):
-        race = replace(start, rolls=totals)
-    applied = [f"{key} from line {line}" for key, line in places.items() if key not in rules]
+        rolls, source = _rolls(lines, rows, columns, aside)
+        if not (rolls or settings):
+            raise InputError("no rolls were found")
+        start = _start(settings | rules, given, places, [] if columns else lines)
+        race = _with_rolls(start, rolls)
+    said = counted(len(rolls), "roll") + (f" from {source}" if rolls else "")
+    if applied := [f"{key} from line {line}" for key, line in places.items() if key not in rules]:
+        said += f", with {listed(applied)}"
     aside += [f"{key} on line {places[key]} (given another way)" for key in places if key in rules]
-    said = f"{counted(len(totals), 'roll')} {source}".strip()
-    return race, account(said + (f", with {listed(applied)}" if applied else ""), aside)
+    return race, account(said, aside, contents.encoding)
 
 
-def _lines(found: Rows, aside: list[str]) -> Lines:
-    """Each row as text, without comments, rules across the page or quotation marks."""
+def _lines(rows: list[Row], separator: str, aside: list[str]) -> Lines:
+    """Each row as text, without its comment."""
     lines = []
-    for line, cells in found.rows:
-        text = found.separator.replace("|", ";").join(cells)
-        if (comment := re.search(_COMMENT, text)) and re.search(r"\d", comment[0]):
-            aside.append(f"the comment on {line_named(line, [comment[0].strip()])}")
-        text = re.sub(rf"""{_COMMENT}|["'\ufeff\u200b]""", "", text).strip(" \t,;")
-        if not re.fullmatch(r"sep=.?|[-=_*,;:\s]*", text):
+    for line, cells in rows:
+        text = separator.replace("|", ";").join(cells)
+        if comment := _COMMENT.search(text):
+            text = text[: comment.start()]
+            if re.search(r"\d", comment[0]):
+                aside.append(f"the comment on {line_named(line, [comment[0].strip()])}")
+        if text := text.replace('"', "").strip(" \t,;"):
             lines.append((line, text))
     return lines
 
 
 def _rolls(lines: Lines, rows: list[Row], columns: object, aside: list[str]) -> tuple[Rolls, str]:
-    """From a table if a row titles one, and otherwise from free lines."""
-    left = {line for line, _ in lines}
-    table = [(n, [re.sub(r"\s+#\s.*", "", c) for c in cells]) for n, cells in rows if n in left]
-    titled = (i for i, (_, cells) in enumerate(table) if is_table_header(cells))
-    at = next(titled, _untitled_table(table, rows, columns is not None))
-    if at is None and columns is None:
-        refuse_near_misses(lines)
-        return line_rolls(lines, aside)
-    refuse_near_misses(above := lines[: at or 0])
-    if stray := [n for n, text in above if re.fullmatch(r"(\W*\b\d\d?\b)+", text)]:
-        raise InputError(f"line {stray[0]} has a roll above the header; put # before it")
-    aside += [line_named(line, [text]) for line, text in above if re.search(r"\d", text)]
-    header = (0, []) if at is None else table[at]
-    (_, titles), *body = squared([header, *(r for r in table[at or 0 :] if r[1] != header[1])])
-    if columns is not None:
-        return table_rolls(retitled(columns, len(titles)), body, aside)
-    if not is_table_header(titles):
-        skip = ["-"] * len(titles)
-        ways = [[*skip[:c], "roll", *skip[c + 1 :]] for c in range(len(skip))][-3:]
-        options = " or ".join(map(columns_option, [[*skip[2:], "die 1", "die 2"], *ways]))
-        doubt = f"line {header[0]}: cannot tell which column holds the rolls"
-        raise InputError(f"{doubt}; use {options}; or put # before it if it is a note")
-    refuse_longer(header[1], table[at:])
-    return table_rolls(titles, body, aside)
+    """The rolls and where they came from: a table if there is one, and otherwise plain lines."""
+    kept = dict(lines)
+    rows = [(n, tuple(re.sub(r"\s+#\s.*", "", c) for c in cells)) for n, cells in rows if n in kept]
+    above, parts = split_at_headers(rows, is_header)
+    if not parts:
+        above, parts = _untitled_table(rows, columns)
+    refuse_near_misses(lines[: len(above)], aside)
+    if not parts:
+        lines = without_marks(without_headings(lines, aside), aside)
+        rolls = line_rolls(lines, aside) if columns is None else _dealt(lines, columns, aside)
+        first, last = (rolls[0][0], rolls[-1][0]) if rolls else (0, 0)
+        return rolls, f"line {first}" if first == last else f"lines {first} to {last}"
+    for line, text in lines[: len(above)]:
+        if re.fullmatch(r"(?i)(rolls?)?(\W*\b\d\d?\b)+", text):
+            raise Question(f"line {line} has a roll above the header", skipping(line))
+        if re.search(r"\d", text):
+            aside.append(line_named(line, [text]))
+    tables = titled([table_of(header, body) for (_, header), *body in parts], columns)
+    found = [table_rolls(table, aside) for table in tables]
+    return [roll for rolls, _ in found for roll in rolls], found[0][1]
 
 
-def _untitled_table(table: list[Row], rows: list[Row], given: bool) -> int | None:
-    """A row of words that heads rows of its width, with no setting between."""
-    for index, ((line, cells), (next_line, _)) in enumerate(pairwise(table[:50])):
-        below = [row for _, row in table[index + 1 :]]
-        wordy = not any(map(is_figure, cells)) and not any(line < n < next_line for n, _ in rows)
-        numbers = all(len(r) == len(cells) and sum(map(str.isdigit, r)) > 1 for r in below)
-        if wordy and (any(map(is_figure, below[0])) if given else below[1:] and numbers):
-            return index
-    return None
+def _untitled_table(rows: list[Row], columns: object) -> tuple[list[Row], list[list[Row]]]:
+    """Like `split_at_headers`, for rows of cells under a header with no known title, or none."""
+    start = next((i for i, (_, cells) in enumerate(rows) if any(map(is_figure, cells))), len(rows))
+    body, width = rows[start:], len(comma_list(columns or ""))
+    if width > 1 and body and len(table_of((), body).titles) == width:
+        return rows[:start], [[(0, ()), *body]]
+    if columns is None and start and body[1:]:
+        line, header = rows[start - 1]
+        is_table = all(len(c) == len(header) and sum(map(is_figure, c)) > 1 for _, c in body)
+        if is_table and line + 1 == body[0][0]:
+            question = which_column(Table(header, body))
+            raise Question(f"line {line}: {question.args[0]}", question.answers | skipping(line))
+    return rows, []
+
+
+def _dealt(lines: Lines, columns: object, aside: list[str]) -> Rolls:
+    """The rolls on plain lines, whose numbers go under these titles in turn."""
+    titles, body = tuple(comma_list(columns)), []
+    for line, text in lines:
+        numbers = re.findall(r"\d+(?:\+\d+)?", text)
+        for start in range(0, len(numbers), len(titles)):
+            cells = numbers[start : start + len(titles)]
+            body.append((line, (*cells, *[""] * (len(titles) - len(cells)))))
+    return table_rolls(Table(titles, body), aside)[0]
+
+
+def _start(
+    settings: dict[str, Any], given: tuple[int, ...], places: dict[str, int], lines: Lines
+) -> Race:
+    """The race before its first roll, with the log's scratches or those that were `given`."""
+    logged = settings.pop("scratches", ())
+    if given and logged and given != logged:
+        raise InputError(f"the log's scratches are {commas(logged)}, not {commas(given)}")
+    rules = Rules(**settings)
+    if logged:
+        with located(f"line {places['scratches']}"):
+            start = Race(logged, rules=rules)
+    else:
+        start = Race(given, rules=rules)
+        for line, text in lines[:50]:
+            if re.split(r"\W+", text) == list(map(str, given)):
+                answers = skipping(line) | {"if they are rolls too": ("columns", ["roll"])}
+                raise Question(f"line {line} has the scratches, without saying so", answers)
+    # If the log gives the fees, too few scratches can only be a game that has just begun.
+    return start if "fees" in places or "scratch_count" in places else check_scratched(start)
+
+
+def _with_rolls(start: Race, rolls: Rolls) -> Race:
+    totals = tuple(roll for _, roll in rolls)
+    finish = finishing_roll(start, totals)
+    if start.started and finish < len(totals) <= MAX_ROLLS:
+        with located(f"line {rolls[finish][0]}"):
+            return replace(start, rolls=totals)
+    return replace(start, rolls=totals)
 
 
 def roll_log(race: Race) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from horsesense._core.checks import InputError, items, whole
+from horsesense._core.checks import InputError, items, optional, whole
 from horsesense._core.words import listed
 from horsesense._io.files import FilePath
 from horsesense.derby.files.evening import TABLE_KEYS, read_evening
@@ -21,14 +21,18 @@ def evening_from(
     evening: FilePath | None = None,
     *,
     columns: object = None,
+    skip: object = None,
+    sheet: object = None,
+    encoding: object = None,
     **rules: Any,
 ) -> Evening:
     """The evening given by scratches and rolls, by a log of rolls, or by a saved file.
 
     `rules` are fields of `Rules`; those that are None are not given. Descriptions that conflict,
-    and a list of scratches that stops halfway, are refused. For a log, `columns` are titles in
-    place of its own, and the result's ``reading`` says how it was read. With a saved evening,
-    `race_starts` and `leftovers` settle all its races again under those rules.
+    and a list of scratches that stops halfway, are refused. For a log, `columns`, `skip`,
+    `sheet` and `encoding` answer questions about it, and the result's ``reading`` says how it was
+    read. With a saved evening, `race_starts` and `leftovers` settle all its races again under
+    those rules.
 
     Examples
     --------
@@ -36,8 +40,11 @@ def evening_from(
     4.1
     """
     rules = {name: value for name, value in rules.items() if value is not None}
-    if columns is not None and rolls_file is None:
-        raise InputError(f"the columns {columns} are for a log of rolls, and none is given")
+    options = {"columns": columns, "skip": skip, "sheet": sheet, "encoding": encoding}
+    options = {name: value for name, value in options.items() if optional(value) is not None}
+    if options and rolls_file is None:
+        given = [f"{name} {value}" for name, value in options.items()]
+        raise InputError(f"{listed(given)} needs a log of rolls, and none is given")
     if evening is not None:
         customs = {name: rules.pop(name) for name in TABLE_KEYS if name in rules}
         others = {"scratches": scratches, "rolls": rolls, "rolls_file": rolls_file, **rules}
@@ -49,7 +56,7 @@ def evening_from(
     if rolls_file is None:
         race = check_scratched(Race(scratches, parse_rolls(rolls), Rules(**rules)))
     elif rolls is None:
-        race, reading = read_log(rolls_file, scratches, columns, rules)
+        race, reading = read_log(rolls_file, scratches, **options, **rules)
         return Evening((Game(race),), reading=reading)
     else:
         raise InputError("give the rolls or a file of rolls, not both")

@@ -1,96 +1,116 @@
-"""What bare numbers mean. It is what the whole file shows, and a doubt becomes a question."""
+"""What the bare numbers of a table are: fractions, percentages, or counts out of so many."""
 
 import re
 
-from horsesense._core.checks import InputError
-from horsesense._io.cells import DATE
-from horsesense.horse.files.columns import Column
-from horsesense.horse.files.layout import Layout
-from horsesense.horse.files.values import Source, bare, count_in
+from horsesense._io.cells import DATE, is_summary
+from horsesense._io.questions import Question, column_named, line_named
+from horsesense._io.tables import Table
+from horsesense.horse.files.titles import read_title
+from horsesense.horse.files.values import BLANK, Source, bare, is_whole
 
-Cells = list[tuple[int, list[str], Source]]  # a line, its cells, and the columns to read
-
-_PERCENT = r"(?<![\d ])\s*%|^%|[a-z] %|percent|\bpct\b"
-_RATE = rf"{_PERCENT}|\b(rates?|accuracy|chances?)\b"
-_COUNTS = (
-    r"(?<!\d )\bout of (\d{1,4})\b|(?:^|[(:,.] ?|- )(\d{1,4}) (?:tries|attempts)\W*$"
-    r"|\b(\d{1,4}) (?:(?:tries|attempts|shots) (?:\w+ )?)?(?:each|per)\b"
+_ATTEMPTS = r"(?i)\b(attempts|taken|out of)\b|^(shots|tries)$"
+_SHARES = r"(?i)%|percent|\b(pct|rates?|accuracy|chances?)\b"
+_OUT_OF = (
+    r"(?i)(?<!\d )\bout of (\d{1,4})\b|\b(\d{1,4}) (?:tries|attempts|shots) (?:\w+ )?(?:each|per)"
 )
 
 
-def _from_notes(layout: Layout, entries: Cells) -> list[int]:
-    """Apply a note such as "out of 10". The result is the numbers in the notes that are left."""
-    stated, loose = [], []
-    for _, cells in layout.notes:
-        text = re.sub(rf"{DATE}|\b(19|20)\d\d\b|\d+ ?%", "", " ".join(cells).casefold().strip())
-        if (said := re.search(_COUNTS, text)) and not re.search(_RATE, text):
-            stated.append(int(said[1] or said[2] or said[3]))
-        elif "out of" in text or not re.search(_PERCENT, text):
-            loose += [int(number) for number in re.findall(r"\b\d{1,4}\b", text)]
-    numbers = [bare(cells[source.main.index]) or 0 for _, cells, source in entries]
-    if len(set(stated)) != 1:
-        return stated + loose
-    if all(number % 1 == 0 and number <= stated[0] for number in numbers):
-        for _, _, source in entries:
-            source.out_of = source.out_of or stated[0]
-    return []
+def without_attempts_row(table: Table, aside: list[str]) -> Table:
+    """A first or last row whose label says that it gives the attempts goes into the titles."""
+    for row in (table.body[0], table.body[-1]):
+        label, *rest = filter(None, row[1])
+        if table.body[1:] and re.search(_ATTEMPTS, label) and all(map(is_whole, rest)):
+            pairs = zip(table.titles, row[1], strict=True)
+            titles = tuple(f"{title} out of {n}" if n in rest else title for title, n in pairs)
+            aside.append(f"{line_named(*row)}, which gave the attempts")
+            return table._replace(titles=titles, body=[r for r in table.body if r != row])
+    return table
 
 
-def _could_be_attempts(layout: Layout, entries: Cells, chosen: bool) -> list[Column]:
-    """The unused columns whose whole numbers are never less than the players'."""
-    read = {c for _, _, s in entries for c in s.columns if not (c == s.attempts and s.main.unit)}
-    found, made = [], [bare(cells[source.main.index]) or 0 for _, cells, source in entries]
-    for c in layout.columns:
-        if c.is_whole and c not in read and c.role not in ("skipped", "distance", "shot"):
-            tries = [bare(cells[c.index]) or 0 for _, cells, _ in entries]
-            plays = chosen and c.owner and len(c.cells) > 1 and any(n % 10 for n in tries)
-            if not plays and all(m <= n < 1900 for m, n in zip(made, tries, strict=True)):
-                found.append(c)
-    return found
+def _bare_numbers(table: Table, source: Source) -> list[float | None]:
+    """A source's different cells as bare numbers, with None for one that says what it is."""
+    cells = set(table.column(source.main)) - BLANK
+    return [None if source.counts_makes and is_whole(cell) else bare(cell) for cell in cells]
 
 
-def are_percentages(layout: Layout, entries: Cells, chosen: bool) -> bool:
-    """Whether bare numbers are percentages. The two may have been `chosen` from a group."""
-    entries = [entry for entry in entries if not entry[2].single]
-    noted = _from_notes(layout, entries)
-    texts = [(line, cells[source.main.index], source) for line, cells, source in entries]
-    open_ = [(line, text, s) for line, text, s in texts if not s.counts_makes(text)]
-    found = [(line, value, s) for line, text, s in open_ if (value := bare(text)) is not None]
-    above = next((f for f in found if f[1] > 1), None)
-    below = next((f for f in found if 0 < f[1] < 1), None)
-    if above and below:
-        raise InputError(
-            f"line {above[0]} has {above[1]:g}, which is above 1 and so a percentage, but line "
-            f"{below[0]} has {below[1]:g}, a fraction; write them all one way, or add % signs"
+def scale_of(table: Table, sources: list[Source]) -> tuple[bool, int | None]:
+    """Whether the sources' bare numbers are percentages, and else what they are counts out of."""
+    found = {source: _bare_numbers(table, source) for source in sources}
+    numbers = [number for own in found.values() for number in own if number is not None]
+    largest = {source: max(filter(None, own), default=0) for source, own in found.items()}
+    unsaid = {s: most for s, most in largest.items() if most >= 1 and s.role != "percent"}
+    fractions = [number for number in numbers if 0 < number < 1]
+    if fractions and (most := max(unsaid.values(), default=0)) > 1:
+        doubt = (
+            f"{_where(table, sources, most)}, which must be a percentage, but "
+            f"{_where(table, sources, fractions[0])}, which looks like a fraction"
         )
-    signs = any("%" in text or s.main.unit == "%" for _, text, s in open_)
-    if (one := next((f for f in found if f[1] == 1), None)) and signs and not (above or below):
-        raise InputError(f"line {one[0]} has 1 among percentages; write 1% or 100%")
-    unsaid = [f for f in found if f[1] >= 1 and f[2].main.unit != "%"]
-    if not unsaid or any(value % 1 for _, value, _ in found):
-        return above is not None
+        titles = _titled(table, sources, "%")
+        raise Question(doubt, {"if all are percentages": table.retitling(titles)})
+    if not unsaid or any(number % 1 for number in numbers):
+        return max(numbers, default=0) > 1, None
+    return _whole_numbers(table, unsaid, is_mixed=any(None in own for own in found.values()))
 
-    line, least, _ = min(unsaid, key=lambda f: f[1])
-    most, mains = max(f[1] for f in unsaid), {f[2].main for f in unsaid}
-    counts = [count[1] for _, text, _ in open_ if (count := count_in(text))]
-    counts += [s.out_of or 0 for _, text, s in texts if s.counts_makes(text)]
-    totals, columns = [n for n in [max(counts, default=0)] if n >= least], []
-    is_count = any(c.role != "chance" and not c.unit for c in mains)
-    if is_count or (above and not all("%" in str(c.cells) for c in mains)):
-        columns = _could_be_attempts(layout, entries, chosen)
-        totals += [count for count in noted if count >= most][:1]
-        if is_count or most <= (20 if len(unsaid) > 2 else 10):
-            totals.append(next((n for n in (10, 20, 50) if n >= most), 100))
-    if not totals and not columns:
-        return above is not None
 
-    def titled(ending: str) -> dict[Column, str]:
-        named = {c: f"{c.owner} missed" if c.role == "missed" else c.owner for c in mains}
-        return {c: f"{name or 'made'} {ending}".strip() for c, name in named.items()}
+def _whole_numbers(
+    table: Table, largest: dict[Source, float], is_mixed: bool
+) -> tuple[bool, int | None]:
+    """The scale of bare whole numbers, which may be mixed with cells that are written otherwise."""
+    most, (stated, others) = max(largest.values()), _numbers_in_notes(table)
+    if len(stated) == 1 and stated[0] >= most:
+        return False, stated[0]
+    if most == 1 and not is_mixed:
+        return False, None
+    totals = [number for number in stated + others if number >= most][:1]
+    if most <= 20 or is_mixed or any(source.role in ("made", "missed") for source in largest):
+        totals.append(next((n for n in (10, 20, 50, 100) if n >= most), int(most)))
+    _ask_whether_counts(table, list(largest), totals)
+    return True, None
 
-    answers = {f"for counts out of {c}": titled("") | {c: "attempts"} for c in columns[:2]}
-    answers |= {f"for counts out of, say, {n}": titled(f"out of {n}") for n in totals}
-    if all(re.search(r"\(\d+\)", c.title) for c in mains):
-        answers = {"for counts": {c: c.title.replace("(", "(out of ") for c in mains}}
-    doubt = f"line {line} has {least:g}, which could be a percentage or a count"
-    raise layout.question(doubt, answers | {"for percentages": titled("%")})
+
+def _numbers_in_notes(table: Table) -> tuple[list[int], list[int]]:
+    """The attempts that a table's notes state, as "out of 10" does, and their other numbers."""
+    stated, others = set[int](), list[int]()
+    for _, cells in table.notes:
+        text = re.sub(rf"(?i){DATE}|\b(19|20)\d\d\b|\d+ ?%", "", " ".join(cells))
+        if re.search(_SHARES, text):
+            continue
+        if said := re.search(_OUT_OF, text):
+            stated.add(int(said[1] or said[2]))
+        else:
+            others += map(int, re.findall(r"\b\d{1,4}\b", text))
+    return sorted(stated), others
+
+
+def _titled(table: Table, sources: list[Source], ending: str) -> dict[int, str]:
+    """New titles for the sources' main columns."""
+    titles = {}
+    for source in sources:
+        title = table.titles[source.main]
+        if source.role == "chance":  # which would rule out a count
+            title = read_title(title).owner or title
+        titles[source.main] = f"{title} {ending}".strip()
+    return titles
+
+
+def _ask_whether_counts(table: Table, sources: list[Source], totals: list[int]) -> None:
+    """Ask, if the numbers could be counts out of some `totals`, or of a column such as Total."""
+    answers = {}
+    for place, title in enumerate(table.titles):
+        if is_summary(title) and all(map(is_whole, table.column(place))):
+            titles = _titled(table, sources, "") | {place: "attempts"}
+            answers[f"for counts out of {column_named(place, title)}"] = table.retitling(titles)
+    for total in totals:
+        titles = _titled(table, sources, f"out of {total}")
+        answers[f"for counts out of, say, {total}"] = table.retitling(titles)
+    if answers:
+        answers["for percentages"] = table.retitling(_titled(table, sources, "%"))
+        first = next(number for _, c in table.body if (number := bare(c[sources[0].main])))
+        doubt = f"{_where(table, sources, first)}, which could be a percentage or a count"
+        raise Question(doubt, answers)
+
+
+def _where(table: Table, sources: list[Source], number: float) -> str:
+    """The first line that has a number, in words."""
+    lines = (n for n, cells in table.body if any(bare(cells[s.main]) == number for s in sources))
+    return f"line {next(lines)} has {number:g}"

@@ -1,16 +1,26 @@
 """Which two players a file is about, and which of them is you."""
 
-import shlex
+import re
 
-from horsesense._core.checks import InputError
-from horsesense._io.cells import comma_list, few, same_name
-from horsesense.horse.files.columns import seat_of
+from horsesense._io.cells import comma_list, same_name, words_of
+from horsesense._io.questions import Question, few
+
+_SEATS = {
+    2: r"\b(p ?2|player ?(2|two|b)|rivals?|opp|opponents?|them|their|theirs)\b|^(his|him|hers?)$",
+    1: r"\b(p ?1|player ?(1|one|a)|me|mine|myself)\b|^my$",
+}
 
 
-class WhichPlayers(InputError):
+class WhichPlayers(Question):
     """A file has more players than two, and they are its `names`."""
 
     names: list[str]
+
+
+def seat_of(name: str) -> int | None:
+    """1 for a word such as "me", 2 for one such as "rival", and None for a real name."""
+    plain = " ".join(words_of(name))
+    return next((seat for seat, words in _SEATS.items() if re.search(words, plain)), None)
 
 
 def _seats(names: list[str]) -> list[int | None]:
@@ -21,21 +31,19 @@ def _seats(names: list[str]) -> list[int | None]:
 
 def two_of(names: list[str], wanted: object) -> tuple[str, str]:
     """Player 1 and player 2, as they are spelled in `names`."""
-    if len(names) < 2:
-        raise InputError(f"only one player is in the file, {few(names)}, and HORSE needs two")
-    known = {same_name(name.replace(",", " ")): name for name in names}  # for "Lee, Ann"
-    example = "--players " + shlex.quote(",".join(n.replace(",", "") for n in names[:2]))
+    example = {f"for {names[0]} and {names[1]}": ("players", names[:2])}
     if wanted is not None:
+        known = {same_name(name.replace(",", " ")): name for name in names}  # for "Lee, Ann"
         asked = [same_name(name.replace(",", " ")) for name in comma_list(wanted)]
         if len(asked) != 2 or len(known.keys() & asked) != 2:
-            raise InputError(f"the players must be two of {few(names)}, as in {example}")
+            raise Question(f"the players must be two of {few(names)}", dict(example))
         return known[asked[0]], known[asked[1]]
     seats = _seats(names)
     if seats.count(1) == seats.count(2) == 1:
         return names[seats.index(1)], names[seats.index(2)]
     if len(names) == 2 and seats not in ([1, 1], [2, 2]):
         return (names[1], names[0]) if seats[0] == 2 or seats[1] == 1 else (names[0], names[1])
-    question = WhichPlayers(f"cannot tell which two of {few(names)} play; choose with {example}")
+    question = WhichPlayers(f"cannot tell which two of {few(names)} play", dict(example))
     question.names = names
     raise question
 

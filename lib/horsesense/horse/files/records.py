@@ -1,110 +1,127 @@
-"""Each player's record at each shot, whatever the table's shape."""
+"""Each player's record at each shot, from tables of any shape."""
 
 import re
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from horsesense._core.checks import InputError
-from horsesense._io.cells import is_figure, is_summary, line_named, same_name
-from horsesense._io.files import located
-from horsesense.horse.files.layout import Layout
-from horsesense.horse.files.numbers import are_percentages
-from horsesense.horse.files.players import two_of
-from horsesense.horse.files.shape import Shape
-from horsesense.horse.files.values import BLANK, Record, Source, in_paint
+from horsesense._io.cells import Cells, is_summary, same_name
+from horsesense._io.questions import Question, line_named, skipping
+from horsesense._io.tables import Table
+from horsesense.horse.files.plan import Plan
+from horsesense.horse.files.values import BLANK, Record, counted, in_paint
+
+
+class Entry(NamedTuple):
+    """What a row says about a player at a shot. Names that share a `key` are one shot."""
+
+    line: int
+    player: str
+    shot: str
+    key: str
+    record: Record
+    paint: bool
 
 
 class Spot(NamedTuple):
-    """A shot: where it is first named, whether it is in the paint, and each person's record."""
+    """A shot as it is first named, and each player's record at it by `same_name`."""
 
-    line: int
-    paint: bool
+    first: Entry
     records: dict[str, Record]
 
 
-class _Entry(NamedTuple):
-    line: int
-    cells: list[str]
-    source: Source
-    person: str
-    shot: str
+def places_read(plan: Plan) -> list[int]:
+    """The columns that a plan reads."""
+    places = [plan.player, plan.shot, plan.paint]
+    for source in plan.sources.values():
+        places += [source.main, source.attempts, source.missed]
+    return sorted({place for place in places if place is not None})
 
 
-def _entries(layout: Layout, shape: Shape) -> list[_Entry]:
-    """One for each source in each row, with names as they are first spelled."""
-    labels = [c for c in (shape.who, shape.shot) if c]
-    entries, people, shots = [], dict[str, str](), dict[str, str]()
-    summing = {cell for c in labels for cell in c.cells if is_summary(cell)}
-    for line, cells in layout.body:
-        names = [cells[c.index] for c in labels]
-        valued = any(cells[source.main.index] for source in shape.sources.values())
-        if summing.intersection(names) or not (valued or any(names)):
-            layout.aside.extend([line_named(line, cells)] * any(map(is_figure, cells)))
+def players_in(table: Table, plan: Plan) -> list[str]:
+    """Everybody in a table. A log with no column for them is on its player's sheet."""
+    if plan.player is None:
+        return [owner or table.sheet for owner in plan.sources]
+    return [n for n in dict.fromkeys(table.column(plan.player)) if n and not is_summary(n)]
+
+
+def _different_rows(table: Table, plan: Plan) -> Iterator[tuple[int, Cells, int]]:
+    """Each row with how often it comes, since logs are long. An empty name is the one above it."""
+    body = table.body
+    for place in (plan.player, plan.shot):
+        if place is not None and 2 * table.column(place).count("") >= len(body):  # merged cells
+            body, name = list(body), ""
+            for index, (line, cells) in enumerate(body):
+                name = cells[place] or name
+                body[index] = line, (*cells[:place], name, *cells[place + 1 :])
+    said = itemgetter(*places_read(plan))
+    times = Counter(said(cells) for _, cells in body)
+    for line, cells in body:
+        if count := times.pop(said(cells), 0):
+            yield line, cells, count
+
+
+def _key(shot: str, plan: Plan) -> str:
+    """In a log of makes, "layup", "Lay-up" and "Layups" are one shot. A list means what it says."""
+    if "" in plan.sources and plan.sources[""].role != "chance":
+        return re.sub(r"(?<=[^\W\d])[- ]|(?<=[^\W\d]{2})s$", "", same_name(shot))
+    return same_name(shot)
+
+
+def entries_of(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> Iterator[Entry]:
+    """Everybody's entries. A mistake stops the reading only if it is about one of the `pair`."""
+    for line, cells, times in _different_rows(table, plan):
+        labels = [cells[place] for place in (plan.player, plan.shot) if place is not None]
+        if labels and (not any(labels) or is_summary(labels[0])):
+            aside.append(line_named(line, cells))
             continue
-        if not all(names):
-            raise InputError(f"line {line} has nothing under {labels[names.index('')]}; fill it in")
-        for owner, source in shape.sources.items():
-            person, shot = (cells[c.index] if c else owner for c in (shape.who, shape.shot))
-            person = people.setdefault(same_name(person), person)
-            shot = shots.setdefault(same_name(shot), shot)
-            entries.append(_Entry(line, cells, source, person, shot))
+        if not all(labels):
+            raise Question(f"line {line} lacks its player or its shot", skipping(line))
+        for owner, source in plan.sources.items():
+            player = (owner or table.sheet) if plan.player is None else cells[plan.player]
+            shot = (owner or "shot") if plan.shot is None else cells[plan.shot]
+            if cells[source.main] in BLANK:
+                continue
+            try:
+                p, tries = source.record(cells, f"{player}'s entry")
+                paint = plan.paint is not None and in_paint(cells[plan.paint])
+            except InputError as error:
+                if same_name(player) in pair:
+                    raise Question(f"line {line}: {error}", skipping(line)) from None
+                continue
+            if tries != 0:
+                record = Record(p, tries and tries * times)
+                yield Entry(line, player, shot, _key(shot, plan), record, paint)
+
+
+def without_sum(entries: list[Entry], aside: list[str]) -> list[Entry]:
+    """A list's entries, less a row that is the exact sum of three or more other rows of counts."""
+    rows: dict[int, list[int]] = {}
+    for entry in entries:
+        rows.setdefault(entry.line, []).extend([entry.record.makes, entry.record.tries or 0])
+    totals = [sum(column) for column in zip(*rows.values(), strict=False)]
+    if len(rows) > 3 and all(entry.record.tries for entry in entries):
+        for line, counts in rows.items():
+            if [2 * count for count in counts] == totals:
+                aside.append(f"line {line} (the sum of the others)")
+                return [entry for entry in entries if entry.line != line]
     return entries
 
 
-def _refuse_doubts(layout: Layout, sources: list[Source], turned: bool) -> None:
-    """Ask about a column that could be taken for one that is used, or is unlike the rest."""
-    missed = [source.main for source in sources if source.main.role == "missed"]
-    unsaid = [s for s in sources if s.main.is_whole and not (s.main.unit or s.counts_makes("1"))]
-    for source in sources:
-        for c in source.columns:
-            layout.one_of([other for other in source.columns if other.role == c.role])
-        c = source.main
-        if missed == [c] and c.owner and "missed" not in c.title.casefold():
-            words = {"for misses": "missed", "for makes": ""}
-            answers = {a: {c: re.sub(r"(?i)miss(es)?", w, c.title)} for a, w in words.items()}
-            raise layout.question(f"only {c} seems to count misses", answers)
-        if turned and source in unsaid and unsaid != sources and not c.cells <= {"0", "1"}:
-            answers = {"to skip it": {c: "-"}, "for percentages": {c: f"{c.title} %"}}
-            raise layout.question(f"{c} has bare numbers, unlike the other shots", answers)
-
-
-def _add(spot: Spot, entry: _Entry, new: Record, may_repeat: bool) -> None:
-    if (old := spot.records.get(entry.person)) is None:
-        spot.records[entry.person] = new
-    elif old.tries is None or new.tries is None or not may_repeat:
-        why = ", and only counts can be added up" * may_repeat
-        raise InputError(f'the shot "{entry.shot}" is already on line {spot.line}{why}')
-    else:
-        tries, makes = old.tries + new.tries, round(old.p * old.tries + new.p * new.tries)
-        spot.records[entry.person] = Record(makes / tries, tries)
-
-
-def gather(layout: Layout, shape: Shape, wanted: object) -> tuple[tuple[str, str], dict[str, Spot]]:
-    """The two players, and the shots. Other people's records are kept if they can be read."""
-    entries, paint = _entries(layout, shape), shape.paint
-    people = list(dict.fromkeys(entry.person for entry in entries))
-    pair = two_of(people, wanted)
-    if shape.who:
-        layout.aside.extend(f"the player {other}" for other in people if other not in pair)
-    # In a larger group, not everybody has tried everything.
-    if len(shape.sources) > 1 and (shape.who or (len(people) > 2 and wanted)):
-        entries = [e for e in entries if e.cells[e.source.main.index] not in BLANK]
-    theirs = [entry for entry in entries if entry.person in pair]
-    sources = list(dict.fromkeys(entry.source for entry in theirs))
-    _refuse_doubts(layout, sources, turned=bool(shape.who))
-    percentages = are_percentages(layout, [entry[:3] for entry in theirs], wanted is not None)
-    may_repeat = bool(shape.who or layout.titled("other") or all(s.single for s in sources))
-    for line, _ in () if shape.shot or sources[1:] else layout.notes:
-        if layout.body[0][0] < line < layout.body[-1][0]:
-            raise InputError(f'line {line} may start another shot; name them in a column, "shot"')
-    found: dict[str, Spot] = {}
-    for entry in theirs + [entry for entry in entries if entry.person not in pair]:
-        with located(f"line {entry.line}") if entry.person in pair else suppress(InputError):
-            record = entry.source.record(entry.cells, entry.person, percentages)
-            painted = bool(paint and in_paint(entry.cells[paint.index]))
-            spot = found.setdefault(entry.shot, Spot(entry.line, painted, {}))
-            if painted != spot.paint:
-                raise InputError(f'line {spot.line} disagrees on the paint for "{entry.shot}"')
-            if record.tries != 0:
-                _add(spot, entry, record, may_repeat)
-    return pair, found
+def gathered(entries: list[Entry]) -> list[Spot]:
+    """The shots, with each player's counts added up. One is in the paint if any row says so."""
+    spots: dict[str, Spot] = {}
+    for entry in entries:
+        first, records = spots.setdefault(entry.key, Spot(entry, {}))
+        if entry.paint and not first.paint:
+            spots[entry.key] = Spot(first._replace(paint=True), records)
+        old, new = records.get(same_name(entry.player)), entry.record
+        if old and old.tries and new.tries:
+            new = counted(old.makes + new.makes, old.tries + new.tries, entry.shot)
+        elif old:
+            doubt = f'line {entry.line}: "{entry.shot}" is already on line {first.line}'
+            raise Question(f"{doubt}, and only counts can be added up", skipping(entry.line))
+        records[same_name(entry.player)] = new
+    return list(spots.values())

@@ -1,18 +1,28 @@
-"""Read a list of shots as people save it: text, then rows, then each column's role, then values."""
+"""Read a list of shots, or a log of attempts, as people save it."""
 
 import re
-from statistics import fmean
+from contextlib import nullcontext
 
-from horsesense._core.checks import InputError
+from horsesense._core.checks import InputError, optional
 from horsesense._core.words import counted, listed
-from horsesense._io.cells import account, few, is_figure
-from horsesense._io.files import FilePath, located
-from horsesense._io.sheets import Rows, read_rows, text_rows
-from horsesense.horse.files.columns import is_title
-from horsesense.horse.files.layout import Layout, find_layout
-from horsesense.horse.files.players import shown_names
-from horsesense.horse.files.records import gather
-from horsesense.horse.files.shape import Shape, find_shape
+from horsesense._io.cells import comma_list, is_figure, same_name
+from horsesense._io.files import FilePath, located, read_bytes
+from horsesense._io.questions import account, column_named, few, line_named
+from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
+from horsesense._io.tables import Table
+from horsesense.horse.files.finding import find_tables
+from horsesense.horse.files.numbers import scale_of, without_attempts_row
+from horsesense.horse.files.plan import Plan, plan_of, unclear
+from horsesense.horse.files.players import shown_names, two_of
+from horsesense.horse.files.records import (
+    Entry,
+    Spot,
+    entries_of,
+    gathered,
+    places_read,
+    players_in,
+    without_sum,
+)
 from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED, Shot, check_shots
 
@@ -39,7 +49,15 @@ EXAMPLE_SHOTS = ShotList(
 )
 
 
-def read_shots(path: FilePath, *, players: object = None, columns: object = None) -> ShotList:
+def read_shots(
+    path: FilePath,
+    *,
+    players: object = None,
+    columns: object = None,
+    skip: object = None,
+    sheet: object = None,
+    encoding: object = None,
+) -> ShotList:
     """Read shots from a CSV, TSV or xlsx file.
 
     Parameters
@@ -48,6 +66,12 @@ def read_shots(path: FilePath, *, players: object = None, columns: object = None
         Two of the file's players, player 1 first, such as ``"Ann,Bo"``.
     columns : str or list of str, optional
         A title for each column, in place of the file's own; ``-`` skips one.
+    skip : str or list, optional
+        Lines to set aside, such as ``"8,12-15"``.
+    sheet : str, optional
+        The one sheet of a workbook to read.
+    encoding : str, optional
+        That of a text file, such as ``"cp1250"``, if it is not recognised.
 
     Returns
     -------
@@ -59,12 +83,15 @@ def read_shots(path: FilePath, *, players: object = None, columns: object = None
     InputError
         If anything is wrong or ambiguous. The message gives the file, the line and the cause.
     """
-    rows = read_rows(path, lambda row: sum(is_figure(c) or is_title(c) for c in row if c) > 1)
+    data = read_bytes(path)
     with located(path):
-        return _read(rows, players, columns)
+        contents = without_lines(file_contents(data, encoding, sheet), skip)
+        return shots_in(contents, players, columns)
 
 
-def parse_shots(text: str, *, players: object = None, columns: object = None) -> ShotList:
+def parse_shots(
+    text: str, *, players: object = None, columns: object = None, skip: object = None
+) -> ShotList:
     """Like `read_shots`, for text such as cells pasted from a spreadsheet.
 
     Examples
@@ -75,63 +102,104 @@ def parse_shots(text: str, *, players: object = None, columns: object = None) ->
     >>> shots.players
     ('Ann', 'Bo')
     """
-    return _read(text_rows(text), players, columns)
+    return shots_in(without_lines(text_contents(text), skip), players, columns)
 
 
-def _read(rows: Rows, players: object, columns: object) -> ShotList:
-    layout = find_layout(rows, columns)
-    shape = find_shape(layout, players)
-    pair, found = gather(layout, shape, players)
-    units = re.findall(r"\b(?:feet|ft|m|meters|metres|yards)\b", str(shape.shot).casefold())
-    shown = dict(zip(pair, shown_names(pair), strict=True))
-    shots, everybody, tried = [], [], dict[str, list[Record]]()
-    for spot, (line, painted, records) in found.items():
-        title = f"{spot} {units[0]}" if units and is_figure(spot) else spot
-        everybody += [(shown.get(n, n), title, r, painted) for n, r in records.items()]
-        if untried := [n for n in pair if n not in records]:
-            layout.aside.append(f'"{spot}" (not tried by {listed(untried, "or")})')
+def shots_from(path: FilePath | None, **options: object) -> ShotList:
+    """The shots that a chapter's parameters give: a file's, or with no file the book's example.
+
+    `options` are those of `read_shots`. Those that are None, or "none", are not given.
+    """
+    given = {name: value for name, value in options.items() if optional(value) is not None}
+    if path is not None:
+        return read_shots(path, **given)
+    if given:
+        raise InputError(f"{listed(f'{k} {v}' for k, v in given.items())} needs a file of shots")
+    return EXAMPLE_SHOTS
+
+
+def shots_in(contents: Contents, players: object, columns: object) -> ShotList:
+    """The way from rows to shots: tables, a plan for each, the two players, and their records."""
+    aside = contents.aside
+    tables = [without_attempts_row(table, aside) for table in find_tables(contents, columns)]
+    plans = [plan_of(table, set(map(same_name, comma_list(players)))) for table in tables]
+    people: dict[str, str] = {}
+    for table, plan in zip(tables, plans, strict=True):
+        for name in players_in(table, plan):
+            people.setdefault(same_name(name), name)
+    if len(people) < 2:
+        raise unclear(tables[0], "only one player is in the file, and HORSE needs two")
+    pair, entries = two_of(list(people.values()), players), []
+    for table, plan in zip(tables, plans, strict=True):
+        with located(f"the sheet {table.sheet}") if table.sheet else nullcontext():
+            entries += _entries(table, plan, set(map(same_name, pair)), aside)
+    if plans[0].player is not None:
+        aside += [f"the player {name}" for name in people.values() if name not in pair]
+    shots = _shot_list(gathered(entries), people, pair, aside)
+    shots.reading = account(_how(shots, pair, tables[0], plans[0]), aside, contents.encoding)
+    return shots
+
+
+def _for_pair(plan: Plan, pair: set[str]) -> Plan:
+    """The plan without the columns of other players."""
+    if plan.player is not None or "" in plan.sources:
+        return plan
+    return plan._replace(sources={n: s for n, s in plan.sources.items() if same_name(n) in pair})
+
+
+def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list[Entry]:
+    """One table's entries. Its notes and its other figures are named in `aside`."""
+    theirs = _for_pair(plan, pair)
+    percentages, out_of = scale_of(table, [s for s in theirs.sources.values() if not s.single])
+    sources = {
+        owner: source._replace(percentages=percentages, out_of=source.out_of or out_of)
+        for owner, source in plan.sources.items()
+    }
+    for line, cells in table.notes:
+        if line > table.body[0][0] or re.search(r"\d", "".join(cells)):
+            aside.append(line_named(line, cells))
+    for place, title in enumerate(table.titles):
+        if place not in places_read(theirs) and any(map(is_figure, table.column(place)[:200])):
+            aside.append(column_named(place, title))
+    entries = list(entries_of(table, plan._replace(sources=sources), pair, aside))
+    # A shot that is named by its distance takes the unit from its column's title.
+    title = "" if plan.shot is None else table.titles[plan.shot].casefold()
+    if unit := re.search(r"\b(feet|ft|m|meters|metres|yards)\b", title):
+        entries = [
+            e._replace(shot=f"{e.shot} {unit[0]}") if is_figure(e.shot) else e for e in entries
+        ]
+    return entries if "" in sources else without_sum(entries, aside)
+
+
+def _shot_list(
+    spots: list[Spot], people: dict[str, str], pair: tuple[str, str], aside: list[str]
+) -> ShotList:
+    """The shots that both of the pair have tried."""
+    shown = people | dict(zip(map(same_name, pair), shown_names(pair), strict=True))
+    shots, everybody = [], []
+    for (line, _, name, _, _, paint), records in spots:
+        everybody += [(shown[who], name, record, paint) for who, record in records.items()]
+        if untried := [who for who in pair if same_name(who) not in records]:
+            aside.append(f'"{name}" (not tried by {listed(untried, "or")})')
             continue
-        first, second = tried[spot] = [records[n] for n in pair]
+        first, second = (records[same_name(who)] for who in pair)
         with located(f"line {line}"):
-            shots.append(Shot(title, first.p, second.p, painted, first.tries, second.tries))
+            shots.append(Shot(name, first.p, second.p, paint, first.tries, second.tries))
     if not shots:
-        raise InputError(f"no shot has been tried by both {pair[0]} and {pair[1]}")
+        raise InputError(f"no shot has been tried by both {listed(pair)}")
     check_shots(tuple(shots))
-    both, paint = list(tried.values()), shape.paint
-    placed = paint and all(cells[paint.index] for _, cells in layout.body)  # as no sum would be
-    if not (placed or any(source.single for source in shape.sources.values())):
-        _refuse_a_summary(list(tried), both)
     result = ShotList(shots)
     result.players, result.records = shown_names(pair), tuple(everybody)
-    shows = ", ".join(f"{n} {r}" for n, r in zip(result.players, both[0], strict=True))
-    result.reading = _reading(layout, shape, pair, len(shots), f"{shots[0].name}: {shows}")
     return result
 
 
-def _refuse_a_summary(names: list[str], rows: list[list[Record]]) -> None:
-    """Ask about a first or last shot that is, for both players, the sum or the mean of the rest."""
-
-    def sums_up(end: Record, *rest: Record) -> bool:
-        tries, makes = sum(r.tries or 0 for r in rest), sum(r.p * (r.tries or 0) for r in rest)
-        mean = makes / tries if end.tries == tries else fmean(r.p for r in rest)
-        return abs(end.p - mean) < 0.00501
-
-    for name, (end, *rest) in ((names[0], rows), (names[-1], rows[::-1])):
-        if any(row != rest[0] for row in rest) and all(map(sums_up, end, *rest)):
-            raise InputError(
-                f'"{name}" is the sum or the mean of the other shots; if it only sums them up, '
-                "call it Total, and if it is a shot, move it between two others"
-            )
-
-
-def _reading(layout: Layout, shape: Shape, pair: tuple[str, str], count: int, first: str) -> str:
-    sources = list(shape.sources.values()) if shape.who else [shape.sources[n] for n in pair]
-    used = list(dict.fromkeys(c for source in sources for c in source.columns))
-    for c in layout.columns:
-        if c not in (shape.who, shape.shot, shape.paint, *used) and re.search(r"\d", str(c.cells)):
-            layout.aside.append(f"the column {c}" if c.title.strip("-") else str(c))
-    said = counted(count, "shot") + (f" named in {shape.shot}" if shape.shot else "")
-    you, rival = (f'"{n}"' if n != to else n for n, to in zip(pair, shown_names(pair), strict=True))
-    how = f"from {few(used)}, with {you} as you and {rival} as your rival"
-    how += f", and the paint from {shape.paint}" if shape.paint else ""
-    return account(f"{said} ({first}), {how}", layout.aside)
+def _how(shots: ShotList, pair: tuple[str, str], table: Table, plan: Plan) -> str:
+    """The first shot as it was understood, and the columns that it came from."""
+    first, (you, rival) = shots[0], shots.players
+    example = f"{you} {Record(first.p1, first.tries1)}, {rival} {Record(first.p2, first.tries2)}"
+    said = f"{counted(len(shots), 'shot')} ({first.name}: {example})"
+    places = places_read(_for_pair(plan, set(map(same_name, pair))))
+    if titles := [f'"{table.titles[place]}"' for place in places if table.titles[place]]:
+        said += f" from {few(titles, 8)}"
+    one, two = (name if name in shots.players else f'"{name}"' for name in pair)
+    return f"{said}, with {one} as you and {two} as your rival"

@@ -1,21 +1,20 @@
-"""From one player's cells in a row to a chance."""
+"""From one player's cells in a row to a record."""
 
 import re
 from typing import NamedTuple
 
 from horsesense._core.checks import InputError, chance, refusal, whole
 from horsesense._core.words import share
-from horsesense._io.cells import COUNT, DATE, NUMBER, refuse_formula
-from horsesense.horse.files.columns import Column
+from horsesense._io.cells import COUNT, NUMBER, Cells, is_date, refuse_formula
 
-BLANK = {"", "-", "–", "n/a", "N/A", "na", "NA", "?"}
-_YES = {"yes", "y", "true", "t", "1", "1.0", "✓", "✔", "ja", "oui", "sí", "wahr", "vrai"}
-_NO = {"no", "n", "false", "f", "0", "0.0", "✗", "✘", "nein", "non", "falsch", "faux"}
-_MADE = {"made", "make", "hit", "in", "good", "scored", "score", "swish", "made shot"}
+BLANK = {"", "-", "–", "—", "n/a", "N/A", "na", "NA", "?", "#DIV/0!"}
+_YES = {"yes", "y", "true", "1", "1.0", "✓", "✔", "ja", "oui", "sí", "wahr", "vrai"}
+_NO = {"no", "n", "false", "0", "0.0", "✗", "✘", "nein", "non", "falsch", "faux"}
+_MADE = {"made", "make", "hit", "in", "good", "scored", "swish", "made shot"}
 _MISSED = {"missed", "miss", "out", "no good", "missed shot"}
 OUTCOMES = dict.fromkeys(_YES | _MADE, True) | dict.fromkeys(_NO | _MISSED, False)
+PAINT_MARKS = _YES | _NO | {"x", "paint"}
 _BARE, _COUNT = re.compile(NUMBER, re.IGNORECASE), re.compile(COUNT, re.IGNORECASE)
-_BOTH = re.compile(r"(?i)ma[dk]es?\W+miss")  # under this title, 6-4 is 6 of 10
 
 
 class Record(NamedTuple):
@@ -24,9 +23,14 @@ class Record(NamedTuple):
     p: float
     tries: int | None
 
+    @property
+    def makes(self) -> int:
+        """How many of its attempts went in."""
+        return round(self.p * (self.tries or 0))
+
     def __str__(self) -> str:
         """It is written so that `parse_chance` reads it back."""
-        return f"{round(self.p * self.tries)} of {self.tries}" if self.tries else share(self.p)
+        return f"{self.makes} of {self.tries}" if self.tries else share(self.p)
 
 
 def bare(cell: str) -> float | None:
@@ -34,14 +38,14 @@ def bare(cell: str) -> float | None:
     return float(cell.replace(",", ".").replace("−", "-")) if _BARE.fullmatch(cell) else None
 
 
-def count_in(cell: str) -> tuple[int, int] | None:
-    """The two numbers of a cell such as "7 of 10"."""
-    found = len(cell) < 30 and _COUNT.fullmatch(cell)
-    return (int(found[1]), int(found[2])) if found else None
+def is_whole(cell: str) -> bool:
+    """Whether a cell is a bare whole number, such as 16 or 16.0."""
+    return re.fullmatch(r"\d+([.,]0+)?", cell) is not None
 
 
-def _counted(makes: int, tries: int, name: str) -> Record:
-    if makes > tries:
+def counted(makes: int, tries: int, name: str) -> Record:
+    """The record of so many makes in so many attempts."""
+    if not 0 <= makes <= tries:
         raise refusal(name, "makes out of at least as many attempts", f"{makes}/{tries}")
     return Record(makes / max(tries, 1), tries)
 
@@ -50,80 +54,77 @@ def parse_chance(text: str, name: str, percentages: bool) -> Record:
     """One cell that holds a chance or a count."""
     if not (text := text.strip()):
         raise InputError(f"{name} is missing")
-    refuse_formula(text)
-    if re.fullmatch(DATE, text, re.IGNORECASE):
+    if is_date(text):
         raise InputError(
             f'{name} is "{text}": a spreadsheet has turned counts such as 9/10 into dates; '
             'write them as "9 of 10"'
         )
-    if count := count_in(text):
-        return _counted(*count, name)
+    if len(text) < 30 and (count := _COUNT.fullmatch(text)):
+        return counted(int(count[1]), int(count[2]), name)
     return Record(chance(f"{text}%" if percentages and _BARE.fullmatch(text) else text, name), None)
 
 
 def in_paint(cell: str) -> bool:
     """A cell of the paint column."""
-    if (word := cell.casefold()) not in _YES | _NO | BLANK | {"x", "paint"}:
+    if cell not in BLANK and cell.casefold() not in PAINT_MARKS:
         raise refusal("paint", "yes or no", cell)
-    return word not in _NO | BLANK
+    return cell not in BLANK and cell.casefold() not in _NO
 
 
-class Source:
-    """The columns that give one record in each row. If `single`, that is of one attempt."""
+class Source(NamedTuple):
+    """Where in a row one record is, by the indexes of its columns, and how it is written."""
 
-    def __init__(self, columns: list[Column]) -> None:
-        plain = [c for c in columns if not c.is_side_line]
-        made = any(c.role == "made" for c in columns)
-        if not plain or (made and all(c.unit and "FG" not in c.title for c in plain)):
-            plain = columns  # the side line is all that there is
-        roles = {c.role: c for c in plain}
-        # Beside attempts, a column with only a name on it holds the makes.
-        self.main = roles.get("made") or roles.get("chance") or roles.get("missed") or plain[0]
-        cells = {cell.casefold() for cell in self.main.cells}
-        worded = any(cell in OUTCOMES and bare(cell) is None for cell in cells)
-        counted = "attempts" in roles or self.main.out_of or {"made", "missed"} <= roles.keys()
-        known = [cell in OUTCOMES for cell in cells]
-        flags = self.main.role != "chance" and not (counted or self.main.unit) and all(known)
-        self.single = flags or (worded and 2 * sum(known) >= len(known))
-        beside = () if self.single else ("attempts", "missed")
-        self.columns = [c for c in plain if c.role in (self.main.role, *beside)]
-        roles = {c.role: c for c in self.columns}
-        self.attempts, self.out_of = roles.get("attempts"), self.main.out_of
-        self.missed = roles.get("missed") if self.main.role != "missed" else None
-        self.fractions = self.main.role == "chance" and any((bare(c) or 0) % 1 for c in cells)
+    main: int
+    role: str  # that of the main column
+    attempts: int | None = None
+    missed: int | None = None
+    out_of: int | None = None
+    both: bool = False  # 7-3 is 7 of 10
+    single: bool = False  # a row is one attempt
+    percentages: bool = False  # what a bare number is, if it is not a count
 
-    def counts_makes(self, cell: str) -> bool:
-        """Whether this main cell is a number of makes, of which the attempts are known."""
-        known = self.attempts or self.out_of or self.missed
-        number = re.fullmatch(r"\d+(\.0+)?", cell)
-        return bool(known and number) and not (self.main.unit or self.fractions)
+    @property
+    def counts_makes(self) -> bool:
+        """Whether a whole number is a count, whose attempts are known."""
+        known = (self.attempts, self.missed, self.out_of) != (None, None, None)
+        return known and self.role not in ("percent", "chance")
 
-    def record(self, cells: list[str], who: str, percentages: bool) -> Record:
-        """What a row says about a player."""
-        text, name = cells[self.main.index], f"{who}'s entry"
-        inverted = self.main.role == "missed"
-
-        def count(column: Column) -> int:
-            refuse_formula(cells[column.index])
-            return whole(cells[column.index], f"{who}'s {column}", 0, 10**9)
-
+    def record(self, cells: Cells, name: str) -> Record:
+        """What a row says. `name` is for messages."""
+        text = cells[self.main]
+        refuse_formula(text)
         if self.single:
-            if (word := text.casefold()) not in OUTCOMES:
-                raise InputError(f'{self.main} is "{text[:40]}"; write made or missed')
-            return Record(float(OUTCOMES[word] != (inverted and word in _YES | _NO)), 1)
-        if _BOTH.search(self.main.title) and "of" not in text and (pair := count_in(text)):
-            return _counted(pair[0], sum(pair), name)
-        if not self.counts_makes(text):
-            found = parse_chance(text, name, percentages)
-            found = found._replace(p=1 - found.p) if inverted else found
-            if self.attempts and found.tries is None:  # a rounded share of so many attempts
-                tries = count(self.attempts)
-                nearest = _counted(round(found.p * tries), tries, name)
-                return nearest if abs(nearest.p - found.p) < 0.00501 or not tries else found
-            return found
-        number = count(self.main)
-        both = number + count(self.missed) if self.missed else None
-        tries = count(self.attempts) if self.attempts else both or self.out_of or 0
-        if both not in (None, tries) or number > tries:
-            raise InputError(f"{self.main} is {number}, which does not fit {tries} attempts")
-        return _counted(tries - number if inverted else number, tries, name)
+            return self._attempt(text)
+        if self.both and (pair := re.fullmatch(r"(\d{1,9}) ?[-–/] ?(\d{1,9})", text)):
+            return counted(int(pair[1]), int(pair[1]) + int(pair[2]), name)
+        if self.counts_makes and is_whole(text):
+            return self._count(cells, name)
+        p, tries = parse_chance(text, name, self.percentages)
+        if self.role == "missed":
+            p = 1 - p
+        if tries is None and self.attempts is not None:  # a share of so many, perhaps rounded
+            attempts = _number(cells[self.attempts], "the attempts")
+            nearest = counted(round(p * attempts), attempts, name)
+            if not attempts or abs(nearest.p - p) < 0.00501:
+                return nearest
+        return Record(p, tries)
+
+    def _attempt(self, text: str) -> Record:
+        word = text.casefold()
+        if word not in OUTCOMES:
+            raise refusal("a result", "made or missed", text)
+        is_reversed = self.role == "missed" and word in _YES | _NO
+        return Record(float(OUTCOMES[word] != is_reversed), 1)
+
+    def _count(self, cells: Cells, name: str) -> Record:
+        number, tries = _number(cells[self.main], name), self.out_of or 0
+        if self.attempts is not None:
+            tries = _number(cells[self.attempts], "the attempts")
+        elif self.missed is not None:
+            tries = number + _number(cells[self.missed], "the misses")
+        return counted(tries - number if self.role == "missed" else number, tries, name)
+
+
+def _number(cell: str, name: str) -> int:
+    refuse_formula(cell)
+    return whole(int(cell) if len(cell) < 9 and cell.isdecimal() else cell, name, 0, 10**9)

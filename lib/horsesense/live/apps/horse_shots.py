@@ -1,10 +1,8 @@
 """The players and their shots, as the coach and the scorekeeper let them be entered."""
 
-import re
 from collections import UserString
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -13,20 +11,23 @@ from horsesense._display.markup import Html, join, table, tag
 from horsesense._io.cells import comma_list, same_name
 from horsesense._io.sheets import csv_text
 from horsesense.horse.advice import whose
-from horsesense.horse.files.players import WhichPlayers
 from horsesense.horse.files.shots import EXAMPLE_SHOTS, ShotList, parse_shots
 from horsesense.horse.files.values import Record, parse_chance
 from horsesense.horse.rules import UNNAMED, Shot, check_shots
+from horsesense.live.apps.horse_offer import (
+    OFFER_ACTIONS,
+    choices_view,
+    question_view,
+    shots_on_offer,
+)
 from horsesense.live.kit.controls import (
     Control,
     button,
     download,
-    file_text,
     group,
     labelled,
     note,
     row,
-    select,
     text_area,
     text_field,
 )
@@ -94,31 +95,6 @@ def typed_players(params: Params, typed: dict[str, Any]) -> list[str]:
     return names
 
 
-@lru_cache(2)
-def _read(text: str, columns: str, *players: str) -> ShotList:
-    return parse_shots(text, players=players or None, columns=columns.strip() or None)
-
-
-def _reading(offer: Params) -> ShotList:
-    try:
-        return _read(offer["text"], offer["columns"], *offer["pair"])
-    except WhichPlayers:
-        raise
-    except InputError as error:  # here the command's option is a box
-        advice = re.sub(
-            r"--columns '?((?<=')[^']*|[^\s;]+,[^\s;]+)'?", r"\1 in the columns box", str(error)
-        )
-        raise InputError(advice.replace("--columns", "the columns box")) from None
-
-
-def _seated(names: list[str], players: list[str]) -> list[str]:
-    """Two of the names. Anyone who is already playing keeps their side."""
-    known = {same_name(name): name for name in names}
-    kept = [known.pop(same_name(player), None) for player in players]
-    others = iter(known.values())
-    return [name or next(others) for name in kept]
-
-
 def _named(shots: ShotList, players: list[str]) -> list[str]:
     """Rows that name nobody leave the names as they are."""
     pairs = zip(shots.players, UNNAMED, players, strict=True)
@@ -126,44 +102,9 @@ def _named(shots: ShotList, players: list[str]) -> list[str]:
     return names if same_name(names[0]) != same_name(names[1]) else list(shots.players)
 
 
-def _offer(params: Params, typed: Any) -> Params:
-    """Read some rows and hold them out for a look. They replace nothing yet."""
-    typed = {"paste": typed} if isinstance(typed, str) else typed
-    text = typed["paste"] if typed["paste"].strip() else params["offer"].get("text", "")
-    offer = {"text": text, "columns": typed.get("columns", ""), "pair": [], "group": []}
-    try:
-        named = list(_reading(offer).players)
-        if (seated := _seated(named, params["players"])) != named and not {*named} & {*UNNAMED}:
-            offer["pair"] = seated
-    except WhichPlayers as question:
-        offer |= {"pair": _seated(question.names, params["players"]), "group": question.names}
-    except InputError:
-        if not text.strip():
-            raise InputError("paste some rows first") from None
-    return {"offer": offer}
-
-
-def _open(params: Params, value: object) -> Params:
-    if "\0" in (text := file_text(value)):
-        raise InputError("this page opens only text files; from a workbook, copy the cells here")
-    if not text.strip():
-        raise InputError("that file is empty")
-    return _offer(params, text)
-
-
-def _choose(params: Params, name: str, seat: str) -> Params:
-    if name not in params["offer"].get("group", ()):
-        raise InputError(f"there is no player called {name} to choose")
-    pair = list(params["offer"]["pair"])
-    if name in pair and pair.index(name) != int(seat) - 1:
-        pair.reverse()
-    pair[int(seat) - 1] = name
-    return {"offer": params["offer"] | {"pair": pair}}
-
-
 def offered(params: Params) -> Records:
     """Everybody's chances in the rows that are on offer."""
-    shots = _reading(params["offer"])
+    shots = shots_on_offer(params["offer"])
     names = dict(zip(shots.players, _named(shots, params["players"]), strict=True))
     return {
         (names.get(who, who), shot): (str(record), paint)
@@ -174,7 +115,10 @@ def offered(params: Params) -> Records:
 def _accept(params: Params, _: str) -> Params:
     if not params["offer"]:
         return {}
-    shots = _reading(params["offer"])
+    try:
+        shots = shots_on_offer(params["offer"])
+    except InputError:
+        raise InputError("the rows cannot be used until the question is answered") from None
     players = _named(shots, params["players"])
     return {"shots": shots, "players": players, "reading": shots.reading, "offer": {}}
 
@@ -226,30 +170,22 @@ SHOT_CONTROLS = (
 SHOT_ACTIONS: dict[str, Callable[..., Params]] = {
     "add": _add,
     "remove": _remove,
-    "read": _offer,
-    "open": _open,
-    "choose": _choose,
     "accept": _accept,
-    "decline": lambda *_: {"offer": {}},
+    **OFFER_ACTIONS,
 }
 
 
 def _preview(offer: Params, players: list[str], other_way: object) -> Html:
-    everyone = {name: name for name in offer["group"]}
-    menus = (
-        labelled(f"Player {seat}", select(f"choose:{seat}", everyone, name))
-        for seat, name in enumerate(offer["pair"], 1)
-        if everyone
-    )
     try:
-        shots, readable = _reading(offer), True
+        shots, readable = shots_on_offer(offer), True
         cells = ([*cells, "yes" if paint else "no"] for *cells, paint in rows_of(shots))
         titles = ("Shot", *_named(shots, players), "Paint")
         found = join(tag("p", shots.reading), table(titles, cells))
     except InputError as error:
-        found, readable = tag("p", f"This cannot be read yet: {error}."), False
+        found, readable = question_view(error), False
     buttons = button("accept", "Use these shots", enabled=readable), button("decline", "Cancel")
-    return tag("div", group(menus), found, row(buttons), other_way, class_="hs-problem")
+    choices = choices_view(offer, in_doubt=not readable)
+    return tag("div", tag("div", found), choices, row(buttons), other_way, class_="hs-problem")
 
 
 def _fields(number: int, cells: list[Any], players: list[str], removable: bool) -> Html:
@@ -270,14 +206,12 @@ def _fields(number: int, cells: list[Any], players: list[str], removable: bool) 
 
 
 def _paste_form(offer: Params) -> Html:
-    """Its fields do nothing until its button sends them both."""
+    """Its field does nothing until its button sends it."""
     text = offer.get("text", "") if len(offer.get("text", "")) < _EDITABLE else ""
     example = "shot, me, rival, paint\nfree throw, 7 of 10, 60%, no"
-    columns = text_field("columns", offer.get("columns", ""), placeholder="shot, me, rival")
     return tag(
         "div",
         labelled("Or paste rows from a spreadsheet", text_area("paste", text, placeholder=example)),
-        labelled("Columns, if they need other titles", columns),
         row(button("read", "Read the rows")),
         data_form=True,
     )

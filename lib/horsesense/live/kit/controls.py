@@ -122,11 +122,11 @@ def download(label: str, filename: str, text: str) -> Html:
     return tag("a", label, href=address, download=filename, class_="hs-button")
 
 
-def file_text(value: object) -> str:
-    """The text of a file that was chosen. The page sends nothing for one that is too large."""
+def file_bytes(value: object) -> bytes:
+    """A file that was chosen. The page sends it in Base64, or nothing if it is too large."""
     if not isinstance(value, str):
         raise InputError("that file is larger than the limit of 1 MB")
-    return value
+    return base64.b64decode(value)
 
 
 def undo_button(what: str) -> Html:

@@ -113,7 +113,7 @@ class Panel:
             try:
                 return self.respond(params, name, value), {}
             except InputError as error:
-                return params, {name: _sentence(str(error))}
+                return params, {name: sentence(str(error))}
         joint = {key: text for key, text in value.items() if key.split(":")[0] in self.together}
         params, refused = self.answer(params, "fields", joint) if joint else (params, {})
         if reason := refused.get("fields"):
@@ -131,7 +131,7 @@ class Panel:
         try:
             return self.view(params)
         except InputError as error:
-            return tag("p", _sentence(str(error)), class_="hs-problem")
+            return tag("p", sentence(str(error)), class_="hs-problem")
 
     def drawn(self, params: Params) -> dict[str, Html]:
         """The controls that can be seen, by name."""
@@ -155,5 +155,6 @@ def trimmed(history: list[Any], size: int) -> list[Any]:
     return history
 
 
-def _sentence(message: str) -> str:
+def sentence(message: str) -> str:
+    """A message with a capital and a full stop."""
     return message[0].upper() + message[1:] + ("" if message[-1] in ".?" else ".")

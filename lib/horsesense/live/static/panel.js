@@ -43,14 +43,14 @@ function patchElement(old, fresh, replaying) {
   patch(old, fresh, replaying);
 }
 
-// A browser has no library that tells encodings apart, so this goes by a mark, or by trying UTF-8.
-function decoded(bytes) {
-  const marked = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]];
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+// A file goes to Python as its bytes, in Base64.
+function inBase64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
 }
 
 // Make a field show the value that Python drew it with.
@@ -291,7 +291,7 @@ function render({ model, el }) {
     sendTyped();
     if (target.type === "file") {
       const [file] = target.files;
-      if (file) send(target.name, file.size > FILE_LIMIT ? null : decoded(new Uint8Array(await file.arrayBuffer())));
+      if (file) send(target.name, file.size > FILE_LIMIT ? null : await inBase64(file));
     } else if (target.type !== "range" && !target.matches(TYPED)) {
       send(target.name, target.type === "checkbox" ? target.checked : target.value);
     }

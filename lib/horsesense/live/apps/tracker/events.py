@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from horsesense._core.checks import InputError, whole
-from horsesense._io.files import located
+from horsesense._io.files import decode, located
 from horsesense.derby.files.evening import from_link, load_evening
 from horsesense.derby.money import Evening, Game
 from horsesense.live.apps.tracker import names, setup, state
 from horsesense.live.apps.tracker.state import evening_of, game_of, params_of, races_of
-from horsesense.live.kit.controls import file_text
+from horsesense.live.kit.controls import file_bytes
 from horsesense.live.kit.panel import Action, Params, trimmed
 
 _HISTORY_STEPS, _HISTORY_BYTES = 100, 200_000
@@ -103,7 +103,7 @@ def _switch_to(params: Params, evening: Evening) -> Params:
 
 
 def _open(params: Params, text: str) -> Params:
-    return _switch_to(params, load_evening(file_text(text)))
+    return _switch_to(params, load_evening(text))
 
 
 def _shelved(params: Params, mark: str) -> str:
@@ -199,7 +199,7 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     "new": (_new_game, "New game"),
     "correct": (_correct, "Correct"),
     "done": (lambda *_: {"mode": {}}, "Done"),
-    "open": (_open, "the file"),
+    "open": (lambda params, file: _open(params, decode(file_bytes(file))[0]), "the file"),
     "link": (lambda params, code: _open(params, from_link(code)), "the link"),
     "unshelve": (lambda params, mark: _open(params, _shelved(params, mark)), "going back"),
     "settings": (lambda params, race: _switch_to(params, Evening((game_of(race),))), "that race"),

@@ -1,0 +1,130 @@
+"""The rolls in a table."""
+
+import re
+
+from horsesense._core.checks import InputError
+from horsesense._core.words import listed
+from horsesense._io.cells import Cells, filled, is_figure, is_summary, refuse_formula
+from horsesense._io.questions import Question, column_named, line_named, on_line, skipping
+from horsesense._io.tables import Table, role_in
+from horsesense.derby.files.throws import Lines, Rolls, another_race, rolls_on
+
+TITLES = {
+    "roll": (
+        "roll",
+        "rolls",
+        "rolled",
+        "dice roll",
+        "throw",
+        "total",
+        "dice total",
+        "sum",
+        "result",
+    ),
+    "dice": ("dice", "pair"),
+    "die 1": ("die 1", "die1", "dice 1", "d1", "first die"),
+    "die 2": ("die 2", "die2", "dice 2", "d2", "second die"),
+    "race": ("race", "game", "race number", "game number"),
+}
+_PAIR = re.compile(r"\(?([1-6])[-,& ]+([1-6])\)?")
+
+
+def is_header(cells: Cells) -> bool:
+    """Whether a row titles a column of rolls, or two of dice, among others."""
+    if filled(cells) < 2 or any(re.match(r"\d\d?\b", cell) for cell in cells):
+        return False
+    return any(role_in(TITLES, cell) in ("roll", "dice", "die 1") for cell in cells)
+
+
+def which_column(table: Table) -> Question:
+    """The question for a table whose titles do not say where its rolls are."""
+    skipped = dict.fromkeys(range(len(table.titles)), "-")
+    places = [place for place in skipped if any(map(is_figure, table.column(place)))][-3:]
+    answers = {
+        f"for {column_named(place, table.titles[place])}": table.retitling(
+            skipped | {place: "roll"}
+        )
+        for place in places
+    }
+    if places[1:]:
+        answers["for dice"] = table.retitling(skipped | {places[-2]: "die 1", places[-1]: "die 2"})
+    return Question("cannot tell which column holds the rolls", answers)
+
+
+def _sources(table: Table) -> list[list[int]]:
+    """Each column, or pair of them, that gives the rolls. One that counts 1, 2, 3 does not."""
+    roles = [role_in(TITLES, title) for title in table.titles]
+    sources = []
+    if "die 1" in roles and "die 2" in roles:
+        sources.append([roles.index("die 1"), roles.index("die 2")])
+    for place, role in enumerate(roles):
+        if role in ("roll", "dice") and table.column(place)[:2] not in (["1"], ["1", "2"]):
+            sources.append([place])
+    if not sources:
+        raise which_column(table)
+    return sources
+
+
+def _rows_of_rolls(table: Table, used: list[int], aside: list[str]) -> Table:
+    """The table without headings such as "Round 2", sums, and last rows that have no roll."""
+    body = []
+    for line, cells in table.body:
+        is_heading = filled(cells) == 1 and re.fullmatch(r"\D+\d.*", "".join(cells))
+        if is_heading or is_summary(cells[0]):
+            aside.append(line_named(line, cells))
+        else:
+            body.append((line, cells))
+    while body and not any(body[-1][1][place] for place in used):
+        aside.append(line_named(*body.pop()))
+    return Table(table.titles, body)
+
+
+def _check_rows(table: Table, used: list[int]) -> None:
+    """Stop at a second race, at a row that lacks its roll, and at rows that are scratches."""
+    body = table.body
+    races = [place for place, title in enumerate(table.titles) if role_in(TITLES, title) == "race"]
+    for line, cells in body:
+        if any(cells[place] not in ("", body[0][1][place]) for place in races):
+            raise another_race(line, body[-1][0])
+        with on_line(line):
+            for place in used:
+                refuse_formula(cells[place])
+                if not cells[place]:
+                    raise InputError(f'there is nothing under "{table.titles[place]}"')
+    if scratches := [n for n, cells in body if re.search(r"(?im)^scratch", "\n".join(cells))]:
+        doubt = f"line {scratches[0]} is a scratch, and those are given with --scratches"
+        raise Question(doubt, skipping(*scratches))
+
+
+def _texts(table: Table, source: list[int], is_sure: bool) -> Lines:
+    """Each row's rolls. Two small numbers are dice, if the title or another column says so."""
+    lines = [(line, "+".join(cells[place] for place in source)) for line, cells in table.body]
+    if not lines or not all(_PAIR.fullmatch(text) for _, text in lines):
+        return lines
+    if is_sure or role_in(TITLES, table.titles[source[0]]) == "dice":
+        return [(line, _PAIR.sub(r"\1+\2", text)) for line, text in lines]
+    doubt = f"line {lines[0][0]}: these numbers could be rolls, or the two dice of one"
+    raise Question(doubt, {"for dice": table.retitling({source[0]: "dice"})})
+
+
+def table_rolls(table: Table, aside: list[str]) -> tuple[Rolls, str]:
+    """The rolls, and the titles that they are under. All columns that give them must agree."""
+    sources = _sources(table)
+    used = [place for source in sources for place in source]
+    table = _rows_of_rolls(table, used, aside)
+    _check_rows(table, used)
+    names = [listed(f'"{table.titles[place]}"' for place in source) for source in sources]
+    rolls, *others = (rolls_on(_texts(table, source, len(sources) > 1)) for source in sources)
+    for other in others:
+        if differing := sorted(set(rolls) ^ set(other)):
+            answers = {
+                f"for {name}": table.retitling(
+                    {place: "-" for place in used if place not in source}
+                )
+                for name, source in zip(names, sources, strict=True)
+            }
+            raise Question(f"line {differing[0][0]}: the columns disagree on the roll", answers)
+    for place, title in enumerate(table.titles):
+        if place not in used and any(map(is_figure, table.column(place))):
+            aside.append(column_named(place, title))
+    return rolls, names[0]

@@ -1,0 +1,253 @@
+"""Which columns of a table name the player and the shot, and which hold whose figures."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from horsesense._io.cells import is_date, is_figure, is_summary, same_name
+from horsesense._io.questions import Question, column_named, few, on_line, skipping
+from horsesense._io.tables import Table
+from horsesense.horse.files.players import seat_of
+from horsesense.horse.files.titles import MEASURES, Title, are_shots, as_a_name, read_title
+from horsesense.horse.files.values import (
+    BLANK,
+    OUTCOMES,
+    PAINT_MARKS,
+    Source,
+    bare,
+    is_whole,
+    parse_chance,
+)
+
+# What a table whose titles are not known may be: the titles of its words, and of its values.
+_LIKELY = {
+    "for a list of two players' chances": (("shot",), ("me", "rival")),
+    "for a list of their counts": (("shot",), ("me", "me tries", "rival", "rival tries")),
+    "for a log of attempts": (("player", "shot"), ("made",)),
+    "for a log of counts": (("player", "shot"), ("made", "attempts")),
+}
+
+
+class Column(NamedTuple):
+    """What a column's title `says`, some of the different things that it holds, and their kind."""
+
+    place: int
+    title: str
+    says: Title
+    sample: list[str]
+    has_values: bool  # figures or results, and not words
+
+
+class Plan(NamedTuple):
+    """Places in a row. A list lacks the `player` or the `shot`, and its `sources` are named so."""
+
+    player: int | None
+    shot: int | None
+    paint: int | None
+    sources: dict[str, Source]
+
+
+def plan_of(table: Table, asked: set[str]) -> Plan:
+    """How a table is arranged. `asked` are the players who were asked for, by `same_name`."""
+    if not any(table.titles):
+        table = _titled_by_place(table)
+    columns = _columns(table, asked)
+    measures = [c for c in columns if c.has_values and c.says.role in (*MEASURES, "values")]
+    words = [column for column in columns if column not in measures]
+    nameless = [column for column in measures if not column.says.owner]
+    paint = _one_of(table, _with_role(columns, "paint"))
+    if _is_log(words, measures) and (source := _source(table, nameless)):
+        return Plan(*_labels_of_log(table, words), paint, {"": source})
+    sources, label = _sources_of_list(table, measures), _label_of_list(words)
+    if _has_both_labels(words) or not sources or not label:
+        raise unclear(table, "the titles do not say who made what")
+    if _rows_are_players(table, label, list(sources), asked):
+        return Plan(label.place, None, paint, sources)
+    return Plan(None, label.place, paint, sources)
+
+
+def _columns(table: Table, asked: set[str]) -> list[Column]:
+    """The columns that hold anything. A word that does not fit its figures is somebody's name."""
+    columns = []
+    for place, title in enumerate(table.titles):
+        different = (cell for cell in dict.fromkeys(table.column(place)) if cell not in BLANK)
+        sample, says = list(islice(different, 200)), read_title(title)
+        figures = list(filter(is_figure, sample))
+        is_misfit = says.role == "paint" and not PAINT_MARKS.issuperset(figures)
+        if says.role in ("attempts", "place") and place:
+            is_misfit = bool(says.out_of) or not all(map(is_whole, figures))
+        if is_misfit or same_name(as_a_name(title).owner) in asked:
+            says = as_a_name(title)
+        values = [cell for cell in sample if is_figure(cell) or cell.casefold() in OUTCOMES]
+        has_values = bool(values) and 2 * (len(values) + sum(map(is_date, sample))) >= len(sample)
+        if sample:
+            columns.append(Column(place, title, says, sample, has_values))
+    return columns
+
+
+def _with_role(columns: list[Column], *roles: str) -> list[Column]:
+    """The columns with the first of these roles that any has."""
+    for role in roles:
+        if found := [column for column in columns if column.says.role == role]:
+            return found
+    return []
+
+
+def _owners(columns: list[Column]) -> list[str]:
+    return [column.says.owner for column in columns if column.says.owner]
+
+
+def _one_of(table: Table, columns: list[Column], title: str = "") -> int | None:
+    """The place of the only one of some columns. Of several, it asks which has this title."""
+    if len(columns) < 2:
+        return columns[0].place if columns else None
+    skipped = {column.place: "-" for column in columns}
+    answers = {
+        f"for {column_named(place, own)}": table.retitling(skipped | {place: title or own})
+        for place, own, *_ in columns[:4]
+    }
+    raise Question(f"cannot tell which of {few([c.title for c in columns])} to use", answers)
+
+
+def _titled_by_place(table: Table) -> Table:
+    """With no header, a name is followed by two chances, and perhaps by the paint."""
+    titled = table._replace(titles=("shot", "player 1", "player 2", "paint")[: len(table.titles)])
+    found = _columns(titled, set())
+    measures = [c.place for c in found if c.has_values and c.says.role == "values"]
+    if len(table.titles) > 4 or measures != [1, 2]:
+        raise unclear(table, f"no header says what line {table.body[0][0]} holds")
+    return titled
+
+
+def _source(table: Table, columns: list[Column]) -> Source | None:
+    """How some columns that go together give a record, if they do."""
+    if any(column.title.startswith("FG") for column in columns):  # a box score has FTM as well
+        columns = [column for column in columns if not column.title.startswith("FT")]
+    if not (mains := _with_role(columns, "made", "values", "percent", "chance", "missed")):
+        return None
+    _one_of(table, mains)
+    main, others = mains[0], [column for column in columns if column not in mains]
+    attempts = _one_of(table, _with_role(others, "attempts"))
+    missed = _one_of(table, _with_role(others, "missed"))
+    role, _, out_of, both = main.says
+    figures = list(filter(is_figure, main.sample))
+    if role == "values" and any(0 < (bare(figure) or 0) < 1 for figure in figures):
+        role = "chance"  # beside 0.9, 1 is no count
+    source = Source(main.place, role, attempts, missed, out_of, both)
+    is_flag = role in ("made", "missed") and not source.counts_makes and set(figures) <= {*OUTCOMES}
+    return source._replace(single=is_flag or not figures)
+
+
+def _has_both_labels(words: list[Column]) -> bool:
+    return bool(_with_role(words, "player", "name") and _with_role(words, "shot", "place"))
+
+
+def _is_log(words: list[Column], measures: list[Column]) -> bool:
+    """Whether the values with no name on them are what the table is about."""
+    nameless = [column for column in measures if not column.says.owner]
+    if nameless == measures or _has_both_labels(words):
+        return True
+    if not _with_role(words, "player", "name") or are_shots(_owners(measures)):
+        return False
+    return len(nameless) > 1 or any(not is_figure(column.sample[0]) for column in nameless)
+
+
+def _labels_of_log(table: Table, words: list[Column]) -> tuple[int | None, int | None]:
+    """The player and the shot. A column of words that could be a missing one is asked about."""
+    player = _one_of(table, _with_role(words, "player", "name"), "player")
+    others = [column for column in words if column.place != player]
+    worded = [column for column in others if not all(map(is_figure, column.sample))]
+    shots = _with_role(worded, "shot", "place", "name") or _with_role(others, "place", "shot")
+    unknown = [c for c in _with_role(worded, "values") if c.sample[1:] and not is_date(c.sample[0])]
+    if player is None and (unknown or not table.sheet):
+        raise unclear(table, "only one player is in the file, or no title says who they are")
+    if unknown and not shots:
+        answers = {f'for "{c.title}"': table.retitling({c.place: "shot"}) for c in unknown[:3]}
+        answers["if it is all one shot"] = table.retitling({c.place: "-" for c in unknown})
+        raise Question("no title says what the shots are", answers)
+    if not shots:
+        _refuse_headings(table)
+    return player, _one_of(table, shots, "shot")
+
+
+def _refuse_headings(table: Table) -> None:
+    """Rows under "Layups" and rows under "Threes" must not be added up as one shot."""
+    first, last = table.body[0][0], table.body[-1][0]
+    for line, cells in table.notes:
+        if first < line < last and are_shots([" ".join(cells)]):
+            answers = skipping(line) | {"for the first shot": ("skip", [f"{line}-{last}"])}
+            raise Question(f"line {line} may start another shot", answers)
+
+
+def _named(column: Column, measures: list[Column]) -> Column:
+    """A list's column, whose title is a name after all if it makes no sense otherwise."""
+    role, owner, *_ = column.says
+    first, _, rest = column.title.partition(" ")
+    if not owner:  # a player is called Chance
+        is_shared = role == "attempts" and sum(c.title.startswith(first) for c in measures) < 2
+        if is_shared or read_title(first).role == "percent":
+            return column
+        return column._replace(says=read_title(f"somebody {rest}")._replace(owner=first))
+    is_only_miss = role == "missed" and len(_with_role(measures, role)) == 1
+    if _owners(measures).count(owner) == 1 and (role == "attempts" or is_only_miss):
+        return column._replace(says=as_a_name(column.title))  # "Sam N", or "near miss"
+    return column
+
+
+def _sources_of_list(table: Table, measures: list[Column]) -> dict[str, Source]:
+    """Each name's source. Attempts with no name are everybody's."""
+    spellings, owned = dict[str, str](), dict[str, list[Column]]()
+    for column in (_named(column, measures) for column in measures):
+        if not is_summary(owner := column.says.owner):
+            owned.setdefault(spellings.setdefault(same_name(owner), owner), []).append(column)
+    shared = _with_role(owned.pop("", []), "attempts")
+    sources = {}
+    for owner, columns in owned.items():
+        if source := _source(table, columns + ([] if _with_role(columns, "attempts") else shared)):
+            sources[owner] = source
+    return sources
+
+
+def _label_of_list(words: list[Column]) -> Column | None:
+    worded = [c for c in words if c.says.role != "paint" and not all(map(is_figure, c.sample))]
+    labels = _with_role(worded, "shot", "player", "place", "name")
+    labels = labels or [
+        column for column in worded if column.says.role != "aside" or not column.title
+    ]
+    return next(iter(labels or _with_role(words, "shot", "player", "place")), None)
+
+
+def _rows_are_players(table: Table, label: Column, owners: list[str], asked: set[str]) -> bool:
+    """Whether a list is turned: by its title, or else by the words down it and across it."""
+    if label.says.role in ("shot", "place"):
+        return False
+    if label.says.role == "player":  # which may be about the columns, over a list of shots
+        return not are_shots(label.sample) or any(are_shots([owner]) for owner in owners)
+    if asked:
+        return asked <= set(map(same_name, label.sample))
+    shots_down = are_shots(label.sample) or {1, 2} <= set(map(seat_of, owners))
+    if shots_down != are_shots(owners):
+        return not shots_down
+    if len(owners) == 2 and (label.says.owner or len(label.sample) != 2):
+        return False
+    answers = {f"for {role}s": table.retitling({label.place: role}) for role in ("shot", "player")}
+    raise Question(f"cannot tell whether {few(label.sample)} are shots or players", answers)
+
+
+def unclear(table: Table, doubt: str) -> Question:
+    """The question for a table whose titles do not say what it holds, with the likely answers."""
+    columns = _columns(table, set())
+    columns = [c for c in columns if c.says.role not in ("aside", "paint") or not c.title]
+    dates = [column for column in columns if is_date(column.sample[0])]
+    values = [column for column in columns if column.has_values]
+    if dates and not values:  # they were counts, and `parse_chance` says what became of them
+        with on_line(table.body[0][0]):
+            parse_chance(dates[0].sample[0], f'"{dates[0].title}"', percentages=False)
+    words = [column for column in columns if column not in values + dates][:2]
+    words.sort(key=lambda column: column.says.role == "shot" or are_shots(column.sample))
+    answers = {}
+    for meaning, (labels, measures) in _LIKELY.items():
+        if words and len(values) >= len(measures):
+            places = [c.place for c in (*words[-len(labels) :], *values[-len(measures) :])]
+            titles = dict(zip(places, (*labels[: len(words)], *measures), strict=True))
+            answers[meaning] = table.retitling({c.place: "-" for c in columns} | titles)
+    return Question(doubt, answers)

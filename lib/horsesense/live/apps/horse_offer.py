@@ -1,0 +1,209 @@
+"""Rows that were pasted or opened, held out for a look with the reader's questions about them.
+
+An offer has the `text` that was pasted or the `file` that was opened. It also has the answers so
+far, by the names of the options that they stand for.
+"""
+
+import json
+import re
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from horsesense._core.checks import InputError, whole
+from horsesense._display.markup import Html, join, table, tag
+from horsesense._io.cells import same_name
+from horsesense._io.files import CODE_PAGES, UNICODE
+from horsesense._io.questions import Question
+from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
+from horsesense._io.tables import Table
+from horsesense._io.workbooks import is_workbook
+from horsesense.horse.files.finding import find_tables
+from horsesense.horse.files.players import WhichPlayers
+from horsesense.horse.files.shots import ShotList, shots_in
+from horsesense.horse.files.titles import read_title
+from horsesense.horse.rules import UNNAMED
+from horsesense.live.kit.controls import (
+    button,
+    file_bytes,
+    fold,
+    group,
+    labelled,
+    row,
+    select,
+    text_field,
+)
+from horsesense.live.kit.panel import Action, Params, sentence
+
+_ENCODINGS = CODE_PAGES | {"cp1250": "Central European", "cp1254": "Turkish", "utf_8": "Unicode"}
+_ROLES = ("shot", "player", "made", "missed", "attempts", "me", "rival", "paint")
+_SOME_COUNT = re.compile(r"(?<=out of )\d+$")
+
+
+def _contents(offer: Params) -> Contents:
+    if "file" in offer:
+        contents = file_contents(file_bytes(offer["file"]), offer.get("encoding"))
+    else:
+        contents = text_contents(offer["text"])
+    return without_lines(contents, offer.get("skip"))
+
+
+@lru_cache(2)
+def _read(offer_as_text: str) -> ShotList:
+    offer = json.loads(offer_as_text)
+    return shots_in(_contents(offer), offer.get("players"), offer.get("columns"))
+
+
+def shots_on_offer(offer: Params) -> ShotList:
+    """The shots, if no question is left."""
+    return _read(json.dumps(offer))
+
+
+def _table(offer: Params) -> Table:
+    """The table that the menus are for: the one that a question is about, or else the first."""
+    tables = find_tables(_contents(offer), offer.get("columns"))
+    asked = [titles for option, titles in _answers(offer).values() if option == "columns"]
+    width = len(asked[0] if asked else offer.get("columns", tables[0].titles))
+    return next((each for each in tables if len(each.titles) == width), tables[0])
+
+
+def _answers(offer: Params) -> dict[str, Any]:
+    try:
+        shots_on_offer(offer)
+    except InputError as error:
+        return error.answers if isinstance(error, Question) else {}
+    return {}
+
+
+def _seated(names: list[str], players: list[str]) -> list[str]:
+    """Two of the names. Anyone who is already playing keeps their side."""
+    known = {same_name(name): name for name in names}
+    kept = [known.pop(same_name(player), None) for player in players]
+    others = iter(known.values())
+    return [name or next(others) for name in kept]
+
+
+def _offering(params: Params, offer: Params) -> Params:
+    """The offer with its two players chosen afresh, since an answer may have changed the names."""
+    playing = offer.get("players") or params["players"]
+    offer = {key: value for key, value in offer.items() if key not in ("players", "group")}
+    with suppress(InputError):  # which the preview shows
+        try:
+            named = list(shots_on_offer(offer).players)
+        except WhichPlayers as question:
+            offer |= {"players": _seated(question.names, playing), "group": question.names}
+        else:
+            if not {*named} & {*UNNAMED} and _seated(named, playing) != named:
+                offer["players"] = named[::-1]
+    return {"offer": offer}
+
+
+def _paste(params: Params, typed: Any) -> Params:
+    text = typed if isinstance(typed, str) else typed["paste"]
+    if not text.strip():
+        raise InputError("paste some rows first")
+    return _offering(params, {"text": text})
+
+
+def _open(params: Params, value: object) -> Params:
+    if is_workbook(data := file_bytes(value)):
+        raise InputError("this page opens only text files; from a workbook, copy the cells here")
+    if not data.strip():
+        raise InputError("that file is empty")
+    return _offering(params, {"file": value})
+
+
+def _held(params: Params) -> Params:
+    if not params["offer"]:
+        raise InputError("no rows are waiting; paste some, or open a file")
+    return dict(params["offer"])
+
+
+def _choose(params: Params, name: str, seat: str) -> Params:
+    offer = _held(params)
+    if name not in offer.get("group", ()):
+        raise InputError(f"there is no player called {name} to choose")
+    pair = list(offer["players"])
+    if name in pair and pair.index(name) != int(seat) - 1:
+        pair.reverse()
+    pair[int(seat) - 1] = name
+    return {"offer": offer | {"players": pair}}
+
+
+def _answer(params: Params, typed: Any, meaning: str, *more: str) -> Params:
+    """Take one of a question's answers. That for counts comes with the number that was typed."""
+    offer, meaning = _held(params), ":".join([meaning, *more])
+    if meaning not in (answers := _answers(offer)):
+        raise InputError("that question has been answered")
+    option, values = answers[meaning]
+    if isinstance(typed, dict):
+        tries = str(whole(typed["out_of"], "the attempts", 1, 9999))
+        values = [_SOME_COUNT.sub(tries, title) for title in values]
+    earlier = offer.get("skip", []) if option == "skip" else []
+    return _offering(params, offer | {option: [*earlier, *values]})
+
+
+def _retitle(params: Params, title: str, place: str) -> Params:
+    offer = _held(params)
+    _, titles = _table(offer).retitling({int(place): title})
+    return _offering(params, offer | {"columns": titles})
+
+
+def _start_again(params: Params, _: str) -> Params:
+    offer = _held(params)
+    return _offering(params, {key: offer[key] for key in ("text", "file") if key in offer})
+
+
+OFFER_ACTIONS: dict[str, Action] = {
+    "read": _paste,
+    "open": _open,
+    "choose": _choose,
+    "answer": _answer,
+    "column": _retitle,
+    "encoding": lambda params, name: _offering(params, _held(params) | {"encoding": name}),
+    "afresh": _start_again,
+    "decline": lambda *_: {"offer": {}},
+}
+
+
+def question_view(error: InputError) -> Html:
+    """Why the rows cannot be used yet, with a button for each answer."""
+    buttons = []
+    for meaning, (_, values) in (error.answers if isinstance(error, Question) else {}).items():
+        name, words = f"answer:{meaning}", sentence(re.sub("^(for|to|if) ", "", meaning))[:-1]
+        if counts := re.fullmatch(r"for counts out of, say, (\d+)", meaning):
+            field = labelled("Attempts at each shot", text_field("out_of", counts[1], size=5))
+            buttons.append(
+                tag("div", field, button(name, "Counts"), class_="hs-row", data_form=True)
+            )
+        elif values:
+            buttons.append(row(button(name, words)))
+    return join(tag("p", sentence(error.args[0])), buttons)
+
+
+def _column_menu(place: int, title: str) -> Html:
+    owner = read_title(title).owner
+    own = [owner, f"{owner} %", f"{owner} made", f"{owner} attempts"] if owner else []
+    options = {each: each or "(no title)" for each in [title, *own, *_ROLES]} | {"-": "(skip)"}
+    return labelled(f"Column {place + 1}", select(f"column:{place}", options, title))
+
+
+def choices_view(offer: Params, *, in_doubt: bool) -> Html:
+    """Menus for the two players, the file's letters, and each column over its first rows."""
+    everyone = {name: name for name in offer.get("group", ())}
+    menus = [
+        labelled(f"Player {seat}", select(f"choose:{seat}", everyone, name))
+        for seat, name in enumerate(offer["players"] if everyone else (), 1)
+    ]
+    encoding, columns = "utf_8", None
+    with suppress(InputError):  # which the question shows
+        encoding = _contents(offer).encoding
+        titles, body, *_ = _table(offer)
+        header = [_column_menu(place, title) for place, title in enumerate(titles[:30])]
+        columns = table(header, (cells[:30] for _, cells in body[:4]), words=len(header))
+    if "encoding" in offer or (encoding and encoding not in UNICODE):
+        chosen = offer.get("encoding", encoding)
+        menus.append(labelled("The file's letters", select("encoding", _ENCODINGS, chosen)))
+    answered = offer.keys() & {"columns", "skip", "encoding"}
+    again = row(button("afresh", "Forget my answers")) if answered else None
+    return join(group(menus), fold("The columns", columns, needed=in_doubt), again)
