@@ -215,6 +215,11 @@ def test_refused_samples(name, message):
             "percentage or a count",
             "Name,layup (out of 20),three (out of 10)",
         ),
+        (
+            "Wer,Wurf,Drin,Von\nAl,layup,9,10\nBo,layup,8,10\nAl,three,3,10\nBo,three,4,10",
+            "do not say who made what",
+            "player,shot,made,attempts",
+        ),
         ("layup,2,.9,.8\nthree,23,.3,.4", "no header", "shot,-,me,rival"),
         (
             "Ann,layup,9,10\nBo,layup,8,10\nAnn,three,3,10\nBo,three,4,10",

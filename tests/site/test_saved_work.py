@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving
+from chapters import with_role
 from editing import answer, beginning, download, press, result, says, write
 from horsesense.publish.sources import STATIC
 from released import small_site, working_copy
@@ -91,6 +92,15 @@ def test_an_answer_that_was_never_checked_is_put_back_by_its_reader(reader, tmp_
     expect(page.locator("#earlier-work")).to_have_count(0)
     cover = nbformat.read(download(page, "Ana", tmp_path), 4).cells[1].source
     assert "| 1 | Not checked |\n| 2 | Not checked |" in cover
+
+
+def test_earlier_parameters_still_run_when_the_chapter_has_gained_some(reader):
+    (parameters,) = with_role("horse-match", "parameters")
+    key = next(key for key, cell in OLD_KEYS["horse-match"].items() if cell["id"] == parameters.id)
+    open_with(reader, "horse-match", {key: "shots = None\nletters = 3"})
+    cell = reader.page.locator("[data-live-cell]").first
+    press(cell, "Use my edit")
+    assert "You have set letters = 3" in result(cell)
 
 
 def test_work_whose_cell_is_unknown_is_kept_until_it_is_discarded(reader, axe):

@@ -58,7 +58,7 @@ def plan_of(table: Table, asked: set[str]) -> Plan:
     if _is_log(words, measures) and (source := _source(table, nameless)):
         return Plan(*_labels_of_log(table, words), paint, {"": source})
     sources, label = _sources_of_list(table, measures), _label_of_list(words)
-    if _has_both_labels(words) or not sources or not label:
+    if _has_both_labels(words) or not sources or not label or _may_be_a_log(table, words, label):
         raise unclear(table, "the titles do not say who made what")
     if _rows_are_players(table, label, list(sources), asked):
         return Plan(label.place, None, paint, sources)
@@ -157,7 +157,7 @@ def _labels_of_log(table: Table, words: list[Column]) -> tuple[int | None, int |
     others = [column for column in words if column.place != player]
     worded = [column for column in others if not all(map(is_figure, column.sample))]
     shots = _with_role(worded, "shot", "place", "name") or _with_role(others, "place", "shot")
-    unknown = [c for c in _with_role(worded, "values") if c.sample[1:] and not is_date(c.sample[0])]
+    unknown = _unknown_words(worded)
     if player is None and (unknown or not table.sheet):
         raise unclear(table, "only one player is in the file, or no title says who they are")
     if unknown and not shots:
@@ -214,6 +214,16 @@ def _label_of_list(words: list[Column]) -> Column | None:
         column for column in worded if column.says.role != "aside" or not column.title
     ]
     return next(iter(labels or _with_role(words, "shot", "player", "place")), None)
+
+
+def _may_be_a_log(table: Table, words: list[Column], label: Column) -> bool:
+    """Whether names come again, beside more words under a title that is not known."""
+    others = [column for column in _unknown_words(words) if column != label]
+    return bool(others) and len(set(table.column(label.place))) < len(table.body)
+
+
+def _unknown_words(words: list[Column]) -> list[Column]:
+    return [c for c in _with_role(words, "values") if c.sample[1:] and not is_date(c.sample[0])]
 
 
 def _rows_are_players(table: Table, label: Column, owners: list[str], asked: set[str]) -> bool:

@@ -26,7 +26,6 @@ from horsesense.horse.rules import UNNAMED
 from horsesense.live.kit.controls import (
     button,
     file_bytes,
-    fold,
     group,
     labelled,
     row,
@@ -206,4 +205,5 @@ def choices_view(offer: Params, *, in_doubt: bool) -> Html:
         menus.append(labelled("The file's letters", select("encoding", _ENCODINGS, chosen)))
     answered = offer.keys() & {"columns", "skip", "encoding"}
     again = row(button("afresh", "Forget my answers")) if answered else None
-    return join(group(menus), fold("The columns", columns, needed=in_doubt), again)
+    folded = columns and tag("details", tag("summary", "The columns"), columns, open=in_doubt)
+    return join(folded, group(menus), again)

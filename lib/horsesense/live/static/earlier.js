@@ -34,11 +34,17 @@ function card(work, lead, questions, ...buttons) {
   );
 }
 
+// Parameters from an earlier edition, and then those that the book has gained since.
+function withNewParameters(text, book) {
+  const isSet = (line) => new RegExp(`^${line.split(" = ")[0]}\\b`, "m").test(text);
+  return [text, ...book.split("\n").filter((line) => /^\w+ = /.test(line) && !isSet(line))].join("\n");
+}
+
 // A button that moves some work into a cell.
 function taker(work, cell, words) {
   const take = () => {
     if (cell.edited && !confirm("Replace what you have typed there with this earlier work?")) return;
-    cell.put(work.text);
+    cell.put(cell.role === "parameters" ? withNewParameters(work.text, cell.original) : work.text);
     cell.changed();
     if (!cell.unsaved) storage.remove(work.key);
     showEarlierWork();
