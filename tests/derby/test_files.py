@@ -177,6 +177,9 @@ def test_what_could_mean_two_things_stops_the_reading(tmp_path, text, message):
         "May 9\nAnn 7\nBo 4\nAnn 6",
         "Ann 7\nBo 4\nBo pays 4\nAnn 6",
         "7. 4 6",
+        "Ann 7\nBo 4\noops 4\nCy 6",
+        "Ann: 7, 4\nBo: 6",
+        "Race 1: 5 8\nRace 2: 7 4 6",
         "bord: sprint\n7 4 6",
         "Race 1: 7 4 6\nRace 2: 5 8",
         "race,roll\n1,7\n1,4\n1,6\n2,5",
@@ -196,6 +199,12 @@ def test_every_question_has_an_answer(tmp_path, text):
     assert (7, 4, 6) in results(read, 1)
 
 
+def test_a_second_answer_keeps_the_first(tmp_path):
+    text = "Race 1\nscratches: 7 3 10 9\n7 4 6\nRace 2\nscratches: 7 3 10 9\n5 8"
+    found = results(lambda **options: log(tmp_path, text, **options).games[0].race.rolls, 2)
+    assert {(7, 4, 6), (5, 8)} <= set(found)
+
+
 @pytest.mark.parametrize("rolls", [5001, 2_000_000])
 @pytest.mark.parametrize("separator", " \n")
 def test_a_race_has_a_limit_of_rolls(tmp_path, rolls, separator):
@@ -210,7 +219,7 @@ def test_the_reading_names_what_was_set_aside_and_columns_settle_a_doubt(tmp_pat
     assert night.games[0].race == derby.Race(SCRATCHES, (7, 4), derby.Rules(base=0.1))
     assert night.reading == (
         'Read 2 rolls from "roll", with base from line 2; '
-        'set aside line 1 ("Friday 2026-12-25") and column 1.'
+        'set aside line 1 ("Friday 2026-12-25"), line 3 ("seat,got") and column 1.'
     )
     words = ("derby", "--scratches", "7,3,10,9", "--rolls-file", tmp_path / "rolls.txt")
     assert "--columns" in cli(*words).stderr

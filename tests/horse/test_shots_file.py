@@ -46,6 +46,8 @@ def test_the_same_list_as_people_save_it(name):
         "shot,me,rival,out of,paint\nlayup,9,8,10,y\nthree,3,4,10,n",
         ",,rival,,me,\nshot,paint,made,attempts,made,attempts\nlayup,y,8,10,9,10\nthree,n,2,5,3,10",
         "layup,90,80,x\nthree,30,40",
+        "Spot (out of 50),Al,Bo,paint\nlayup,45,40,y\nthree,15,20,n",
+        "shot,Al,Bo,paint\nlayup,9/10 (90%),8/10 (80%),y\nthree,3/10 (30%),4/10 (40%),n",
         "Who,Ann,Bo,paint\nlayup,.9,.8,y\nthree,.3,.4,n",
         "shot,N,S,paint\nlayup,.9,.8,y\nthree,.3,.4,n",
         "Date,2026-06-03,Court 2\nshot,me,rival,paint\nlayup,90,80,y\nthree,30,40,n\n20 shots each",
@@ -300,6 +302,24 @@ def test_the_manual_lists_the_titles_that_are_known():
     assert listed == known | {*PLACES, "#", "id", "number"}
 
 
+@pytest.mark.parametrize("titles", ["FTM,FTA,FT%", "FGM,FGA,3PM", "made,attempts,Height"])
+def test_a_box_score_with_no_shot_is_one_shot(titles):
+    (shot,) = parse_shots(f"Player,{titles}\nAl,9,10,.9\nBo,8,10,.8")
+    assert (shot.p1, shot.tries1) == (0.9, 10)
+
+
+def test_a_box_score_has_a_shot_for_each_kind():
+    shots = parse_shots(
+        "Name,FTM,FTA,FT%,3PM,3PA\nAl,9,10,90%,3,10\nBo,8,10,80%,4,10\nTeam total,17,20,,7,20"
+    )
+    assert [(s.name, s.p1, s.p2) for s in shots] == [("FT", 0.9, 0.8), ("3P", 0.3, 0.4)]
+
+
+def test_a_list_and_a_log_share_their_shots():
+    text = "shot,Al,Bo\nFree throws,1/2,1/2\nplayer,shot,result\nAl,Free throws,made"
+    assert [(s.name, s.tries1, s.tries2) for s in parse_shots(text)] == [("Free throws", 3, 2)]
+
+
 def test_a_heading_between_rows_with_no_shot_is_not_added_across():
     with pytest.raises(InputError, match="line 5 may start another shot"):
         parse_shots("Layups\nName,Made,Out of\nAl,8,10\nBo,9,10\nThrees\nAl,11,20\nBo,9,20")
@@ -425,9 +445,17 @@ def test_another_kind_of_workbook_is_told_what_to_become(tmp_path, part, content
         read_shots(tmp_path / "s.xlsx")
 
 
+def test_sheets_with_the_same_titles_add_up_and_their_totals_do_not(tmp_path):
+    day, both = ([["spot", "Al", "Bo"], ["rim", count, count]] for count in ("1/2", "2/4"))
+    workbook(path := tmp_path / "s.xlsx", day, Friday=day, Totals=both)
+    shots = read_shots(path)
+    assert shots[0].tries1 == 4
+    assert "the sheets Sheet and Friday together; set aside the sheet Totals" in shots.reading
+
+
 def test_a_log_and_its_summary_on_two_sheets_are_not_added_up(tmp_path):
     log = [["player", "shot", "result"], ["Ann", "rim", "made"], ["Bo", "rim", "missed"]]
-    workbook(path := tmp_path / "s.xlsx", log, Sums=[["shot", "Ann", "Bo"], ["rim", "1/1", "0/1"]])
+    workbook(path := tmp_path / "s.xlsx", log, Week=[["shot", "Ann", "Bo"], ["rim", "1/1", "0/1"]])
     assert results(partial(read_shots, path), 0) == []
     assert [shots[0].tries1 for shots in results(partial(read_shots, path), 1)] == [1, 1]
 

@@ -66,6 +66,8 @@ def test_a_question_about_a_file_is_answered_on_the_page(reader, tmp_path):
     reader.unfold()
     reader.choose_file(path)
     expect(reader.panel).to_contain_text("could be a percentage or a count")
+    reader.page.set_viewport_size({"width": 320, "height": 700})
+    assert reader.panel.get_by_label("Column 3").bounding_box()["width"] > 100
     choose(reader.panel.get_by_label("Column 3"), "rival")
     type_over(reader.panel.get_by_label("Attempts at each shot"), "15")
     assert "Jürgen 7 of 15, Rival 5 of 15" in reader.press("Counts")

@@ -10,7 +10,7 @@ Cells = tuple[str, ...]
 Row = tuple[int, Cells]  # with the number of its line
 
 NUMBER = r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
-COUNT = r"(\d+)\s*(?:/|of|out of|for|-for-|[-–])\s*(\d+)"
+COUNT = r"(\d+)\s*(?:/|of|out of|for|-for-|[-–])\s*(\d+)(?: \([\d.,]+ ?%\))?"  # or 7/10 (70%)
 # Whole words only: Mary and Julie are not months.
 MONTH = (
     r"\b(?:jan(?:uary?|v|vier)?|feb(?:ruary?)?|mar(?:ch|s)?|märz?|mrz|apr(?:il)?|ma[iy]|jun[ei]?"
@@ -26,7 +26,10 @@ UNSOLVED = "=(no stored value)"
 
 _FIGURE = re.compile(rf"{NUMBER}\s*%?|{COUNT}|{re.escape(UNSOLVED)}", re.IGNORECASE)
 _DATE = re.compile(DATE, re.IGNORECASE)
-_SUMMARY = {"total", "totals", "subtotal", "sum", "average", "averages", "avg", "mean", "overall"}
+_SUMMARY = {
+    *("total", "totals", "subtotal", "sum", "summary", "overall", "all"),
+    *("average", "averages", "avg", "mean"),
+}
 _BESIDE_IT = {"grand", "shots", "spots", "season", "team", "class", "made", "attempts", "%"}
 
 
@@ -62,7 +65,7 @@ def is_summary(name: str) -> bool:
     if not name[:1].isalpha():
         return False
     words = set(words_of(name)) - _BESIDE_IT
-    return bool(words) and words <= _SUMMARY | {"all"}
+    return bool(words) and words <= _SUMMARY
 
 
 def refuse_formula(*cells: str) -> None:

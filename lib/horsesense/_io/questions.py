@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import listed
+from horsesense._io.cells import comma_list
 from horsesense._io.files import CODE_PAGES, UNICODE
 
 Answer = tuple[str, Sequence[str]]  # an option, and its values
@@ -39,6 +40,18 @@ def on_line(line: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise Question(f"line {line}: {error}", skipping(line)) from None
+
+
+@contextmanager
+def also_skipping(skip: object) -> Iterator[None]:
+    """Keep the lines that are already set aside in any answer that sets aside more."""
+    try:
+        yield
+    except Question as question:
+        for meaning, (option, values) in question.answers.items():
+            if option == "skip":
+                question.answers[meaning] = option, [*comma_list(skip), *values]
+        raise
 
 
 def few(things: Sequence[object], most: int = 6) -> str:

@@ -10,7 +10,16 @@ from operator import not_
 from typing import NamedTuple
 
 from horsesense._core.checks import InputError, refusal
-from horsesense._io.cells import DATE, Cells, Row, comma_list, filled, is_figure, same_name
+from horsesense._io.cells import (
+    DATE,
+    Cells,
+    Row,
+    comma_list,
+    filled,
+    is_figure,
+    is_summary,
+    same_name,
+)
 from horsesense._io.files import decode
 from horsesense._io.questions import Question, few
 from horsesense._io.workbooks import is_workbook, workbook_cells
@@ -148,6 +157,7 @@ def chosen_sheets(
     for name, rows in contents.sheets:
         if top := next((cells for _, cells in rows if in_table(cells)), None):
             tops[name] = tuple(map(same_name, top))
+    tops = {name: top for name, top in tops.items() if not is_summary(name)} or tops
     if len(tops) > 1 and not (together and len(set(tops.values())) == 1):
         answers = {f"for {name}": ("sheet", [name]) for name in list(tops)[:6]}
         raise Question(f"the sheets {few(list(tops))} each have a table", dict(answers))

@@ -10,7 +10,15 @@ from horsesense._core.checks import InputError
 from horsesense._core.words import counted, listed
 from horsesense._io.cells import Cells, Row, filled, is_summary, refuse_formula, words_of
 from horsesense._io.files import located, read_bytes
-from horsesense._io.questions import Question, account, column_named, line_named, on_line, skipping
+from horsesense._io.questions import (
+    Question,
+    account,
+    also_skipping,
+    column_named,
+    line_named,
+    on_line,
+    skipping,
+)
 from horsesense._io.sheets import chosen_sheets, file_contents, without_lines
 from horsesense._io.tables import Table, role_in, split_at_headers, table_of, titled
 from horsesense.publish.chapters import Chapter
@@ -151,8 +159,8 @@ def _students(
         name = _name_in(cells, layout.names)
         values = {role: cells[place] for role, place in layout.parameters.items() if cells[place]}
         is_staff = any(_STAFF.intersection(words_of(cells[place])) for place in layout.roles)
-        is_empty = layout.names and not (name or values)
-        if is_staff or is_empty or is_summary(name) or re.fullmatch(_NO_STUDENT, name):
+        is_note = layout.names and not values and (not name or ":" in name)
+        if is_staff or is_note or is_summary(name) or re.fullmatch(_NO_STUDENT, name):
             aside.append(line_named(line, cells))
             continue
         with on_line(line):
@@ -185,7 +193,7 @@ def read_roster(
 ) -> tuple[list[Student], str]:
     """A student for each row, and a sentence that says how the file was read."""
     data = read_bytes(path)
-    with located(path):
+    with located(path), also_skipping(skip):
         contents = without_lines(file_contents(data, encoding, sheet), skip)
         ((_, rows),) = chosen_sheets(contents, lambda cells: _is_header(cells, chapter))
         if len(rows) > 10 * MAX_SETS:  # too many, however many of them are set aside

@@ -85,7 +85,7 @@ def _check_rows(table: Table, used: list[int]) -> None:
     races = [place for place, title in enumerate(table.titles) if role_in(TITLES, title) == "race"]
     for line, cells in body:
         if any(cells[place] not in ("", body[0][1][place]) for place in races):
-            raise another_race(line, body[-1][0])
+            raise another_race(body[0][0], line, body[-1][0])
         with on_line(line):
             for place in used:
                 refuse_formula(cells[place])

@@ -9,7 +9,7 @@ from horsesense._core.checks import InputError
 from horsesense._core.words import commas, counted, listed
 from horsesense._io.cells import Row, comma_list, is_figure
 from horsesense._io.files import FilePath, located, read_bytes
-from horsesense._io.questions import Question, account, line_named, skipping
+from horsesense._io.questions import Question, account, also_skipping, line_named, skipping
 from horsesense._io.sheets import chosen_sheets, file_contents, without_lines
 from horsesense._io.tables import Table, split_at_headers, table_of, titled
 from horsesense._io.workbooks import is_workbook
@@ -19,6 +19,7 @@ from horsesense.derby.files.settings import refuse_near_misses, split_settings
 from horsesense.derby.files.throws import (
     Lines,
     Rolls,
+    another_race,
     line_rolls,
     without_headings,
     without_marks,
@@ -58,7 +59,7 @@ def read_log(
 ) -> tuple[Race, str]:
     """The race, and a sentence on how it was read."""
     data, given = read_bytes(path), horses(scratches, "a scratch")
-    with located(path):
+    with located(path), also_skipping(skip):
         if not is_workbook(data) and any(islice(re.finditer(rb"\d+", data), _MOST_NUMBERS, None)):
             raise InputError(f"a race has at most {MAX_ROLLS:,} rolls, and this log is far longer")
         contents = without_lines(file_contents(data, encoding, sheet), skip)
@@ -100,7 +101,7 @@ def _rolls(lines: Lines, rows: list[Row], columns: object, aside: list[str]) -> 
     above, parts = split_at_headers(rows, is_header)
     if not parts:
         above, parts = _untitled_table(rows, columns)
-    refuse_near_misses(lines[: len(above)], aside)
+    refuse_near_misses(lines[: len(above)])
     if not parts:
         lines = without_marks(without_headings(lines, aside), aside)
         rolls = line_rolls(lines, aside) if columns is None else _dealt(lines, columns, aside)
@@ -109,8 +110,7 @@ def _rolls(lines: Lines, rows: list[Row], columns: object, aside: list[str]) -> 
     for line, text in lines[: len(above)]:
         if re.fullmatch(r"(?i)(rolls?)?(\W*\b\d\d?\b)+", text):
             raise Question(f"line {line} has a roll above the header", skipping(line))
-        if re.search(r"\d", text):
-            aside.append(line_named(line, [text]))
+        aside.append(line_named(line, [text]))
     tables = titled([table_of(header, body) for (_, header), *body in parts], columns)
     found = [table_rolls(table, aside) for table in tables]
     return [roll for rolls, _ in found for roll in rolls], found[0][1]
@@ -164,11 +164,14 @@ def _start(
 
 
 def _with_rolls(start: Race, rolls: Rolls) -> Race:
+    if rolls and not (start.started or start.scratches):
+        raise InputError("it does not list its scratches; give them as in --scratches 7,3,10,9")
     totals = tuple(roll for _, roll in rolls)
     finish = finishing_roll(start, totals)
     if start.started and finish < len(totals) <= MAX_ROLLS:
-        with located(f"line {rolls[finish][0]}"):
-            return replace(start, rolls=totals)
+        raise another_race(
+            rolls[0][0], rolls[finish][0], rolls[-1][0], "has a roll after the finish"
+        )
     return replace(start, rolls=totals)
 
 

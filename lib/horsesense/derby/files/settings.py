@@ -29,7 +29,7 @@ def _checked(key: str, value: str) -> Any:
     return getattr(Rules(**rule), key)
 
 
-def refuse_near_misses(lines: Lines, aside: list[str]) -> None:
+def refuse_near_misses(lines: Lines) -> None:
     """Stop at a line that begins like a setting, or has a rule's word and a number."""
     for line, text in lines:
         label = re.split(r"\s*[:=]|[\s,;]+\d", text.casefold(), maxsplit=1)[0]
@@ -39,8 +39,6 @@ def refuse_near_misses(lines: Lines, aside: list[str]) -> None:
             (key,) = get_close_matches(label, _KEYS, n=1, cutoff=0)
             doubt = f'{line_named(line, [text])} is nearly a setting, such as "{key}: ..."'
             raise Question(doubt, skipping(line))
-        if mention:
-            aside.append(line_named(line, [text]))
 
 
 def split_settings(lines: Lines) -> tuple[dict[str, Any], dict[str, int], Lines]:
@@ -54,7 +52,7 @@ def split_settings(lines: Lines) -> tuple[dict[str, Any], dict[str, int], Lines]
         if named["place"] and int(named["place"]) == len(settings.get(key, ())) + 1:
             value = commas([*settings.pop(key, ()), value])  # one scratch to a line
         if key in settings:
-            raise another_race(line, lines[-1][0], f"gives {key} again")
+            raise another_race(lines[0][0], line, lines[-1][0], f"gives {key} again")
         with on_line(line):
             settings[key], places[key] = _checked(key, value), places.get(key, line)
     count = settings.pop("scratch_count", None)

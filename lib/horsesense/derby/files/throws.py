@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from horsesense._core.checks import InputError, items, whole
 from horsesense._io.cells import DATE_IN_WORDS, MONTH
-from horsesense._io.questions import Question, line_named, on_line, skipping
+from horsesense._io.questions import Answer, Question, line_named, on_line, skipping
 
 Lines = list[tuple[int, str]]
 Rolls = list[tuple[int, int]]  # each with its line
@@ -56,17 +56,20 @@ def rolls_on(lines: Lines) -> Rolls:
     rolls = []
     for line, text in lines:
         with on_line(line):
-            if re.search(r"[^\W\d]", text):
-                raise InputError(f'"{text[:40]}" is not just rolls')
             spaced = re.sub(r"(?<=\d)( - |[-–])(?=\d)", " ", text)
             rolls += [(line, roll) for roll in parse_rolls(spaced)]
     return rolls
 
 
-def another_race(line: int, last: int, sign: str = "starts another race") -> Question:
-    """The question for a log in which a second race begins on this line."""
-    answers = {"for the first": ("skip", [f"{line}-{last}"])}
-    return Question(f"line {line} {sign}, and a log holds one race", dict(answers))
+def another_race(first: int, line: int, last: int, sign: str = "starts another race") -> Question:
+    """The question for lines from `first` to `last`, in which a second race begins at `line`."""
+    answers: dict[str, Answer] = {
+        "for the first": ("skip", [f"{line}-{last}"]),
+        "for what follows it": ("skip", [f"{first}-{line - 1}"]),
+    }
+    return Question(
+        f"line {line} {sign}, and a log holds one race", answers if first < line else {}
+    )
 
 
 def without_headings(lines: Lines, aside: list[str]) -> Lines:
@@ -75,7 +78,7 @@ def without_headings(lines: Lines, aside: list[str]) -> Lines:
     for line, text in lines:
         if said := _RACE.search(text):
             if said[1] != race and (race or has_rolls):
-                raise another_race(line, lines[-1][0])
+                raise another_race(lines[0][0], line, lines[-1][0])
             race = said[1]
         rest = _WHEN.sub(" ", _RACE.sub(" ", text))
         if rest != text:
@@ -110,19 +113,19 @@ def _name_on(text: str) -> tuple[str, ...]:
 def _without_names(lines: Lines) -> Lines:
     """Just the roll, of each line that has a name and one roll. An odd one is asked about."""
     times = Counter(" ".join(_name_on(text)).casefold() for _, text in lines)
+    has_capitals = any(text[:1].isupper() for _, text in lines if _name_on(text))
+    first = next(line for line, text in lines if _name_on(text))
     kept = []
     for line, text in lines:
-        if not (name := _name_on(text)):
-            kept.append((line, text))
-            continue
-        once = times[" ".join(name).casefold()] == 1
-        is_first = not any(re.search(r"\d", earlier) for _, earlier in kept[-50:])
-        is_title = is_first and (re.search(MONTH, text, re.I) or line == 1 < max(times.values()))
-        is_remark = name[0].istitle() and name[-1].islower()  # as in "Cy pays 4"
-        if (once and is_title) or is_remark or re.search(_NOT_A_NAME, text):
-            doubt = f"{line_named(line, [text])} could be a roll, or a date or a note"
-            raise Question(doubt, skipping(line) | AS_ROLLS)
-        kept.append((line, _ROLL.findall(text)[0]))
+        if name := _name_on(text):
+            is_once = line == first and times[" ".join(name).casefold()] == 1
+            is_date = is_once and re.search(MONTH, text, re.IGNORECASE)
+            is_title = is_once and line == 1 and max(times.values()) > 1
+            is_remark = has_capitals and name[-1].islower()  # as in "Cy pays 4", or "oops 8"
+            if is_date or is_title or is_remark or re.search(_NOT_A_NAME, text):
+                doubt = f"{line_named(line, [text])} could be a roll, or a date or a note"
+                raise Question(doubt, skipping(line) | AS_ROLLS)
+        kept.append((line, _ROLL.findall(text)[0] if name else text))
     return kept
 
 
@@ -133,7 +136,7 @@ def _without_notes(lines: Lines, aside: list[str]) -> Lines:
         rest = _WHEN_IN_WORDS.sub(" ", text)
         if re.search(r"\d", rest) or re.fullmatch(_SPELLED, text):
             kept.append((line, text if rest == text else rest.strip(" \t,;:=–-")))
-        elif text and (kept or rest != text):
+        elif text:
             aside.append(line_named(line, [text]))
     return kept
 
@@ -162,6 +165,10 @@ def line_rolls(lines: Lines, aside: list[str]) -> Rolls:
     if 2 * sum(bool(_name_on(text)) for text in numbered) > max(len(numbered), 2):
         lines = _without_names(lines)
     lines = _without_notes(lines, aside)
+    for line, text in lines:
+        if re.search(r"[^\W\d]", text):
+            doubt = f"{line_named(line, [text])} is not just rolls"
+            raise Question(doubt, skipping(line) | AS_ROLLS)
     _refuse_what_could_be_dice(lines)
     return rolls_on([(line, _IN_BRACKETS.sub(_as_dice, text)) for line, text in lines])
 

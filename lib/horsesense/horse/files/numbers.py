@@ -62,16 +62,16 @@ def _whole_numbers(
     if most == 1 and not is_mixed:
         return False, None
     totals = [number for number in stated + others if number >= most][:1]
-    if most <= 20 or is_mixed or any(source.role in ("made", "missed") for source in largest):
-        totals.append(next((n for n in (10, 20, 50, 100) if n >= most), int(most)))
-    _ask_whether_counts(table, list(largest), totals)
+    if most <= 30 or is_mixed or any(source.role in ("made", "missed") for source in largest):
+        totals.append(next((n for n in (10, 20, 25, 50, 100) if n >= most), int(most)))
+    _ask_whether_counts(table, list(largest), totals, is_mixed)
     return True, None
 
 
 def _numbers_in_notes(table: Table) -> tuple[list[int], list[int]]:
     """The attempts that a table's notes state, as "out of 10" does, and their other numbers."""
     stated, others = set[int](), list[int]()
-    for _, cells in table.notes:
+    for _, cells in (*table.notes, (0, table.titles[:1])):  # as in "Spot (out of 25)"
         text = re.sub(rf"(?i){DATE}|\b(19|20)\d\d\b|\d+ ?%", "", " ".join(cells))
         if re.search(_SHARES, text):
             continue
@@ -93,7 +93,9 @@ def _titled(table: Table, sources: list[Source], ending: str) -> dict[int, str]:
     return titles
 
 
-def _ask_whether_counts(table: Table, sources: list[Source], totals: list[int]) -> None:
+def _ask_whether_counts(
+    table: Table, sources: list[Source], totals: list[int], is_mixed: bool
+) -> None:
     """Ask, if the numbers could be counts out of some `totals`, or of a column such as Total."""
     answers = {}
     for place, title in enumerate(table.titles):
@@ -105,6 +107,8 @@ def _ask_whether_counts(table: Table, sources: list[Source], totals: list[int]) 
         answers[f"for counts out of, say, {total}"] = table.retitling(titles)
     if answers:
         answers["for percentages"] = table.retitling(_titled(table, sources, "%"))
+        if is_mixed:
+            answers["to skip such columns"] = table.retitling({s.main: "-" for s in sources})
         first = next(number for _, c in table.body if (number := bare(c[sources[0].main])))
         doubt = f"{_where(table, sources, first)}, which could be a percentage or a count"
         raise Question(doubt, answers)

@@ -1,40 +1,22 @@
 """Which columns of a table name the player and the shot, and which hold whose figures."""
 
-from itertools import islice
 from typing import NamedTuple
 
 from horsesense._io.cells import is_date, is_figure, is_summary, same_name
-from horsesense._io.questions import Question, column_named, few, on_line, skipping
+from horsesense._io.questions import Question, few, skipping
 from horsesense._io.tables import Table
+from horsesense.horse.files.columns import Column, columns_of, one_of, source_of, unclear, with_role
 from horsesense.horse.files.players import seat_of
-from horsesense.horse.files.titles import MEASURES, Title, are_shots, as_a_name, read_title
-from horsesense.horse.files.values import (
-    BLANK,
-    OUTCOMES,
-    PAINT_MARKS,
-    Source,
-    bare,
-    is_whole,
-    parse_chance,
+from horsesense.horse.files.titles import (
+    BOX_SCORE,
+    MEASURES,
+    are_shots,
+    as_a_name,
+    read_title,
 )
-
-# What a table whose titles are not known may be: the titles of its words, and of its values.
-_LIKELY = {
-    "for a list of two players' chances": (("shot",), ("me", "rival")),
-    "for a list of their counts": (("shot",), ("me", "me tries", "rival", "rival tries")),
-    "for a log of attempts": (("player", "shot"), ("made",)),
-    "for a log of counts": (("player", "shot"), ("made", "attempts")),
-}
-
-
-class Column(NamedTuple):
-    """What a column's title `says`, some of the different things that it holds, and their kind."""
-
-    place: int
-    title: str
-    says: Title
-    sample: list[str]
-    has_values: bool  # figures or results, and not words
+from horsesense.horse.files.values import (
+    Source,
+)
 
 
 class Plan(NamedTuple):
@@ -50,95 +32,38 @@ def plan_of(table: Table, asked: set[str]) -> Plan:
     """How a table is arranged. `asked` are the players who were asked for, by `same_name`."""
     if not any(table.titles):
         table = _titled_by_place(table)
-    columns = _columns(table, asked)
+    columns = columns_of(table, asked)
     measures = [c for c in columns if c.has_values and c.says.role in (*MEASURES, "values")]
     words = [column for column in columns if column not in measures]
     nameless = [column for column in measures if not column.says.owner]
-    paint = _one_of(table, _with_role(columns, "paint"))
-    if _is_log(words, measures) and (source := _source(table, nameless)):
+    paint = one_of(table, with_role(columns, "paint"))
+    if _is_log(words, measures) and (source := source_of(table, nameless)):
         return Plan(*_labels_of_log(table, words), paint, {"": source})
     sources, label = _sources_of_list(table, measures), _label_of_list(words)
     if _has_both_labels(words) or not sources or not label or _may_be_a_log(table, words, label):
         raise unclear(table, "the titles do not say who made what")
     if _rows_are_players(table, label, list(sources), asked):
         return Plan(label.place, None, paint, sources)
-    return Plan(None, label.place, paint, sources)
-
-
-def _columns(table: Table, asked: set[str]) -> list[Column]:
-    """The columns that hold anything. A word that does not fit its figures is somebody's name."""
-    columns = []
-    for place, title in enumerate(table.titles):
-        different = (cell for cell in dict.fromkeys(table.column(place)) if cell not in BLANK)
-        sample, says = list(islice(different, 200)), read_title(title)
-        figures = list(filter(is_figure, sample))
-        is_misfit = says.role == "paint" and not PAINT_MARKS.issuperset(figures)
-        if says.role in ("attempts", "place") and place:
-            is_misfit = bool(says.out_of) or not all(map(is_whole, figures))
-        if is_misfit or same_name(as_a_name(title).owner) in asked:
-            says = as_a_name(title)
-        values = [cell for cell in sample if is_figure(cell) or cell.casefold() in OUTCOMES]
-        has_values = bool(values) and 2 * (len(values) + sum(map(is_date, sample))) >= len(sample)
-        if sample:
-            columns.append(Column(place, title, says, sample, has_values))
-    return columns
-
-
-def _with_role(columns: list[Column], *roles: str) -> list[Column]:
-    """The columns with the first of these roles that any has."""
-    for role in roles:
-        if found := [column for column in columns if column.says.role == role]:
-            return found
-    return []
+    people = {name: source for name, source in sources.items() if not BOX_SCORE.fullmatch(name)}
+    return Plan(None, label.place, paint, people)
 
 
 def _owners(columns: list[Column]) -> list[str]:
     return [column.says.owner for column in columns if column.says.owner]
 
 
-def _one_of(table: Table, columns: list[Column], title: str = "") -> int | None:
-    """The place of the only one of some columns. Of several, it asks which has this title."""
-    if len(columns) < 2:
-        return columns[0].place if columns else None
-    skipped = {column.place: "-" for column in columns}
-    answers = {
-        f"for {column_named(place, own)}": table.retitling(skipped | {place: title or own})
-        for place, own, *_ in columns[:4]
-    }
-    raise Question(f"cannot tell which of {few([c.title for c in columns])} to use", answers)
-
-
 def _titled_by_place(table: Table) -> Table:
     """With no header, a name is followed by two chances, and perhaps by the paint."""
     titled = table._replace(titles=("shot", "player 1", "player 2", "paint")[: len(table.titles)])
-    found = _columns(titled, set())
+    found = columns_of(titled, set())
     measures = [c.place for c in found if c.has_values and c.says.role == "values"]
     if len(table.titles) > 4 or measures != [1, 2]:
         raise unclear(table, f"no header says what line {table.body[0][0]} holds")
     return titled
 
 
-def _source(table: Table, columns: list[Column]) -> Source | None:
-    """How some columns that go together give a record, if they do."""
-    if any(column.title.startswith("FG") for column in columns):  # a box score has FTM as well
-        columns = [column for column in columns if not column.title.startswith("FT")]
-    if not (mains := _with_role(columns, "made", "values", "percent", "chance", "missed")):
-        return None
-    _one_of(table, mains)
-    main, others = mains[0], [column for column in columns if column not in mains]
-    attempts = _one_of(table, _with_role(others, "attempts"))
-    missed = _one_of(table, _with_role(others, "missed"))
-    role, _, out_of, both = main.says
-    figures = list(filter(is_figure, main.sample))
-    if role == "values" and any(0 < (bare(figure) or 0) < 1 for figure in figures):
-        role = "chance"  # beside 0.9, 1 is no count
-    source = Source(main.place, role, attempts, missed, out_of, both)
-    is_flag = role in ("made", "missed") and not source.counts_makes and set(figures) <= {*OUTCOMES}
-    return source._replace(single=is_flag or not figures)
-
-
 def _has_both_labels(words: list[Column]) -> bool:
-    return bool(_with_role(words, "player", "name") and _with_role(words, "shot", "place"))
+    return bool(with_role(words, "player", "name") and with_role(words, "shot", "place"))
 
 
 def _is_log(words: list[Column], measures: list[Column]) -> bool:
@@ -146,17 +71,18 @@ def _is_log(words: list[Column], measures: list[Column]) -> bool:
     nameless = [column for column in measures if not column.says.owner]
     if nameless == measures or _has_both_labels(words):
         return True
-    if not _with_role(words, "player", "name") or are_shots(_owners(measures)):
+    has_fg = any(column.title.startswith("FG") for column in nameless)  # which takes in the rest
+    if not with_role(words, "player", "name") or (are_shots(_owners(measures)) and not has_fg):
         return False
     return len(nameless) > 1 or any(not is_figure(column.sample[0]) for column in nameless)
 
 
 def _labels_of_log(table: Table, words: list[Column]) -> tuple[int | None, int | None]:
     """The player and the shot. A column of words that could be a missing one is asked about."""
-    player = _one_of(table, _with_role(words, "player", "name"), "player")
+    player = one_of(table, with_role(words, "player", "name"), "player")
     others = [column for column in words if column.place != player]
     worded = [column for column in others if not all(map(is_figure, column.sample))]
-    shots = _with_role(worded, "shot", "place", "name") or _with_role(others, "place", "shot")
+    shots = with_role(worded, "shot", "place", "name") or with_role(others, "place", "shot")
     unknown = _unknown_words(worded)
     if player is None and (unknown or not table.sheet):
         raise unclear(table, "only one player is in the file, or no title says who they are")
@@ -166,7 +92,7 @@ def _labels_of_log(table: Table, words: list[Column]) -> tuple[int | None, int |
         raise Question("no title says what the shots are", answers)
     if not shots:
         _refuse_headings(table)
-    return player, _one_of(table, shots, "shot")
+    return player, one_of(table, shots, "shot")
 
 
 def _refuse_headings(table: Table) -> None:
@@ -187,7 +113,7 @@ def _named(column: Column, measures: list[Column]) -> Column:
         if is_shared or read_title(first).role == "percent":
             return column
         return column._replace(says=read_title(f"somebody {rest}")._replace(owner=first))
-    is_only_miss = role == "missed" and len(_with_role(measures, role)) == 1
+    is_only_miss = role == "missed" and len(with_role(measures, role)) == 1
     if _owners(measures).count(owner) == 1 and (role == "attempts" or is_only_miss):
         return column._replace(says=as_a_name(column.title))  # "Sam N", or "near miss"
     return column
@@ -199,21 +125,21 @@ def _sources_of_list(table: Table, measures: list[Column]) -> dict[str, Source]:
     for column in (_named(column, measures) for column in measures):
         if not is_summary(owner := column.says.owner):
             owned.setdefault(spellings.setdefault(same_name(owner), owner), []).append(column)
-    shared = _with_role(owned.pop("", []), "attempts")
+    shared = with_role(owned.pop("", []), "attempts")
     sources = {}
     for owner, columns in owned.items():
-        if source := _source(table, columns + ([] if _with_role(columns, "attempts") else shared)):
+        if source := source_of(table, columns + ([] if with_role(columns, "attempts") else shared)):
             sources[owner] = source
     return sources
 
 
 def _label_of_list(words: list[Column]) -> Column | None:
     worded = [c for c in words if c.says.role != "paint" and not all(map(is_figure, c.sample))]
-    labels = _with_role(worded, "shot", "player", "place", "name")
+    labels = with_role(worded, "shot", "player", "place", "name")
     labels = labels or [
         column for column in worded if column.says.role != "aside" or not column.title
     ]
-    return next(iter(labels or _with_role(words, "shot", "player", "place")), None)
+    return next(iter(labels or with_role(words, "shot", "player", "place")), None)
 
 
 def _may_be_a_log(table: Table, words: list[Column], label: Column) -> bool:
@@ -223,7 +149,7 @@ def _may_be_a_log(table: Table, words: list[Column], label: Column) -> bool:
 
 
 def _unknown_words(words: list[Column]) -> list[Column]:
-    return [c for c in _with_role(words, "values") if c.sample[1:] and not is_date(c.sample[0])]
+    return [c for c in with_role(words, "values") if c.sample[1:] and not is_date(c.sample[0])]
 
 
 def _rows_are_players(table: Table, label: Column, owners: list[str], asked: set[str]) -> bool:
@@ -241,23 +167,3 @@ def _rows_are_players(table: Table, label: Column, owners: list[str], asked: set
         return False
     answers = {f"for {role}s": table.retitling({label.place: role}) for role in ("shot", "player")}
     raise Question(f"cannot tell whether {few(label.sample)} are shots or players", answers)
-
-
-def unclear(table: Table, doubt: str) -> Question:
-    """The question for a table whose titles do not say what it holds, with the likely answers."""
-    columns = _columns(table, set())
-    columns = [c for c in columns if c.says.role not in ("aside", "paint") or not c.title]
-    dates = [column for column in columns if is_date(column.sample[0])]
-    values = [column for column in columns if column.has_values]
-    if dates and not values:  # they were counts, and `parse_chance` says what became of them
-        with on_line(table.body[0][0]):
-            parse_chance(dates[0].sample[0], f'"{dates[0].title}"', percentages=False)
-    words = [column for column in columns if column not in values + dates][:2]
-    words.sort(key=lambda column: column.says.role == "shot" or are_shots(column.sample))
-    answers = {}
-    for meaning, (labels, measures) in _LIKELY.items():
-        if words and len(values) >= len(measures):
-            places = [c.place for c in (*words[-len(labels) :], *values[-len(measures) :])]
-            titles = dict(zip(places, (*labels[: len(words)], *measures), strict=True))
-            answers[meaning] = table.retitling({c.place: "-" for c in columns} | titles)
-    return Question(doubt, answers)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -63,15 +63,22 @@ def _different_rows(table: Table, plan: Plan) -> Iterator[tuple[int, Cells, int]
             yield line, cells, count
 
 
-def _key(shot: str, plan: Plan) -> str:
-    """In a log of makes, "layup", "Lay-up" and "Layups" are one shot. A list means what it says."""
+def _loosely(shot: str) -> str:
+    """What "layup", "Lay-up" and "Layups" share."""
+    return re.sub(r"(?<=[^\W\d])[- ]|(?<=[^\W\d]{2})s$", "", same_name(shot))
+
+
+def _shot_key(table: Table, plan: Plan) -> Callable[[str], str]:
+    """How shots are told apart. A list that has both "hook" and "hooks" means two."""
     if "" in plan.sources and plan.sources[""].role != "chance":
-        return re.sub(r"(?<=[^\W\d])[- ]|(?<=[^\W\d]{2})s$", "", same_name(shot))
-    return same_name(shot)
+        return _loosely
+    names = set(map(same_name, plan.sources if plan.shot is None else table.column(plan.shot)))
+    return _loosely if len(set(map(_loosely, names))) == len(names) else same_name
 
 
 def entries_of(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> Iterator[Entry]:
     """Everybody's entries. A mistake stops the reading only if it is about one of the `pair`."""
+    key = _shot_key(table, plan)
     for line, cells, times in _different_rows(table, plan):
         labels = [cells[place] for place in (plan.player, plan.shot) if place is not None]
         if labels and (not any(labels) or is_summary(labels[0])):
@@ -93,7 +100,7 @@ def entries_of(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> It
                 continue
             if tries != 0:
                 record = Record(p, tries and tries * times)
-                yield Entry(line, player, shot, _key(shot, plan), record, paint)
+                yield Entry(line, player, shot, key(shot), record, paint)
 
 
 def without_sum(entries: list[Entry], aside: list[str]) -> list[Entry]:

@@ -7,12 +7,13 @@ from horsesense._core.checks import InputError, optional
 from horsesense._core.words import counted, listed
 from horsesense._io.cells import comma_list, is_figure, same_name
 from horsesense._io.files import FilePath, located, read_bytes
-from horsesense._io.questions import account, column_named, few, line_named
+from horsesense._io.questions import account, also_skipping, column_named, few, line_named
 from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
 from horsesense._io.tables import Table
+from horsesense.horse.files.columns import unclear
 from horsesense.horse.files.finding import find_tables
 from horsesense.horse.files.numbers import scale_of, without_attempts_row
-from horsesense.horse.files.plan import Plan, plan_of, unclear
+from horsesense.horse.files.plan import Plan, plan_of
 from horsesense.horse.files.players import shown_names, two_of
 from horsesense.horse.files.records import (
     Entry,
@@ -84,7 +85,7 @@ def read_shots(
         If anything is wrong or ambiguous. The message gives the file, the line and the cause.
     """
     data = read_bytes(path)
-    with located(path):
+    with located(path), also_skipping(skip):
         contents = without_lines(file_contents(data, encoding, sheet), skip)
         return shots_in(contents, players, columns)
 
@@ -102,7 +103,8 @@ def parse_shots(
     >>> shots.players
     ('Ann', 'Bo')
     """
-    return shots_in(without_lines(text_contents(text), skip), players, columns)
+    with also_skipping(skip):
+        return shots_in(without_lines(text_contents(text), skip), players, columns)
 
 
 def shots_from(path: FilePath | None, **options: object) -> ShotList:
@@ -136,7 +138,10 @@ def shots_in(contents: Contents, players: object, columns: object) -> ShotList:
     if plans[0].player is not None:
         aside += [f"the player {name}" for name in people.values() if name not in pair]
     shots = _shot_list(gathered(entries), people, pair, aside)
-    shots.reading = account(_how(shots, pair, tables[0], plans[0]), aside, contents.encoding)
+    said = _how(shots, pair, tables[0], plans[0])
+    if len(sheets := list(dict.fromkeys(table.sheet for table in tables))) > 1:
+        said += f", from the sheets {few(sheets)} together"
+    shots.reading = account(said, aside, contents.encoding)
     return shots
 
 
@@ -159,7 +164,8 @@ def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list
         if line > table.body[0][0] or re.search(r"\d", "".join(cells)):
             aside.append(line_named(line, cells))
     for place, title in enumerate(table.titles):
-        if place not in places_read(theirs) and any(map(is_figure, table.column(place)[:200])):
+        is_worth_naming = title == "-" or any(map(is_figure, table.column(place)[:200]))
+        if is_worth_naming and place not in places_read(theirs):
             aside.append(column_named(place, title))
     entries = list(entries_of(table, plan._replace(sources=sources), pair, aside))
     # A shot that is named by its distance takes the unit from its column's title.

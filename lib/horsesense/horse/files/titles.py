@@ -9,13 +9,14 @@ from horsesense._io.tables import role_in
 
 #: A title is one of these, and nothing more.
 LABELS = {
-    "player": ("player", "player name", "shooter", "athlete", "who", "who shot"),
+    "player": ("player", "player name", "shooter", "athlete", "who", "who shot", "who is shooting"),
     "shot": ("shot", "spot", "shot name", "which shot"),
     "name": ("name",),
     "paint": ("paint", "in paint", "in the paint", "is paint"),
     "aside": (
         *("date", "time", "timestamp", "game", "session", "round", "week", "period", "attempt"),
-        *("team", "age", "rank", "points", "share", "note", "notes", "comment", "comments"),
+        *("team", "jersey", "age", "grade", "rank", "points", "share"),
+        *("note", "notes", "comment", "comments"),
     ),
 }
 #: A title has one of these anywhere.
@@ -26,11 +27,13 @@ MEASURES = {
     "chance": ("chance", "probability", "rate", "accuracy"),
     "made": (
         *("made", "make", "makes", "hit", "hits", "result", "outcome"),
-        *("fg", "fgm", "ftm", "did it go in"),
+        *("fg", "fgm", "did it go in"),
     ),
     "missed": ("missed", "miss", "misses"),
-    "attempts": ("attempts", "attempted", "tries", "taken", "shots", "n", "fga", "fta", "out of"),
+    "attempts": ("attempts", "attempted", "tries", "taken", "shots", "n", "fga", "out of"),
 }
+#: A box score's titles: a kind of shot, and M for its makes or A for its attempts.
+BOX_SCORE = re.compile(r"(?i)(FG|FT|[23]PT?)([MA]?)")
 _FILLERS = ("shots", "shooting", "flag", "or")  # as in "shots made" and "made or missed"
 _ANY = "|".join(word for words in (*MEASURES.values(), _FILLERS) for word in words)
 _ENDING = re.compile(rf"(?i)[\s_(/,:-]*((?<![^\W_])(?:{_ANY})|%|['’]s)[\s)?:]*$")
@@ -66,6 +69,8 @@ def read_title(title: str) -> Title:
     Title(role='made', owner='J.R.', out_of=20, both=False)
     """
     title = _YES_OR_NO.sub("", title[:200]).strip()
+    if (box := BOX_SCORE.fullmatch(title)) and box[2] and box[1].upper() != "FG":
+        return Title("made" if box[2] in "Mm" else "attempts", box[1])
     words = words_of(title.replace("#", " number "))
     if not words or words[-1] in ("id", "number") or (len(words) == 1 and is_summary(title)):
         return Title("aside")
