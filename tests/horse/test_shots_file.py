@@ -259,7 +259,7 @@ def test_a_coincidence_is_a_shot_and_an_exact_sum_of_three_is_not(row):
 
 NAMES = st.text("abcdefghilmnorstuy é-,3", min_size=1, max_size=12).map(str.strip)
 NAMES = NAMES.filter(lambda name: name[:1].isalpha() and "  " not in name and not is_summary(name))
-NAMES |= st.sampled_from(["shot", "player", "made", "hook", "hooks", "May", "paint", "no", "15 ft"])
+NAMES |= st.sampled_from(["shot", "player", "made", "hook", "hooks", "May", "paint", "no", "# 1"])
 CHANCES = {
     "percent": st.integers(0, 100).map(lambda n: (f"{n}%", n / 100)),
     "fraction": st.integers(0, 100).map(lambda n: (f"{n / 100}", n / 100)),

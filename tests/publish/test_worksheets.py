@@ -5,6 +5,7 @@ from math import comb
 import openpyxl
 import pytest
 
+from asking import results
 from horsesense import InputError, best_of
 from horsesense.publish.chapters import Chapter, chapter_names, tags
 from horsesense.publish.render import markdown
@@ -115,3 +116,21 @@ def test_a_roster_that_could_mean_two_things(tmp_path, text, message):
     (path := tmp_path / "class.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_roster(path, Chapter("best-of"))
+
+
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        ("Surname,First name\nLast,Ana\nChen,Bo", 0),
+        ("Name,Form\nAna Last,7a\n\nPeriod 2\nFirst name,Last name\nAna,Last\nBo,Chen", 0),
+        ("Schüler,Klasse\nAna Last,7a\nBo Chen,7a", 2),
+        ("name,p\nAna Last,45%\nBo Chen,70%\n\nPrint two spares", 1),
+    ],
+)
+def test_a_roster_has_each_student_once_and_nobody_else(tmp_path, text, questions):
+    (path := tmp_path / "class.csv").write_text(text, encoding="utf-8")
+
+    def names(**options):
+        return [each.name for each in read_roster(path, Chapter("best-of"), **options)[0]]
+
+    assert ["Ana Last", "Bo Chen"] in results(names, questions)

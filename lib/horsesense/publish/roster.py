@@ -98,16 +98,19 @@ def _layout(table: Table, chapter: Chapter) -> Layout:
 
 def _no_header(table: Table, chapter: Chapter) -> Question:
     doubt = f"there is no header with the title name, or {listed(chapter.parameters, 'or')}"
-    return Question(doubt, {"if the first column has the names": table.retitling({0: "name"})})
+    answers = {"if every row starts with a student's name": table.retitling({0: "name"})}
+    if table.body:
+        answers["if the first row is no student"] = "skip", [str(table.body[0][0])]
+    return Question(doubt, answers)
 
 
 def _tables(rows: list[Row], chapter: Chapter, columns: object, aside: list[str]) -> list[Table]:
-    """Each table. A later header is known by its first title, since a cell may say "Student"."""
+    """Each table, without the lines that stand above it."""
     start = next((i for i, (_, cells) in enumerate(rows) if _is_header(cells, chapter)), None)
     if start is None:
         return titled([table_of((), rows)], columns)
-    above, first = rows[:start], _first_title(rows[start][1])
-    _, parts = split_at_headers(rows[start:], lambda cells: _first_title(cells) == first)
+    above, header = rows[:start], rows[start][1]
+    _, parts = split_at_headers(rows[start:], lambda cells: _is_like(header, cells, chapter))
     aside += [line_named(*row) for row in above]
     tables = []
     for part in parts:
@@ -137,9 +140,13 @@ def _is_header(cells: Cells, chapter: Chapter) -> bool:
     return any(_role(cell, chapter) not in ("", "id", "role") for cell in cells)
 
 
-def _first_title(cells: Cells) -> str:
-    title = next(filter(None, cells))
-    return "name" if "name" in role_in(TITLES, title) else title.casefold()
+def _is_like(header: Cells, cells: Cells, chapter: Chapter) -> bool:
+    """Whether a row is another header. One title is too little: a student may be called Last."""
+    first, theirs = next(filter(None, cells)), next(filter(None, header))
+    if first.casefold() == theirs.casefold():
+        return True
+    titles = [cell for cell in cells if "@" not in cell and _role(cell, chapter)]
+    return "name" in role_in(TITLES, first) and len(titles) > 1
 
 
 def _name_in(cells: Cells, places: list[int]) -> str:
@@ -175,7 +182,7 @@ def _students(
 
 def _is_among(student: Student, others: list[Student]) -> bool:
     """Whether somebody has this name, and no ids show them to be another."""
-    return any(
+    return bool(student.name) and any(
         name_key(other.name) == name_key(student.name)
         and not (other.ids and student.ids and set(other.ids).isdisjoint(student.ids))
         for other in others

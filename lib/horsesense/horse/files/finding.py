@@ -61,7 +61,8 @@ def _with_names(header: Cells, above: Cells) -> Cells:
 @lru_cache(maxsize=4096)
 def _is_note(cells: Cells, labels: int) -> bool:
     """Whether a row has one cell, is a comment, or says in its first `labels` that it sums up."""
-    return filled(cells) < 2 or cells[0].startswith("# ") or any(map(is_summary, cells[:labels]))
+    is_comment = cells[0].startswith("# ") and not cells[0][2:].isdigit()
+    return filled(cells) < 2 or is_comment or any(map(is_summary, cells[:labels]))
 
 
 def _tables_on(sheet: Sheet) -> list[Table]:

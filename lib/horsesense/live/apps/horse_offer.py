@@ -12,7 +12,7 @@ from typing import Any
 
 from horsesense._core.checks import InputError, whole
 from horsesense._display.markup import Html, join, table, tag
-from horsesense._io.cells import same_name
+from horsesense._io.cells import Cells, same_name
 from horsesense._io.files import CODE_PAGES, UNICODE
 from horsesense._io.questions import Question
 from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
@@ -180,11 +180,13 @@ def question_view(error: InputError) -> Html:
     return join(tag("p", sentence(error.args[0])), buttons)
 
 
-def _column_menu(place: int, title: str) -> Html:
+def _column_menu(titles: Cells, place: int) -> Html:
+    title = titles[place]
     owner = read_title(title).owner
     own = [owner, f"{owner} %", f"{owner} made", f"{owner} attempts"] if owner else []
     options = {each: each or "(no title)" for each in [title, *own, *_ROLES]} | {"-": "(skip)"}
-    return labelled(f"Column {place + 1}", select(f"column:{place}", options, title))
+    label = f"Column {place + 1} of {len(titles)}"
+    return labelled(label, select(f"column:{place}", options, title))
 
 
 def choices_view(offer: Params, *, in_doubt: bool) -> Html:
@@ -198,7 +200,7 @@ def choices_view(offer: Params, *, in_doubt: bool) -> Html:
     with suppress(InputError):  # which the question shows
         encoding = _contents(offer).encoding
         titles, body, *_ = _table(offer)
-        header = [_column_menu(place, title) for place, title in enumerate(titles[:30])]
+        header = [_column_menu(titles, place) for place in range(len(titles[:30]))]
         columns = table(header, (cells[:30] for _, cells in body[:4]), words=len(header))
     if "encoding" in offer or (encoding and encoding not in UNICODE):
         chosen = offer.get("encoding", encoding)
