@@ -27,6 +27,11 @@ class Plan(NamedTuple):
     paint: int | None
     sources: dict[str, Source]
 
+    @property
+    def is_log(self) -> bool:
+        """Whether each row is one player's at one shot, so that its one source has no name."""
+        return "" in self.sources
+
 
 def plan_of(table: Table, asked: set[str]) -> Plan:
     """How a table is arranged. `asked` are the players who were asked for, by `same_name`."""

@@ -70,7 +70,7 @@ def _loosely(shot: str) -> str:
 
 def _shot_key(table: Table, plan: Plan) -> Callable[[str], str]:
     """How shots are told apart. A list that has both "hook" and "hooks" means two."""
-    if "" in plan.sources and plan.sources[""].role != "chance":
+    if plan.is_log and plan.sources[""].role != "chance":
         return _loosely
     names = set(map(same_name, plan.sources if plan.shot is None else table.column(plan.shot)))
     return _loosely if len(set(map(_loosely, names))) == len(names) else same_name

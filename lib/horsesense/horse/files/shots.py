@@ -87,7 +87,7 @@ def read_shots(
     data = read_bytes(path)
     with located(path), also_skipping(skip):
         contents = without_lines(file_contents(data, encoding, sheet), skip)
-        return shots_in(contents, players, columns)
+        return shots_in(find_tables(contents, columns), contents, players)
 
 
 def parse_shots(
@@ -104,7 +104,8 @@ def parse_shots(
     ('Ann', 'Bo')
     """
     with also_skipping(skip):
-        return shots_in(without_lines(text_contents(text), skip), players, columns)
+        contents = without_lines(text_contents(text), skip)
+        return shots_in(find_tables(contents, columns), contents, players)
 
 
 def shots_from(path: FilePath | None, **options: object) -> ShotList:
@@ -120,10 +121,10 @@ def shots_from(path: FilePath | None, **options: object) -> ShotList:
     return EXAMPLE_SHOTS
 
 
-def shots_in(contents: Contents, players: object, columns: object) -> ShotList:
-    """The way from rows to shots: tables, a plan for each, the two players, and their records."""
+def shots_in(tables: list[Table], contents: Contents, players: object) -> ShotList:
+    """From a file's tables to shots: a plan for each, the two players, and their records."""
     aside = contents.aside
-    tables = [without_attempts_row(table, aside) for table in find_tables(contents, columns)]
+    tables = [without_attempts_row(table, aside) for table in tables]
     plans = [plan_of(table, set(map(same_name, comma_list(players)))) for table in tables]
     people: dict[str, str] = {}
     for table, plan in zip(tables, plans, strict=True):
@@ -147,7 +148,7 @@ def shots_in(contents: Contents, players: object, columns: object) -> ShotList:
 
 def _for_pair(plan: Plan, pair: set[str]) -> Plan:
     """The plan without the columns of other players."""
-    if plan.player is not None or "" in plan.sources:
+    if plan.player is not None or plan.is_log:
         return plan
     return plan._replace(sources={n: s for n, s in plan.sources.items() if same_name(n) in pair})
 
@@ -164,8 +165,9 @@ def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list
         if line > table.body[0][0] or re.search(r"\d", "".join(cells)):
             aside.append(line_named(line, cells))
     for place, title in enumerate(table.titles):
-        is_worth_naming = title == "-" or any(map(is_figure, table.column(place)[:200]))
-        if is_worth_naming and place not in places_read(theirs):
+        if place in places_read(theirs):
+            continue
+        if title == "-" or any(is_figure(cells[place]) for _, cells in table.body[:200]):
             aside.append(column_named(place, title))
     entries = list(entries_of(table, plan._replace(sources=sources), pair, aside))
     # A shot that is named by its distance takes the unit from its column's title.
@@ -174,7 +176,7 @@ def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list
         entries = [
             e._replace(shot=f"{e.shot} {unit[0]}") if is_figure(e.shot) else e for e in entries
         ]
-    return entries if "" in sources else without_sum(entries, aside)
+    return entries if plan.is_log else without_sum(entries, aside)
 
 
 def _shot_list(

@@ -6,15 +6,14 @@ far, by the names of the options that they stand for.
 
 import json
 import re
-from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError, whole
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._io.cells import Cells, same_name
 from horsesense._io.files import CODE_PAGES, UNICODE
-from horsesense._io.questions import Question
+from horsesense._io.questions import Answer, Question, also_skipping
 from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
 from horsesense._io.tables import Table
 from horsesense._io.workbooks import is_workbook
@@ -39,39 +38,50 @@ _ROLES = ("shot", "player", "made", "missed", "attempts", "me", "rival", "paint"
 _SOME_COUNT = re.compile(r"(?<=out of )\d+$")
 
 
+class Outcome(NamedTuple):
+    """An offer's shots or why it has none yet, and the encoding and first rows for its menus."""
+
+    found: ShotList | InputError
+    encoding: str = "utf_8"
+    table: Table | None = None
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """Those of the question, if there is one."""
+        return self.found.answers if isinstance(self.found, Question) else {}
+
+
+def outcome_of(offer: Params) -> Outcome:
+    """What reading an offer comes to. The page asks at every event, so the file is read once."""
+    return _outcome(json.dumps(offer))
+
+
+@lru_cache(2)
+def _outcome(offer_as_text: str) -> Outcome:
+    offer, encoding, tables = json.loads(offer_as_text), "utf_8", list[Table]()
+    try:
+        with also_skipping(offer.get("skip")):
+            contents = _contents(offer)
+            encoding = contents.encoding
+            tables = find_tables(contents, offer.get("columns"))
+            outcome = Outcome(shots_in(tables, contents, offer.get("players")), encoding)
+    except InputError as error:
+        outcome = Outcome(error.with_traceback(None), encoding)
+    if not tables:
+        return outcome
+    # The menus are for the table that the question is about, or else the first.
+    asked = [titles for option, titles in outcome.answers.values() if option == "columns"]
+    width = len(asked[0] if asked else offer.get("columns", tables[0].titles))
+    chosen = next((each for each in tables if len(each.titles) == width), tables[0])
+    return outcome._replace(table=chosen._replace(body=chosen.body[:4]))
+
+
 def _contents(offer: Params) -> Contents:
     if "file" in offer:
         contents = file_contents(file_bytes(offer["file"]), offer.get("encoding"))
     else:
         contents = text_contents(offer["text"])
     return without_lines(contents, offer.get("skip"))
-
-
-@lru_cache(2)
-def _read(offer_as_text: str) -> ShotList:
-    offer = json.loads(offer_as_text)
-    return shots_in(_contents(offer), offer.get("players"), offer.get("columns"))
-
-
-def shots_on_offer(offer: Params) -> ShotList:
-    """The shots, if no question is left."""
-    return _read(json.dumps(offer))
-
-
-def _table(offer: Params) -> Table:
-    """The table that the menus are for: the one that a question is about, or else the first."""
-    tables = find_tables(_contents(offer), offer.get("columns"))
-    asked = [titles for option, titles in _answers(offer).values() if option == "columns"]
-    width = len(asked[0] if asked else offer.get("columns", tables[0].titles))
-    return next((each for each in tables if len(each.titles) == width), tables[0])
-
-
-def _answers(offer: Params) -> dict[str, Any]:
-    try:
-        shots_on_offer(offer)
-    except InputError as error:
-        return error.answers if isinstance(error, Question) else {}
-    return {}
 
 
 def _seated(names: list[str], players: list[str]) -> list[str]:
@@ -86,14 +96,13 @@ def _offering(params: Params, offer: Params) -> Params:
     """The offer with its two players chosen afresh, since an answer may have changed the names."""
     playing = offer.get("players") or params["players"]
     offer = {key: value for key, value in offer.items() if key not in ("players", "group")}
-    with suppress(InputError):  # which the preview shows
-        try:
-            named = list(shots_on_offer(offer).players)
-        except WhichPlayers as question:
-            offer |= {"players": _seated(question.names, playing), "group": question.names}
-        else:
-            if not {*named} & {*UNNAMED} and _seated(named, playing) != named:
-                offer["players"] = named[::-1]
+    found = outcome_of(offer).found
+    if isinstance(found, WhichPlayers):
+        offer |= {"players": _seated(found.names, playing), "group": found.names}
+    elif isinstance(found, ShotList):
+        named = list(found.players)
+        if not {*named} & {*UNNAMED} and _seated(named, playing) != named:
+            offer["players"] = named[::-1]
     return {"offer": offer}
 
 
@@ -115,7 +124,8 @@ def _open(params: Params, value: object) -> Params:
 def _held(params: Params) -> Params:
     if not params["offer"]:
         raise InputError("no rows are waiting; paste some, or open a file")
-    return dict(params["offer"])
+    offer: Params = params["offer"]
+    return offer
 
 
 def _choose(params: Params, name: str, seat: str) -> Params:
@@ -132,19 +142,20 @@ def _choose(params: Params, name: str, seat: str) -> Params:
 def _answer(params: Params, typed: Any, meaning: str, *more: str) -> Params:
     """Take one of a question's answers. That for counts comes with the number that was typed."""
     offer, meaning = _held(params), ":".join([meaning, *more])
-    if meaning not in (answers := _answers(offer)):
+    if meaning not in (answers := outcome_of(offer).answers):
         raise InputError("that question has been answered")
     option, values = answers[meaning]
     if isinstance(typed, dict):
         tries = str(whole(typed["out_of"], "the attempts", 1, 9999))
         values = [_SOME_COUNT.sub(tries, title) for title in values]
-    earlier = offer.get("skip", []) if option == "skip" else []
-    return _offering(params, offer | {option: [*earlier, *values]})
+    return _offering(params, offer | {option: list(values)})
 
 
 def _retitle(params: Params, title: str, place: str) -> Params:
     offer = _held(params)
-    _, titles = _table(offer).retitling({int(place): title})
+    if not (shown := outcome_of(offer).table):
+        raise InputError("these rows have no columns to change")
+    _, titles = shown.retitling({int(place): title})
     return _offering(params, offer | {"columns": titles})
 
 
@@ -165,17 +176,17 @@ OFFER_ACTIONS: dict[str, Action] = {
 }
 
 
-def question_view(error: InputError) -> Html:
+def question_view(error: InputError, answers: dict[str, Answer]) -> Html:
     """Why the rows cannot be used yet, with a button for each answer."""
     buttons = []
-    for meaning, (_, values) in (error.answers if isinstance(error, Question) else {}).items():
+    for meaning in answers:
         name, words = f"answer:{meaning}", sentence(re.sub("^(for|to|if) ", "", meaning))[:-1]
         if counts := re.fullmatch(r"for counts out of, say, (\d+)", meaning):
             field = labelled("Attempts at each shot", text_field("out_of", counts[1], size=5))
             buttons.append(
                 tag("div", field, button(name, "Counts"), class_="hs-row", data_form=True)
             )
-        elif values:
+        else:
             buttons.append(row(button(name, words)))
     return join(tag("p", sentence(error.args[0])), buttons)
 
@@ -189,23 +200,22 @@ def _column_menu(titles: Cells, place: int) -> Html:
     return labelled(label, select(f"column:{place}", options, title))
 
 
-def choices_view(offer: Params, *, in_doubt: bool) -> Html:
+def choices_view(offer: Params) -> Html:
     """Menus for the two players, the file's letters, and each column over its first rows."""
     everyone = {name: name for name in offer.get("group", ())}
     menus = [
         labelled(f"Player {seat}", select(f"choose:{seat}", everyone, name))
         for seat, name in enumerate(offer["players"] if everyone else (), 1)
     ]
-    encoding, columns = "utf_8", None
-    with suppress(InputError):  # which the question shows
-        encoding = _contents(offer).encoding
-        titles, body, *_ = _table(offer)
-        header = [_column_menu(titles, place) for place in range(len(titles[:30]))]
-        columns = table(header, (cells[:30] for _, cells in body[:4]), words=len(header))
+    (found, encoding, shown), folded = outcome_of(offer), None
+    if shown:
+        header = [_column_menu(shown.titles, place) for place in range(len(shown.titles[:30]))]
+        columns = table(header, (cells[:30] for _, cells in shown.body), words=len(header))
+        in_doubt = isinstance(found, InputError)
+        folded = tag("details", tag("summary", "The columns"), columns, open=in_doubt)
     if "encoding" in offer or (encoding and encoding not in UNICODE):
         chosen = offer.get("encoding", encoding)
         menus.append(labelled("The file's letters", select("encoding", _ENCODINGS, chosen)))
     answered = offer.keys() & {"columns", "skip", "encoding"}
     again = row(button("afresh", "Forget my answers")) if answered else None
-    folded = columns and tag("details", tag("summary", "The columns"), columns, open=in_doubt)
     return join(folded, group(menus), again)

@@ -17,8 +17,8 @@ from horsesense.horse.rules import UNNAMED, Shot, check_shots
 from horsesense.live.apps.horse_offer import (
     OFFER_ACTIONS,
     choices_view,
+    outcome_of,
     question_view,
-    shots_on_offer,
 )
 from horsesense.live.kit.controls import (
     Control,
@@ -102,9 +102,16 @@ def _named(shots: ShotList, players: list[str]) -> list[str]:
     return names if same_name(names[0]) != same_name(names[1]) else list(shots.players)
 
 
+def _on_offer(params: Params) -> ShotList:
+    found = outcome_of(params["offer"]).found
+    if isinstance(found, InputError):
+        raise InputError("the rows cannot be used until the question is answered")
+    return found
+
+
 def offered(params: Params) -> Records:
     """Everybody's chances in the rows that are on offer."""
-    shots = shots_on_offer(params["offer"])
+    shots = _on_offer(params)
     names = dict(zip(shots.players, _named(shots, params["players"]), strict=True))
     return {
         (names.get(who, who), shot): (str(record), paint)
@@ -115,10 +122,7 @@ def offered(params: Params) -> Records:
 def _accept(params: Params, _: str) -> Params:
     if not params["offer"]:
         return {}
-    try:
-        shots = shots_on_offer(params["offer"])
-    except InputError:
-        raise InputError("the rows cannot be used until the question is answered") from None
+    shots = _on_offer(params)
     players = _named(shots, params["players"])
     return {"shots": shots, "players": players, "reading": shots.reading, "offer": {}}
 
@@ -176,15 +180,16 @@ SHOT_ACTIONS: dict[str, Callable[..., Params]] = {
 
 
 def _preview(offer: Params, players: list[str], other_way: object) -> Html:
-    try:
-        shots, readable = shots_on_offer(offer), True
+    outcome = outcome_of(offer)
+    shots, readable = outcome.found, isinstance(outcome.found, ShotList)
+    if isinstance(shots, InputError):
+        found = question_view(shots, outcome.answers)
+    else:
         cells = ([*cells, "yes" if paint else "no"] for *cells, paint in rows_of(shots))
         titles = ("Shot", *_named(shots, players), "Paint")
         found = join(tag("p", shots.reading), table(titles, cells))
-    except InputError as error:
-        found, readable = question_view(error), False
     buttons = button("accept", "Use these shots", enabled=readable), button("decline", "Cancel")
-    choices = choices_view(offer, in_doubt=not readable)
+    choices = choices_view(offer)
     return tag("div", tag("div", found), choices, row(buttons), other_way, class_="hs-problem")
 
 

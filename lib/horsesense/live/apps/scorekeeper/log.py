@@ -63,10 +63,10 @@ def added_to(
         log[n] = log[n]._replace(counted=False)
     for key in groups.keys() & known.keys():
         (chance, paint), group = known[key], groups[key]
-        p, tries = parse_chance(chance, key[1], percentages=False)
-        if tries or len(group) >= ENOUGH:
-            made = round(p * (tries or 0)) + sum(log[n].made for n in group)
-            known[key] = f"{made} of {(tries or 0) + len(group)}", paint
+        record = parse_chance(chance, key[1], percentages=False)
+        if record.tries or len(group) >= ENOUGH:
+            made = record.makes + sum(log[n].made for n in group)
+            known[key] = f"{made} of {(record.tries or 0) + len(group)}", paint
             for n in group:
                 log[n] = log[n]._replace(counted=True)
     return known, log
