@@ -40,6 +40,10 @@ def test_utf_8_is_never_taken_for_anything_else(name):
         assert decode(text.encode())[0] == text
 
 
+def test_old_line_ends_and_an_end_of_file_mark_are_not_text():
+    assert decode(b"p: 0.5\rneed: 2\r\nof: 3\x1a")[0] == "p: 0.5\nneed: 2\nof: 3"
+
+
 def test_the_reading_names_a_code_page_and_the_option_changes_it(cli, tmp_path):
     (path := tmp_path / "s.csv").write_bytes("shot,Łukasz,Bo\nrim,70%,60%".encode("cp1250"))
     assert "took the encoding to be cp" in cli("horse", path).stdout

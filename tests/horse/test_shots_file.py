@@ -46,6 +46,7 @@ def test_the_same_list_as_people_save_it(name):
         "shot,me,rival,out of,paint\nlayup,9,8,10,y\nthree,3,4,10,n",
         ",,rival,,me,\nshot,paint,made,attempts,made,attempts\nlayup,y,8,10,9,10\nthree,n,2,5,3,10",
         "layup,90,80,x\nthree,30,40",
+        "Spot,Al,Bo,paint\nlayup,36.0,32.0,y\nthree,12.0,16.0,n\nAttempts,40.0,40.0",
         "Spot (out of 50),Al,Bo,paint\nlayup,45,40,y\nthree,15,20,n",
         "shot,Al,Bo,paint\nlayup,9/10 (90%),8/10 (80%),y\nthree,3/10 (30%),4/10 (40%),n",
         "Who,Ann,Bo,paint\nlayup,.9,.8,y\nthree,.3,.4,n",

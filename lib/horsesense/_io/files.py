@@ -1,6 +1,7 @@
 """Read files however they were saved, and write them whole or not at all."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def decode(data: bytes, encoding: object = None) -> tuple[str, str]:
-    """The text in some bytes, and the name of its encoding."""
+    """The text in some bytes, with plain line ends and no Ctrl+Z after it, and its encoding."""
     from charset_normalizer import from_bytes
 
     known = [str(encoding)] if encoding else [*UNICODE, *CODE_PAGES]
@@ -43,7 +44,7 @@ def decode(data: bytes, encoding: object = None) -> tuple[str, str]:
             f"it is not text in {encoding or 'an encoding that is recognised'}; "
             "if it is text, name its encoding, as in --encoding cp1250"
         )
-    return str(best), best.encoding
+    return re.sub(r"\r\n?", "\n", str(best)).rstrip("\x1a"), best.encoding
 
 
 def read_text(path: FilePath, encoding: object = None) -> str:

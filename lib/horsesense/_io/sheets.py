@@ -28,7 +28,7 @@ MAX_CELLS = 10_000_000
 _NOT_TEXT = re.compile(rf"(?i)\s*['=+@-]|(\d[\d.,:/e-]*%?|{DATE}|true|false)$")
 _GAP = re.compile(r"(?<=[^\s,;|]) {2,}(?=[^\s,;|])")  # between columns that are lined up
 # Lines that only shape a page: rules, Markdown's fences, Excel's "sep=;", and idle check boxes.
-_DECORATION = re.compile(r"(?i)[-:=_*\x1a]*|```\w*|sep=.?|false")
+_DECORATION = re.compile(r"(?i)[-:=_*]*|```\w*|sep=.?|false")
 
 
 class Sheet(NamedTuple):

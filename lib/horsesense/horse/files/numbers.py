@@ -21,7 +21,7 @@ def without_attempts_row(table: Table, aside: list[str]) -> Table:
         label, *rest = filter(None, row[1])
         if table.body[1:] and re.search(_ATTEMPTS, label) and all(map(is_whole, rest)):
             pairs = zip(table.titles, row[1], strict=True)
-            titles = tuple(f"{title} out of {n}" if n in rest else title for title, n in pairs)
+            titles = tuple(f"{t} out of {bare(n):.0f}" if n in rest else t for t, n in pairs)
             aside.append(f"{line_named(*row)}, which gave the attempts")
             return table._replace(titles=titles, body=[r for r in table.body if r != row])
     return table
