@@ -1,7 +1,8 @@
 """Files as people save them: in other encodings, in other styles, and in their own layouts.
 
 The files in fixtures/ordinary were written by a model from the manual alone, and `meanings.json`
-has what it meant by each. The people in them are made up.
+has what it meant by each. That also says how many `questions` a file may get, and gives the
+`options` for one whose answer needs a number from its writer. The people in them are made up.
 """
 
 import csv
@@ -15,9 +16,10 @@ from hypothesis import strategies as st
 
 from asking import results
 from horsesense import derby, horse
+from horsesense._core.checks import chance
 from horsesense._io.files import decode
 from horsesense.publish.chapters import Chapter
-from horsesense.publish.roster import read_roster
+from horsesense.publish.roster import is_roster, read_roster
 from support import FIXTURES, INPUTS, ROOT
 
 ORDINARY = FIXTURES / "ordinary"
@@ -66,7 +68,11 @@ def race_in(path, scratches=None, **options):
 
 def students_in(path, **options):
     students, _ = read_roster(path, Chapter("best-of"), **options)
-    return [[each.name.casefold(), sorted(each.values)] for each in students]
+    return [[each.name.casefold(), as_numbers(each.values)] for each in students]
+
+
+def as_numbers(values):
+    return {name: chance(text, name) if name == "p" else int(text) for name, text in values.items()}
 
 
 @pytest.mark.parametrize("name", MEANINGS)
@@ -80,8 +86,25 @@ def test_an_ordinary_file_means_what_its_writer_meant(name):
         truth = derby.Race(meant["all_scratches"], meant["rolls"], derby.Rules(**meant["rules"]))
     else:
         read = partial(students_in, path)
-        truth = [[who.casefold(), sorted(values)] for who, values in meant["students"]]
-    assert truth in results(read, 1 if name == "roster-01.csv" else 0)
+        truth = [[who.casefold(), as_numbers(values)] for who, values in meant["students"]]
+    assert truth in results(read, meant.get("questions", 0), **meant.get("options", {}))
+
+
+def test_a_text_file_is_a_roster_unless_it_sets_a_parameter(tmp_path):
+    (path := tmp_path / "class.txt").write_text("Teacher: Ms Ito\nname\nAna\nBo\n")
+    assert is_roster(path, Chapter("best-of"))
+    assert students_in(path) == [["ana", {}], ["bo", {}]]
+    for text in ("p: 0.4", "- name: Ana\n- name: Bo", '{"need": 2}'):
+        path.write_text(text)
+        assert not is_roster(path, Chapter("best-of"))
+
+
+def test_names_under_an_unknown_title_are_asked_about(tmp_path):
+    (path := tmp_path / "class.csv").write_text("Cognome,Nome,p\nRossi,Ada,40%\nNeri,Ugo,1/2\n")
+    assert results(partial(students_in, path), 0) == []
+    found = results(partial(students_in, path), 1)
+    for ada, ugo in (("ada rossi", "ugo neri"), ("", "")):
+        assert [[ada, {"p": 0.4}], [ugo, {"p": 0.5}]] in found
 
 
 def dated(rows, date):

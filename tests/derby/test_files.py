@@ -158,7 +158,7 @@ def test_samples(name, rolls):
         ("Dad 6\nSam 7 paid 25c\nDad 8", "line 2.*Sam 7"),
         ("3 4 7\n2 2 4", "two dice"),
         ("die 1,die 2,total\n3,4,7\n2,2,5", "line 3.*disagree"),
-        ("kind,roll\nscratch,7\nrace,4", "line 2.*scratch"),
+        ("turn,kind,roll\n1,scratch,7\n2,race,4", "line 2.*scratch"),
         ("who,roll\nAnn,7\nBo,\nCy,4", "line 3"),
     ],
 )
@@ -187,7 +187,8 @@ def test_what_could_mean_two_things_stops_the_reading(tmp_path, text, message):
         "seat,got\n2,7\n3,4\n2,6",
         "a,b\n3,4\n2,2\n1,5",
         "who,roll\nAnn,3 4\nBo,2 2\nCy,1 5",
-        "kind,roll\nscratch,7\nscratch,3\nrace,7\nrace,4\nrace,6",
+        "who,kind,roll\nAl,scratch,7\nBo,scratch,3\nAl,race,7\nBo,race,4\nAl,race,6",
+        "turn,Amy,Josh\n1,7,4\n2,6,",
         "die 1,die 2,total\n3,4,7\n2,2,5\n1,5,6",
     ],
 )

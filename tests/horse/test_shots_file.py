@@ -294,6 +294,59 @@ def test_a_name_is_kept_whole(name, ending):
     assert (shots.players, shots[0].p1) == ((name, "Cy"), 0.9)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Spot,Ann Made,Ann Att,Bo Made,Bo Att\nlayup,18,20,8,10\nthree,6,20,4,10",
+        "Spot,Ann,Attempts,Bo,Attempts\nlayup,18,20,8,10\nthree,6,20,4,10",
+        "Ann: layup 18/20, three 6/20\nBo: layup 8/10, three 4/10",
+        "Sunday\n\nlayup:\n- Ann - 18/20\n- Bo - 8/10\n\nthree:\n- Ann - 6/20\n- Bo - 4/10",
+        "Name,layup,three\nAnn,18/20,6/20\nBo,8/10,4/10\nTeam,26/30,10/30",
+    ],
+)
+def test_each_player_keeps_their_own_attempts(text):
+    shots = parse_shots(text)
+    assert shots.players == ("Ann", "Bo")
+    read = [(s.name, s.p1, s.p2, s.tries1, s.tries2) for s in shots]
+    assert read == [("layup", 0.9, 0.8, 20, 10), ("three", 0.3, 0.4, 20, 10)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann\nlayup 9/10\nhook 3/10 or 4/10\nBo\nlayup 8/10",
+        ",Ann,,Bo\nShot,Made,Shot,Made\nhook,3/10,three,2/10\nlayup,9/10,layup,8/10",
+    ],
+)
+def test_a_line_that_fits_no_shot_is_named(text):
+    with pytest.raises(InputError, match="line 3"):
+        parse_shots(text)
+    ((shot,),) = results(partial(parse_shots, text), 1)
+    assert (shot.name, shot.p1, shot.p2) == ("layup", 0.9, 0.8)
+
+
+def test_two_players_of_one_first_name_stay_two():
+    shots = parse_shots("Last name,First name,spot,made\nLee,Ann,rim,9/10\nRoy,Ann,rim,5/10")
+    assert (shots.players, shots[0].p1, shots[0].p2) == (("Ann Lee", "Ann Roy"), 0.9, 0.5)
+
+
+def test_an_answer_about_bare_numbers_holds_for_those_who_are_not_playing():
+    read = partial(parse_shots, "shot,Ann,Bo,Cy\nlayup,9,8,1\nthree,3,4,0", players="Ann,Bo")
+    answers = [[str(r) for who, _, r, _ in s.records if who == "Cy"] for s in results(read, 1)]
+    assert answers == [["1 of 10", "0 of 10"], ["1%", "0%"]]
+    unasked = parse_shots("shot,Ann,Bo,Cy\nlayup,9/10,8/10,7\nthree,3/10,4/10,1", players="Ann,Bo")
+    assert {who for who, *_ in unasked.records} == {"Ann", "Bo"}
+
+
+def test_a_question_names_the_columns_that_each_answer_would_take():
+    text = "Kid,Station,In,Out,FG%\nAnn,rim,8,12,40%\nBo,rim,7,13,35%"
+    with pytest.raises(InputError) as raised:
+        parse_shots(text)
+    _, titles = raised.value.answers['for makes in "In" and misses in "Out"']
+    (shot,) = parse_shots(text, columns=titles)
+    assert (shot.p1, shot.p2, shot.tries1) == (0.4, 0.35, 20)
+
+
 def test_the_manual_lists_the_titles_that_are_known():
     manual = (ROOT / "book" / "files.md").read_text(encoding="utf-8")
     table = manual[manual.index("| A column of") :].split("\n\n")[0]

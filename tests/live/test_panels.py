@@ -103,6 +103,10 @@ def test_rows_are_shown_as_read_before_they_replace_anything(name):
     visit.do("afresh")
     visit.do("column:1", "me %")
     assert "dunk 7% 5%" in visit.do("column:2", "rival %")
+    visit.do("read", "Kid,Spot,Hoops,Goes\nAl,rim,8,12\nDi,rim,7,13")
+    answered = visit.do('answer:for makes in "Hoops" and attempts in "Goes"')
+    assert "rim 8 of 12 7 of 13" in answered
+    assert "Kid Spot Hoops Goes" in answered
     visit.open("shot,Łukasz,Bo\ndunk,70%,50%".encode("cp1250"))
     assert "Łukasz 70%" in visit.do("encoding", "cp1250")
     assert "Łukasz" not in visit.do("decline")

@@ -109,7 +109,7 @@ def test_rosters_as_teachers_keep_them(tmp_path, text):
         ("name,p\n,0.4", "line 2: the name is missing"),
         ("name,p,P\nAna,0.4,0.5", "both give p"),
         ("name,ned\nAna,1", "use --columns name,need"),
-        ("name,p (chance)\nAna,1", "use --columns name,p"),
+        ("name,p value\nAna,1", "use --columns name,p"),
     ],
 )
 def test_a_roster_that_could_mean_two_things(tmp_path, text, message):

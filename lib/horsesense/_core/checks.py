@@ -65,9 +65,11 @@ def number(value: object, name: str, low: float, high: float) -> float:
 
 
 def chance(value: object, name: str) -> float:
-    """A probability. Text may be a percentage, such as ``"60%"``."""
+    """A probability. Text may be a percentage or a fraction, such as ``"60%"`` or ``"3/5"``."""
     if isinstance(value, str) and value.strip().endswith("%"):
         result = round(_as_float(value.strip()[:-1]) / 100, 15)
+    elif isinstance(value, str) and (parts := re.fullmatch(r"(\d{1,9})/([1-9]\d{0,8})", value)):
+        result = int(parts[1]) / int(parts[2])
     else:
         result = _as_float(value)
     if not 0 <= result <= 1:

@@ -29,6 +29,7 @@ _DATE = re.compile(DATE, re.IGNORECASE)
 _SUMMARY = {
     *("total", "totals", "subtotal", "sum", "summary", "overall", "all"),
     *("average", "averages", "avg", "mean"),
+    *("moyenne", "promedio", "durchschnitt", "mittelwert", "gesamt", "summe", "totale"),
 }
 _BESIDE_IT = {"grand", "shots", "spots", "season", "team", "class", "made", "attempts", "%"}
 
@@ -65,7 +66,7 @@ def is_summary(name: str) -> bool:
     if not name[:1].isalpha():
         return False
     words = set(words_of(name)) - _BESIDE_IT
-    return bool(words) and words <= _SUMMARY
+    return words <= _SUMMARY if words else name.casefold() == "team"
 
 
 def refuse_formula(*cells: str) -> None:

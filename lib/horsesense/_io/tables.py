@@ -1,5 +1,6 @@
 """From rows to tables, and from a column's title to its role."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ class Table(NamedTuple):
     too_long: int = 0  # the first line that has more cells than the header
     notes: Sequence[Row] = ()  # the lines around it
     sheet: str = ""
+    own_titles: Cells = ()  # the file's, where a person has given others
 
     def column(self, index: int) -> list[str]:
         """The cells under one title."""
@@ -72,10 +74,11 @@ def titled(tables: list[Table], columns: object) -> list[Table]:
     if old is None:
         wanted = len(tables[0].titles)
         raise InputError(f"--columns needs {wanted} titles, or - for a column, not {len(titles)}")
-    return [table._replace(titles=titles) if table.titles == old else table for table in tables]
+    return [t._replace(titles=titles, own_titles=old) if t.titles == old else t for t in tables]
 
 
 def role_in(words: Mapping[str, Collection[str]], title: str) -> str:
     """The role under which a table of words lists this title, or nothing."""
     plain = " ".join(words_of(title.replace("#", " number ")))
+    plain = re.sub(r"^(what i?s )?your (?=.*name$)", "", plain)  # as a form asks for it
     return next((role for role, titles in words.items() if plain in titles), "")

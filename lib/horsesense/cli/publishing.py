@@ -52,7 +52,7 @@ def report_command(
     from horsesense.publish.chapters import Chapter
     from horsesense.publish.parameter_files import read_parameters, take_name, tidy
     from horsesense.publish.report import Style, check_format, write_report
-    from horsesense.publish.roster import SUFFIXES, read_roster
+    from horsesense.publish.roster import is_roster, read_roster
     from horsesense.publish.sources import own_kernel
     from horsesense.publish.students import Student
 
@@ -67,13 +67,13 @@ def report_command(
     source, style = Chapter(chapter), Style(code, sheet, figures)
     files = source.marked("files")
     overrides = tidy(dict(pairs), files)
-    is_roster = file and file.suffix.lower() in SUFFIXES
+    has_roster = file and is_roster(file, source, reading["encoding"])
     for option_name, value in reading.items():
-        if value is not None and not (is_roster or (file and option_name == "encoding")):
+        if value is not None and not (has_roster or (file and option_name == "encoding")):
             raise InputError(
                 f"--{option_name} is for a roster; for a chapter's own file, use -p {option_name}"
             )
-    if file and is_roster:
+    if file and has_roster:
         students, how = read_roster(file, source, **reading)
         click.echo(how)
     elif isinstance(

@@ -8,9 +8,19 @@ from typing import NamedTuple
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import counted, listed
-from horsesense._io.cells import Cells, Row, filled, is_summary, refuse_formula, words_of
-from horsesense._io.files import located, read_bytes
+from horsesense._io.cells import (
+    NUMBER,
+    Cells,
+    Row,
+    filled,
+    is_figure,
+    is_summary,
+    refuse_formula,
+    words_of,
+)
+from horsesense._io.files import located, read_bytes, read_text
 from horsesense._io.questions import (
+    Answer,
     Question,
     account,
     also_skipping,
@@ -25,15 +35,18 @@ from horsesense.publish.chapters import Chapter
 from horsesense.publish.parameter_files import MAX_SETS, check_count, take_name, tidy
 from horsesense.publish.students import Student, name_key, told_apart
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 TITLES = {
-    "name": ("name", "names", "student", "students", "student name", "full name", "pupil"),
+    "name": (
+        *("name", "names", "student", "students", "student name", "full name", "pupil"),
+        *("nom", "nombre"),
+    ),
     "first name": (
-        *("first name", "firstname", "given name", "forename", "first"),
+        *("first name", "firstname", "given name", "forename", "first", "vorname", "prénom"),
         *("student first", "student first name", "student first middle"),
     ),
     "last name": (
-        *("last name", "lastname", "family name", "surname", "last"),
+        *("last name", "lastname", "family name", "surname", "last", "nachname", "apellidos"),
         *("student last", "student last name"),
     ),
     "role": ("role", "roles", "user role"),
@@ -41,8 +54,13 @@ TITLES = {
 }
 _ID_WORDS = {"id", "email", "mail", "address", "username", "login", "userid", "studentid"}
 _STAFF = {"instructor", "teacher", "organizer", "organiser", "ta", "assistant", "observer"}
-# What a gradebook's export has among its students: rows of marks and of dates.
-_NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date"
+# What a gradebook's export has among its students: rows of marks and of dates, and a dummy.
+_NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date|student, test|test student"
+_FOOTER = r"(?i)page \d+( of \d+)?|(printed|generated)\b.*\d.*"
+# With nothing beside it, this is a heading.
+_GROUP = r"(?i)(table|group|team|row|period|section|class|block) #?(\d+\w?|\w)|.*:.*|"
+_BULLET = r"^(\d+[.)]|[-*•]) +"
+_NAME = r"[^\W\d_][^\d@:]*"
 
 
 class Layout(NamedTuple):
@@ -54,10 +72,20 @@ class Layout(NamedTuple):
     roles: list[int]
 
 
+def is_roster(path: Path, chapter: Chapter, encoding: object = None) -> bool:
+    """Whether a file is a roster, and not YAML. A .txt file is YAML if it sets a parameter."""
+    if path.suffix.lower() != ".txt":
+        return path.suffix.lower() in _SUFFIXES
+    keys = re.findall(r"([\w-]+)[\"' ]*:", read_text(path, encoding))
+    return {"name", *chapter.parameters}.isdisjoint(key.replace("-", "_") for key in keys)
+
+
 def _role(title: str, chapter: Chapter) -> str:
     words = words_of(title)
-    if "_".join(words) in chapter.parameters:
-        return "_".join(words)
+    # A parameter may have a remark in brackets or stand in them, as in "p (%)" or "Chance (p)".
+    for part in re.split(r"[()%]", re.sub(r"(?i)^best ", "", title)):
+        if (name := "_".join(words_of(part))) in chapter.parameters and not words[-1].isdigit():
+            return name
     is_assignment = any(word.isdigit() for word in words)
     return "id" if _ID_WORDS.intersection(words) and not is_assignment else role_in(TITLES, title)
 
@@ -65,7 +93,7 @@ def _role(title: str, chapter: Chapter) -> str:
 def _refuse_near_miss(table: Table, place: int, chapter: Chapter) -> None:
     """Ask about a short title that looks like a parameter, and is not an assignment's."""
     words = words_of(table.titles[place])
-    like = [word for word in words if word in chapter.parameters and word != "of"]
+    like = [word for word in words if word in chapter.parameters]
     like = like or get_close_matches("_".join(words), chapter.parameters, 1, 0.75)
     if like and len(words) < 3 and not words[-1].isdigit():
         answers = {
@@ -93,22 +121,56 @@ def _layout(table: Table, chapter: Chapter) -> Layout:
     parameters = {role: place for role, (place,) in places.items()}
     if not (names or parameters):
         raise _no_header(table, chapter)
+    if not names:
+        _ask_for_names(table, [*ids, *roles, *parameters.values()])
     return Layout(names[1:2] if len(names) == 3 else names, parameters, ids, roles)
 
 
 def _no_header(table: Table, chapter: Chapter) -> Question:
     doubt = f"there is no header with the title name, or {listed(chapter.parameters, 'or')}"
-    answers = {"if every row starts with a student's name": table.retitling({0: "name"})}
-    if table.body:
+    answers = _naming(table, _like_names(table) or [0])
+    if table.body and not any(table.titles):
         answers["if the first row is no student"] = "skip", [str(table.body[0][0])]
     return Question(doubt, answers)
+
+
+def _like_names(table: Table) -> list[int]:
+    """The columns whose cells are all words, and mostly different."""
+    places = []
+    for place, title in enumerate(table.titles):
+        cells = table.column(place)
+        is_words = all(re.fullmatch(_NAME, cell) for cell in cells)
+        if title != "-" and is_words and 2 * len(set(cells)) > len(cells):
+            places.append(place)
+    return places
+
+
+def _naming(table: Table, places: list[int]) -> dict[str, Answer]:
+    """The answers that take the names from one of some columns, or from the first two."""
+    answers = {
+        f"for names in {column_named(place, table.titles[place])}": table.retitling({place: "name"})
+        for place in places[:3]
+    }
+    if places[1:]:
+        first, last = places[:2]
+        answers["for first and last names"] = table.retitling({first: "first", last: "last"})
+        answers["for last and first names"] = table.retitling({first: "last", last: "first"})
+    return answers
+
+
+def _ask_for_names(table: Table, used: list[int]) -> None:
+    """Sheets are not left without names if a column with an unknown title could give them."""
+    places = [place for place in _like_names(table) if place not in used]
+    if places := [p for p in places if all(cell[0].isupper() for cell in table.column(p))]:
+        without = {"for sheets without names": table.retitling(dict.fromkeys(places, "-"))}
+        raise Question("no title says who the students are", _naming(table, places) | without)
 
 
 def _tables(rows: list[Row], chapter: Chapter, columns: object, aside: list[str]) -> list[Table]:
     """Each table, without the lines that stand above it."""
     start = next((i for i, (_, cells) in enumerate(rows) if _is_header(cells, chapter)), None)
     if start is None:
-        return titled([table_of((), rows)], columns)
+        return titled([_untitled_table(rows, aside)], columns)
     above, header = rows[:start], rows[start][1]
     _, parts = split_at_headers(rows[start:], lambda cells: _is_like(header, cells, chapter))
     aside += [line_named(*row) for row in above]
@@ -125,6 +187,15 @@ def _tables(rows: list[Row], chapter: Chapter, columns: object, aside: list[str]
             raise Question(f"{line_named(*loose[0])} could be a student or a note", answers)
         tables.append(table_of(part[0][1], part[1:]))
     return titled(tables, columns)
+
+
+def _untitled_table(rows: list[Row], aside: list[str]) -> Table:
+    """A table with no known title. Words over a column of figures are its header all the same."""
+    if rows[2:] and filled(rows[0][1]) == 1 and rows[1][0] > rows[0][0] + 1 == rows[2][0] - 2:
+        aside.append(line_named(*rows.pop(0)))  # a heading, above an empty line
+    if rows[1:] and not any(map(is_figure, rows[0][1])) and any(map(is_figure, rows[1][1])):
+        return table_of(rows[0][1], rows[1:])
+    return table_of((), rows)
 
 
 def _loose_end(rows: list[Row]) -> list[Row]:
@@ -151,9 +222,25 @@ def _is_like(header: Cells, cells: Cells, chapter: Chapter) -> bool:
 
 def _name_in(cells: Cells, places: list[int]) -> str:
     """A whole name may hold a part that also has a column of its own."""
-    parts = [cells[place] for place in places if cells[place]]
+    parts = [re.sub(_BULLET, "", cells[place]) for place in places if cells[place]]
     whole = max(parts, key=len, default="")
     return " ".join(part for part in parts if part is whole or f" {part} " not in f" {whole} ")
+
+
+def _is_nobody(name: str) -> bool:
+    sums_up = is_summary(name) or "total" in words_of(name)
+    return sums_up or bool(re.fullmatch(_NO_STUDENT, name) or re.fullmatch(_FOOTER, name))
+
+
+def _values_in(cells: Cells, titles: Cells, layout: Layout) -> dict[str, str]:
+    """A row's parameters. A percent sign in a title holds for the numbers under it."""
+    values = {}
+    for name, place in layout.parameters.items():
+        if "%" in titles[place] and re.fullmatch(NUMBER, cells[place]):
+            values[name] = f"{cells[place]}%"
+        elif cells[place]:
+            values[name] = cells[place]
+    return values
 
 
 def _students(
@@ -164,10 +251,10 @@ def _students(
     students = []
     for line, cells in table.body:
         name = _name_in(cells, layout.names)
-        values = {role: cells[place] for role, place in layout.parameters.items() if cells[place]}
+        values = _values_in(cells, table.titles, layout)
         is_staff = any(_STAFF.intersection(words_of(cells[place])) for place in layout.roles)
-        is_note = layout.names and not values and (not name or ":" in name)
-        if is_staff or is_note or is_summary(name) or re.fullmatch(_NO_STUDENT, name):
+        is_heading = layout.names and not values and re.fullmatch(_GROUP, name)
+        if is_staff or is_heading or _is_nobody(name):
             aside.append(line_named(line, cells))
             continue
         with on_line(line):

@@ -11,15 +11,8 @@ from horsesense.derby.files.throws import Lines, Rolls, another_race, rolls_on
 
 TITLES = {
     "roll": (
-        "roll",
-        "rolls",
-        "rolled",
-        "dice roll",
-        "throw",
-        "total",
-        "dice total",
-        "sum",
-        "result",
+        *("roll", "rolls", "rolled", "dice roll", "throw"),
+        *("total", "dice total", "sum", "result"),
     ),
     "dice": ("dice", "pair"),
     "die 1": ("die 1", "die1", "dice 1", "d1", "first die"),
@@ -36,17 +29,35 @@ def is_header(cells: Cells) -> bool:
     return any(role_in(TITLES, cell) in ("roll", "dice", "die 1") for cell in cells)
 
 
+def is_in_rounds(table: Table) -> bool:
+    """Whether each row is a round with a roll for each player. Some rolls are too high for dice."""
+    rolls = {cell for _, cells in table.body for cell in cells[1:] if cell}
+    is_rolls = rolls <= set(map(str, range(2, 13))) and not rolls <= set("23456")
+    return table.titles[0].casefold() == "round" and is_rolls
+
+
+def _one_to_a_row(table: Table) -> Table:
+    """Several columns that are all titled "roll" are read across, as players take turns."""
+    places = [place for place, title in enumerate(table.titles) if title == "roll"]
+    if len(places) < 2:
+        return table
+    rolls = ((line, cells[place]) for line, cells in table.body for place in places)
+    return Table(("roll",), [(line, (roll,)) for line, roll in rolls if roll])
+
+
 def which_column(table: Table) -> Question:
     """The question for a table whose titles do not say where its rolls are."""
     skipped = dict.fromkeys(range(len(table.titles)), "-")
-    places = [place for place in skipped if any(map(is_figure, table.column(place)))][-3:]
+    places = [place for place in skipped if any(map(is_figure, table.column(place)))]
     answers = {
         f"for {column_named(place, table.titles[place])}": table.retitling(
             skipped | {place: "roll"}
         )
-        for place in places
+        for place in places[-3:]
     }
     if places[1:]:
+        across = {place: "roll" for place in places if table.column(place)[0] != "1"}
+        answers["for rolls across each row"] = table.retitling(skipped | across)
         answers["for dice"] = table.retitling(skipped | {places[-2]: "die 1", places[-1]: "die 2"})
     return Question("cannot tell which column holds the rolls", answers)
 
@@ -109,6 +120,7 @@ def _texts(table: Table, source: list[int], is_sure: bool) -> Lines:
 
 def table_rolls(table: Table, aside: list[str]) -> tuple[Rolls, str]:
     """The rolls, and the titles that they are under. All columns that give them must agree."""
+    table = _one_to_a_row(table)
     sources = _sources(table)
     used = [place for source in sources for place in source]
     table = _rows_of_rolls(table, used, aside)

@@ -10,12 +10,12 @@ from horsesense._core.words import commas, counted, listed
 from horsesense._io.cells import Row, comma_list, is_figure
 from horsesense._io.files import FilePath, located, read_bytes
 from horsesense._io.questions import Question, account, also_skipping, line_named, skipping
-from horsesense._io.sheets import chosen_sheets, file_contents, without_lines
+from horsesense._io.sheets import Contents, chosen_sheets, file_contents, without_lines
 from horsesense._io.tables import Table, split_at_headers, table_of, titled
 from horsesense._io.workbooks import is_workbook
 from horsesense.derby.files.evening import RULE_KEYS, game_to_dict
-from horsesense.derby.files.roll_tables import is_header, table_rolls, which_column
-from horsesense.derby.files.settings import refuse_near_misses, split_settings
+from horsesense.derby.files.roll_tables import is_header, is_in_rounds, table_rolls, which_column
+from horsesense.derby.files.settings import is_setting, refuse_near_misses, split_settings
 from horsesense.derby.files.throws import (
     Lines,
     Rolls,
@@ -27,7 +27,7 @@ from horsesense.derby.files.throws import (
 from horsesense.derby.money import Game
 from horsesense.derby.rules import MAX_ROLLS, Race, Rules, check_scratched, finishing_roll, horses
 
-_COMMENT = re.compile(r"(?:^#(?![,;\t]|\d+[:.) ]+\d\d?$)|\s#(?![,;\t\d])).*")
+_COMMENT = re.compile(r"(?:^#(?![,;\t]|\d+[:.) ]+\d\d?$)|\s#(?![,;\t\d])|(?<=\d[,;])# ).*")
 _MOST_NUMBERS = 10 * MAX_ROLLS  # a roll may come with its dice, its date and its time
 
 
@@ -63,9 +63,10 @@ def read_log(
         if not is_workbook(data) and any(islice(re.finditer(rb"\d+", data), _MOST_NUMBERS, None)):
             raise InputError(f"a race has at most {MAX_ROLLS:,} rolls, and this log is far longer")
         contents = without_lines(file_contents(data, encoding, sheet), skip)
+        contents, setup = _without_setup(contents)
         ((_, rows),) = chosen_sheets(contents, lambda cells: any(map(is_figure, cells)))
         aside = contents.aside
-        if not (lines := _lines(rows, contents.separator, aside)):
+        if not (lines := setup + _lines(rows, contents.separator, aside)):
             raise InputError("the log is empty")
         settings, places, lines = split_settings(lines)
         rolls, source = _rolls(lines, rows, columns, aside)
@@ -78,6 +79,18 @@ def read_log(
         said += f", with {listed(applied)}"
     aside += [f"{key} on line {places[key]} (given another way)" for key in places if key in rules]
     return race, account(said, aside, contents.encoding)
+
+
+def _without_setup(contents: Contents) -> tuple[Contents, Lines]:
+    """A workbook less any sheet whose only numbers are settings, and the lines that give those."""
+    sheets, setup = [], Lines()
+    for sheet in contents.sheets:
+        numbered = [each for each in _lines(sheet.rows, "\t", []) if re.search(r"\d", each[1])]
+        if sheet.name and numbered and all(is_setting(text) for _, text in numbered):
+            setup += [each for each in _lines(sheet.rows, "\t", []) if is_setting(each[1])]
+        else:
+            sheets.append(sheet)
+    return (contents._replace(sheets=sheets), setup) if sheets else (contents, [])
 
 
 def _lines(rows: list[Row], separator: str, aside: list[str]) -> Lines:
@@ -124,9 +137,11 @@ def _untitled_table(rows: list[Row], columns: object) -> tuple[list[Row], list[l
         return rows[:start], [[(0, ()), *body]]
     if columns is None and start and body[1:]:
         line, header = rows[start - 1]
-        is_table = all(len(c) == len(header) and sum(map(is_figure, c)) > 1 for _, c in body)
+        if is_in_rounds(Table(header, body)):
+            return rows[: start - 1], [[(line, ("-", *["roll"] * (len(header) - 1))), *body]]
+        is_table = all(len(c) == len(header) and sum(map(is_figure, c)) > 1 for _, c in body[:2])
         if is_table and line + 1 == body[0][0]:
-            question = which_column(Table(header, body))
+            question = which_column(table_of(header, body))
             raise Question(f"line {line}: {question.args[0]}", question.answers | skipping(line))
     return rows, []
 
@@ -147,12 +162,12 @@ def _start(
 ) -> Race:
     """The race before its first roll, with the log's scratches or those that were `given`."""
     logged = settings.pop("scratches", ())
-    if given and logged and given != logged:
+    if given and given[: len(logged)] != logged:
         raise InputError(f"the log's scratches are {commas(logged)}, not {commas(given)}")
     rules = Rules(**settings)
     if logged:
         with located(f"line {places['scratches']}"):
-            start = Race(logged, rules=rules)
+            start = Race(given or logged, rules=rules)
     else:
         start = Race(given, rules=rules)
         for line, text in lines[:50]:

@@ -13,8 +13,14 @@ from horsesense.derby.rules import FEES, Rules, horses
 
 _KEYS = {key: key.replace("_", "[-_ ]") for key in (*RULE_KEYS, "scratch_count")} | {
     "base": "base(?: bet| value)?|stakes?",
-    "scratches": r"scratches|scratched(?: horses)?|scratch #?(?P<place>[1-4])(?=\s*[:=])",
+    "scratches": r"(?:scratches|scratched(?: horses)?)(?: were| are)?|scratch(?=:)",
 }
+_PLACES = ("1st|first|1", "2nd|second|2", "3rd|third|3", "4th|fourth|4")
+# Such as "2nd scratch: 4", "Scratch 2: 4" or a table's "Scratch,Bo,4".
+_ONE_SCRATCH = re.compile(
+    r"(?i)[-\s]*(?:(?P<before>\w+) )?scratch(?: #?(?P<after>[1-4]))?"
+    r"\s*[:=,;\t]\D*(?P<horse>\d\d?)\D*"
+)
 _NAMES = "|".join(f"(?P<{key}>{pattern})" for key, pattern in _KEYS.items())
 _SETTING = rf"[-\s]*(?!board game)(?:{_NAMES})(?:\s*[:=,;\t]|\s+(?=[\d$]|\S+$))(?P<value>.*)"
 _RULE_WORDS = r"\b(decks?|fees?|repeats?|scratch\w*|base|stakes?|bets?|ante|lanes?|board(?! ?g))\b"
@@ -24,7 +30,9 @@ def _checked(key: str, value: str) -> Any:
     if key == "scratch_count":
         return whole(value, key, 0, len(FEES))
     if key == "scratches":
-        return horses(re.sub(r"-|&|\band\b", " ", value), "a scratch")
+        return horses(re.sub(r"-|/|&|\band\b", " ", value), "a scratch")
+    if cents := re.fullmatch(r"(?i)(\d{1,5}) ?(c|¢|cents?)", value):
+        value = str(int(cents[1]) / 100)
     rule: dict[str, Any] = {key: value.strip("$€£ ")}
     return getattr(Rules(**rule), key)
 
@@ -41,16 +49,31 @@ def refuse_near_misses(lines: Lines) -> None:
             raise Question(doubt, skipping(line))
 
 
+def is_setting(text: str) -> bool:
+    """Whether a line sets up the race."""
+    return bool(_ONE_SCRATCH.fullmatch(text) or re.fullmatch(_SETTING, text, re.IGNORECASE))
+
+
+def _next_scratch(text: str, earlier: tuple[int, ...]) -> str | None:
+    """The horse on a line that has one scratch, unless the line puts it in another place."""
+    if not (found := _ONE_SCRATCH.fullmatch(text)) or len(earlier) >= len(_PLACES):
+        return None
+    place = found["before"] or found["after"]
+    is_next = not place or re.fullmatch(_PLACES[len(earlier)], place, re.IGNORECASE)
+    return found["horse"] if is_next else None
+
+
 def split_settings(lines: Lines) -> tuple[dict[str, Any], dict[str, int], Lines]:
     """What sets up the race, the line that each setting is on, and the other lines."""
     settings, places, rest = dict[str, Any](), dict[str, int](), []
     for line, text in lines:
-        if not (named := re.fullmatch(_SETTING, text, re.IGNORECASE)):
+        if horse := _next_scratch(text, settings.get("scratches", ())):
+            key, value = "scratches", commas([*settings.pop("scratches", ()), horse])
+        elif named := re.fullmatch(_SETTING, text, re.IGNORECASE):
+            key, value = next(key for key in _KEYS if named[key]), named["value"].strip(" \t,;")
+        else:
             rest.append((line, text))
             continue
-        key, value = next(key for key in _KEYS if named[key]), named["value"].strip(" \t,;")
-        if named["place"] and int(named["place"]) == len(settings.get(key, ())) + 1:
-            value = commas([*settings.pop(key, ()), value])  # one scratch to a line
         if key in settings:
             raise another_race(lines[0][0], line, lines[-1][0], f"gives {key} again")
         with on_line(line):

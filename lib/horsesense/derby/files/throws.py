@@ -33,6 +33,12 @@ _ROLL = re.compile(r"\d+(?:\s*\+\s*\d+(?:\s*=\s*\d+)?)?")
 _WORD = re.compile(r"(?i)\b(?!(?:roll(?:ed|s)|threw|throws|got|gets|an?)\b)[^\W\d]+")
 _NOT_A_NAME = r"(?i)\b(players?|people|winner|won|wins|kitty|pot|table|horse|steps?|week|total)\b"
 _SPELLED = r"(?i)(two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\W)+"
+_REMARK = re.compile(
+    r"""(?ix)
+      \( [^()]{0,80} [^\W\d]{3} [^()]{0,80} \)                        # (pays 50c)
+    | (^\D{0,80})? \b (kitty|pot|pays|paid) \b \D{0,20} [$€£] [\d.]+  # Kitty so far: $1.25
+    """
+)
 _IN_BRACKETS = re.compile(r"(?:\b(\d\d?) ?)?\(([1-6])[+, ]+([1-6])\)")
 
 
@@ -129,6 +135,14 @@ def _without_names(lines: Lines) -> Lines:
     return kept
 
 
+def _without_remarks(lines: Lines, aside: list[str]) -> Lines:
+    """Lines less their words in brackets, and their sums of money."""
+    for line, text in lines:
+        if remark := _REMARK.search(text):
+            aside.append(f"the remark on {line_named(line, [remark[0]])}")
+    return [(line, _REMARK.sub("", text).strip()) for line, text in lines]
+
+
 def _without_notes(lines: Lines, aside: list[str]) -> Lines:
     """The lines that have a number which is no date, in figures or spelled out."""
     kept = []
@@ -161,6 +175,7 @@ def line_rolls(lines: Lines, aside: list[str]) -> Rolls:
         if re.match(r"\d+[.):]\s", text):
             doubt = f"line {line} starts with a number that could be a roll or its place in a list"
             raise Question(doubt, AS_ROLLS | {"for a list": ("columns", ["-", "roll"])})
+    lines = _without_remarks(lines, aside)
     numbered = [text for _, text in lines if re.search(r"\d", text)]
     if 2 * sum(bool(_name_on(text)) for text in numbered) > max(len(numbered), 2):
         lines = _without_names(lines)

@@ -6,12 +6,7 @@ from typing import NamedTuple
 from horsesense._io.cells import is_date, is_figure, same_name
 from horsesense._io.questions import Question, column_named, few, on_line
 from horsesense._io.tables import Table
-from horsesense.horse.files.titles import (
-    Title,
-    are_shots,
-    as_a_name,
-    read_title,
-)
+from horsesense.horse.files.titles import Title, are_shots, as_a_name, read_title
 from horsesense.horse.files.values import (
     BLANK,
     OUTCOMES,
@@ -24,11 +19,14 @@ from horsesense.horse.files.values import (
 
 # What a table whose titles are not known may be: the titles of its words, and of its values.
 _LIKELY = {
-    "for a list of two players' chances": (("shot",), ("me", "rival")),
-    "for a list of their counts": (("shot",), ("me", "me tries", "rival", "rival tries")),
-    "for a log of attempts": (("player", "shot"), ("made",)),
-    "for a log of counts": (("player", "shot"), ("made", "attempts")),
-    "for a log of makes and misses": (("player", "shot"), ("made", "missed")),
+    "for one player in {} and the other in {}": (("shot",), ("me", "rival")),
+    "for one's counts in {} and {}, and the other's in {} and {}": (
+        ("shot",),
+        ("me", "me tries", "rival", "rival tries"),
+    ),
+    "for each row's result in {}": (("player", "shot"), ("made",)),
+    "for makes in {} and attempts in {}": (("player", "shot"), ("made", "attempts")),
+    "for makes in {} and misses in {}": (("player", "shot"), ("made", "missed")),
 }
 
 
@@ -74,10 +72,10 @@ def one_of(table: Table, columns: list[Column], title: str = "") -> int | None:
     if len(columns) < 2:
         return columns[0].place if columns else None
     skipped = {column.place: "-" for column in columns}
-    answers = {
-        f"for {column_named(place, own)}": table.retitling(skipped | {place: title or own})
-        for place, own, *_ in columns[:4]
-    }
+    answers = {}
+    for place, own, *_ in columns[:4]:
+        named = column_named(place, own if table.titles.count(own) == 1 else "")
+        answers[f"for {named}"] = table.retitling(skipped | {place: title or own})
     raise Question(f"cannot tell which of {few([c.title for c in columns])} to use", answers)
 
 
@@ -112,8 +110,13 @@ def unclear(table: Table, doubt: str) -> Question:
     words = [column for column in words if column not in shots][: 2 - len(shots)] + shots
     answers = {}
     for meaning, (labels, measures) in _LIKELY.items():
-        if words and len(values) >= len(measures):
-            places = [c.place for c in (*words[-len(labels) :], *values[-len(measures) :])]
+        is_counted = len(measures) > 1 and measures != ("me", "rival")
+        fit = [c for c in values if not is_counted or all(map(is_whole, c.sample))]
+        if words and len(fit := fit[-len(measures) :]) == len(measures):
+            places = [column.place for column in (*words[-len(labels) :], *fit)]
             titles = dict(zip(places, (*labels[: len(words)], *measures), strict=True))
-            answers[meaning] = table.retitling({c.place: "-" for c in columns} | titles)
+            said = meaning.format(
+                *(f'"{c.title}"' if c.title else f"column {c.place + 1}" for c in fit)
+            )
+            answers[said] = table.retitling({c.place: "-" for c in columns} | titles)
     return Question(doubt, answers)

@@ -2,16 +2,18 @@
 
 import re
 from functools import lru_cache
+from itertools import zip_longest
 
 from horsesense._core.checks import InputError
 from horsesense._io.cells import Cells, Row, filled, is_figure, is_summary
 from horsesense._io.sheets import Contents, Sheet, chosen_sheets
 from horsesense._io.tables import Table, split_at_headers, table_of, titled
+from horsesense.horse.files.jottings import jotted_table
 from horsesense.horse.files.titles import LABELS, MEASURES, PLACES, read_title
 from horsesense.horse.files.values import OUTCOMES
 
 _NAMING = ("player", "shot", "name", "place")
-_NAMING_WORD = re.compile("|".join((*LABELS["player"], *LABELS["shot"], "name", *PLACES)))
+_NAMING_WORD = re.compile("|".join((*LABELS["player"], *LABELS["shot"], "name", "who", *PLACES)))
 
 
 def _has_figures(cells: Cells) -> bool:
@@ -49,12 +51,22 @@ def _unknown_table(rows: list[Row], width: int) -> tuple[list[Row], list[list[Ro
     return rows, []
 
 
+def _repeats(titles: Cells) -> bool:
+    return len(set(titles) - {""}) < filled(titles)
+
+
+def _is_lower_header(cells: Cells) -> bool:
+    """Whether a row is "made, attempts, made, attempts", or the like."""
+    return _repeats(cells) and all(read_title(cell).role in MEASURES for cell in cells if cell)
+
+
 def _with_names(header: Cells, above: Cells) -> Cells:
     """Titles that come twice, each with the name that stands above it or to the left of that."""
     titles, name = [], ""
-    for place, title in enumerate(header):
-        name = "".join(above[place : place + 1]) or name
-        titles.append(f"{name} {title}" if title and header.count(title) > 1 else title)
+    for title, upper in zip_longest(header, above[: len(header)], fillvalue=""):
+        name = upper or name
+        is_theirs = title and header.count(title) > 1 and read_title(title).role != "shot"
+        titles.append(f"{name} {title}" if is_theirs else title or upper)
     return tuple(titles)
 
 
@@ -62,24 +74,53 @@ def _with_names(header: Cells, above: Cells) -> Cells:
 def _is_note(cells: Cells, labels: int) -> bool:
     """Whether a row has one cell, is a comment, or says in its first `labels` that it sums up."""
     is_comment = cells[0].startswith("# ") and not cells[0][2:].isdigit()
+    if ": " in cells[0] and not (_has_figures(cells) or _has_outcome(cells)):
+        is_comment = True  # such as "Note: guesses, not counts"
     return filled(cells) < 2 or is_comment or any(map(is_summary, cells[:labels]))
 
 
 def _tables_on(sheet: Sheet) -> list[Table]:
     top, parts = split_at_headers(sheet.rows, _is_header)
+    if not parts and (jotted := jotted_table(sheet)):
+        return [jotted]
     is_wide = any(filled(cells) > 2 for _, cells in sheet.rows)
     notes, unknown = _unknown_table(top, 3 if is_wide else 2)
     tables = []
-    for (_, header), *rows in unknown + parts:
-        if notes and len(set(header) - {""}) < filled(header) and filled(notes[-1][1]) > 1:
+    for (line, header), *rows in unknown + parts:
+        if header and rows and _is_lower_header(rows[0][1]):
+            header = _with_names(rows.pop(0)[1], header)
+        elif notes and _repeats(header) and filled(notes[-1][1]) > 1:
             header = _with_names(header, notes.pop()[1])
         naming = [place for place, title in enumerate(header) if read_title(title).role in _NAMING]
         labels, body = max(naming, default=0) + 1, list[Row]()
         for row in rows:
             (notes if _is_note(row[1], labels) else body).append(row)
         if body:
-            tables.append(table_of(header, body)._replace(notes=notes, sheet=sheet.name))
+            table = table_of(header, body)._replace(notes=notes, sheet=sheet.name)
+            tables.append(_with_tries_counted(table))
+        elif not rows:  # it was no header, and may hold the names for the next
+            notes.append((line, header))
     return tables
+
+
+def _with_tries_counted(table: Table) -> Table:
+    """Columns for tries 1, 2, 3 and so on give a count, which stands in the first of them."""
+    tries: list[int] = []
+    for place, title in enumerate(table.titles):
+        if re.fullmatch(rf"(?i)(shot|try|attempt)? ?#?{len(tries) + 1}", title):
+            tries.append(place)
+    marks = {cell.casefold() for place in tries for cell in table.column(place)}
+    if len(tries) < 3 or not marks <= {*OUTCOMES, ""}:
+        return table
+    body = []
+    for line, cells in table.body:
+        went_in = [OUTCOMES[cells[place].casefold()] for place in tries if cells[place]]
+        counted = ["" if place in tries else cell for place, cell in enumerate(cells)]
+        counted[tries[0]] = f"{sum(went_in)} of {len(went_in)}"
+        body.append((line, tuple(counted)))
+    titles = ["-" if read_title(title).role in MEASURES else title for title in table.titles]
+    titles[tries[0]] = "made"
+    return table._replace(titles=tuple(titles), body=body)
 
 
 def find_tables(contents: Contents, columns: object) -> list[Table]:

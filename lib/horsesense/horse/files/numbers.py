@@ -1,12 +1,15 @@
 """What the bare numbers of a table are: fractions, percentages, or counts out of so many."""
 
 import re
+from contextlib import suppress
 
 from horsesense._io.cells import DATE, is_summary
 from horsesense._io.questions import Question, column_named, line_named
 from horsesense._io.tables import Table
 from horsesense.horse.files.titles import read_title
 from horsesense.horse.files.values import BLANK, Source, bare, is_whole
+
+Scale = tuple[bool, int | None]  # whether they are percentages, or else what they are out of
 
 _ATTEMPTS = r"(?i)\b(attempts|taken|out of)\b|^(shots|tries)$"
 _SHARES = r"(?i)%|percent|\b(pct|rates?|accuracy|chances?)\b"
@@ -33,8 +36,24 @@ def _bare_numbers(table: Table, source: Source) -> list[float | None]:
     return [None if source.counts_makes and is_whole(cell) else bare(cell) for cell in cells]
 
 
-def scale_of(table: Table, sources: list[Source]) -> tuple[bool, int | None]:
-    """Whether the sources' bare numbers are percentages, and else what they are counts out of."""
+def scaled(table: Table, sources: dict[str, Source], playing: list[Source]) -> dict[str, Source]:
+    """The sources, each knowing what its bare numbers are.
+
+    A doubt about those that are `playing` is asked. Any other that is in doubt is left out.
+    """
+    resting = [source for source in sources.values() if source not in playing]
+    playing = [source for source in playing if not source.single]
+    usual, known = _scale_of(table, playing, resting), {}
+    for owner, source in sources.items():
+        with suppress(Question):
+            is_own = source in resting and not source.single
+            percentages, out_of = _scale_of(table, [*playing, source], []) if is_own else usual
+            known[owner] = source._replace(percentages=percentages, out_of=source.out_of or out_of)
+    return known
+
+
+def _scale_of(table: Table, sources: list[Source], others: list[Source]) -> Scale:
+    """What the sources' bare numbers are. An answer also covers the `others` that are like them."""
     found = {source: _bare_numbers(table, source) for source in sources}
     numbers = [number for own in found.values() for number in own if number is not None]
     largest = {source: max(filter(None, own), default=0) for source, own in found.items()}
@@ -49,12 +68,14 @@ def scale_of(table: Table, sources: list[Source]) -> tuple[bool, int | None]:
         raise Question(doubt, {"if all are percentages": table.retitling(titles)})
     if not unsaid or any(number % 1 for number in numbers):
         return max(numbers, default=0) > 1, None
-    return _whole_numbers(table, unsaid, is_mixed=any(None in own for own in found.values()))
+    alike = [s for s in others if all(n in range(101) for n in _bare_numbers(table, s))]
+    is_mixed = any(None in own for own in found.values())
+    return _whole_numbers(table, unsaid, alike, is_mixed)
 
 
 def _whole_numbers(
-    table: Table, largest: dict[Source, float], is_mixed: bool
-) -> tuple[bool, int | None]:
+    table: Table, largest: dict[Source, float], alike: list[Source], is_mixed: bool
+) -> Scale:
     """The scale of bare whole numbers, which may be mixed with cells that are written otherwise."""
     most, (stated, others) = max(largest.values()), _numbers_in_notes(table)
     if len(stated) == 1 and stated[0] >= most:
@@ -64,7 +85,7 @@ def _whole_numbers(
     totals = [number for number in stated + others if number >= most][:1]
     if most <= 30 or is_mixed or any(source.role in ("made", "missed") for source in largest):
         totals.append(next((n for n in (10, 20, 25, 50, 100) if n >= most), int(most)))
-    _ask_whether_counts(table, list(largest), totals, is_mixed)
+    _ask_whether_counts(table, [*largest, *alike], totals, is_mixed)
     return True, None
 
 
@@ -102,9 +123,9 @@ def _ask_whether_counts(
         if is_summary(title) and all(map(is_whole, table.column(place))):
             titles = _titled(table, sources, "") | {place: "attempts"}
             answers[f"for counts out of {column_named(place, title)}"] = table.retitling(titles)
-    for total in totals:
-        titles = _titled(table, sources, f"out of {total}")
-        answers[f"for counts out of, say, {total}"] = table.retitling(titles)
+    if totals:
+        titles = _titled(table, sources, f"out of {min(totals)}")
+        answers[f"for counts out of, say, {min(totals)}"] = table.retitling(titles)
     if answers:
         answers["for percentages"] = table.retitling(_titled(table, sources, "%"))
         if is_mixed:

@@ -10,13 +10,12 @@ from horsesense.horse.files.players import seat_of
 from horsesense.horse.files.titles import (
     BOX_SCORE,
     MEASURES,
+    Title,
     are_shots,
     as_a_name,
     read_title,
 )
-from horsesense.horse.files.values import (
-    Source,
-)
+from horsesense.horse.files.values import Source
 
 
 class Plan(NamedTuple):
@@ -45,10 +44,12 @@ def plan_of(table: Table, asked: set[str]) -> Plan:
     if _is_log(words, measures) and (source := source_of(table, nameless)):
         return Plan(*_labels_of_log(table, words), paint, {"": source})
     sources, label = _sources_of_list(table, measures), _label_of_list(words)
-    if _has_both_labels(words) or not sources or not label or _may_be_a_log(table, words, label):
+    is_doubtful = label and not are_shots(list(sources)) and _may_be_a_log(table, words, label)
+    if _has_both_labels(words) or not sources or not label or is_doubtful:
         raise unclear(table, "the titles do not say who made what")
+    _refuse_unlike_sides(table, label)
     if _rows_are_players(table, label, list(sources), asked):
-        return Plan(label.place, None, paint, sources)
+        return Plan(label.place, None, paint, _without_statistics(sources))
     people = {name: source for name, source in sources.items() if not BOX_SCORE.fullmatch(name)}
     return Plan(None, label.place, paint, people)
 
@@ -114,7 +115,8 @@ def _named(column: Column, measures: list[Column]) -> Column:
     role, owner, *_ = column.says
     first, _, rest = column.title.partition(" ")
     if not owner:  # a player is called Chance
-        is_shared = role == "attempts" and sum(c.title.startswith(first) for c in measures) < 2
+        namesakes = {c.title for c in measures if c.title.startswith(first)}
+        is_shared = role == "attempts" and len(namesakes) < 2
         if is_shared or read_title(first).role == "percent":
             return column
         return column._replace(says=read_title(f"somebody {rest}")._replace(owner=first))
@@ -125,10 +127,14 @@ def _named(column: Column, measures: list[Column]) -> Column:
 
 
 def _sources_of_list(table: Table, measures: list[Column]) -> dict[str, Source]:
-    """Each name's source. Attempts with no name are everybody's."""
+    """Each name's source. Nameless attempts are everybody's, or if repeated their neighbour's."""
     spellings, owned = dict[str, str](), dict[str, list[Column]]()
+    is_each = [column.says for column in measures].count(Title("attempts")) > 1
+    owner = ""
     for column in (_named(column, measures) for column in measures):
-        if not is_summary(owner := column.says.owner):
+        if column.says.owner or not is_each:
+            owner = column.says.owner
+        if not is_summary(owner):
             owned.setdefault(spellings.setdefault(same_name(owner), owner), []).append(column)
     shared = with_role(owned.pop("", []), "attempts")
     sources = {}
@@ -138,6 +144,13 @@ def _sources_of_list(table: Table, measures: list[Column]) -> dict[str, Source]:
     return sources
 
 
+def _without_statistics(sources: dict[str, Source]) -> dict[str, Source]:
+    """Beside a box score's makes and attempts, columns such as REB and PTS are no shots."""
+    if not any(BOX_SCORE.fullmatch(name) and s.role == "made" for name, s in sources.items()):
+        return sources
+    return {name: source for name, source in sources.items() if source.role != "values"}
+
+
 def _label_of_list(words: list[Column]) -> Column | None:
     worded = [c for c in words if c.says.role != "paint" and not all(map(is_figure, c.sample))]
     labels = with_role(worded, "shot", "player", "place", "name")
@@ -145,6 +158,16 @@ def _label_of_list(words: list[Column]) -> Column | None:
         column for column in worded if column.says.role != "aside" or not column.title
     ]
     return next(iter(labels or with_role(words, "shot", "player", "place")), None)
+
+
+def _refuse_unlike_sides(table: Table, label: Column) -> None:
+    """Tables that stand side by side are read as one, so each row must name one shot."""
+    places = [place for place, title in enumerate(table.titles) if title == label.title]
+    for line, cells in table.body if label.title else ():
+        if len({same_name(cells[place]) for place in places if cells[place]}) > 1:
+            raise Question(
+                f'line {line} has two different things under "{label.title}"', skipping(line)
+            )
 
 
 def _may_be_a_log(table: Table, words: list[Column], label: Column) -> bool:

@@ -4,6 +4,8 @@ import re
 
 from horsesense._io.cells import comma_list, same_name, words_of
 from horsesense._io.questions import Question, few
+from horsesense._io.tables import Table, role_in
+from horsesense.horse.files.titles import NAME_PARTS
 
 _SEATS = {
     2: r"\b(p ?2|player ?(2|two|b)|rivals?|opp|opponents?|them|their|theirs)\b|^(his|him|hers?)$",
@@ -15,6 +17,21 @@ class WhichPlayers(Question):
     """A file has more players than two, and they are its `names`."""
 
     names: list[str]
+
+
+def with_whole_names(table: Table) -> Table:
+    """Last names join the first names, so that two people called Ann stay two."""
+    parts = [role_in({part: [part] for part in NAME_PARTS}, title) for title in table.titles]
+    if "first name" not in parts or len(set(parts) - {""}) != 2:
+        return table
+    first = parts.index("first name")
+    last = next(place for place, part in enumerate(parts) if part and place != first)
+    body = []
+    for line, cells in table.body:
+        joined = list(cells)
+        joined[first], joined[last] = f"{cells[first]} {cells[last]}".strip(), ""
+        body.append((line, tuple(joined)))
+    return table._replace(body=body)
 
 
 def seat_of(name: str) -> int | None:

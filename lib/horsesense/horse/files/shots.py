@@ -12,9 +12,9 @@ from horsesense._io.sheets import Contents, file_contents, text_contents, withou
 from horsesense._io.tables import Table
 from horsesense.horse.files.columns import unclear
 from horsesense.horse.files.finding import find_tables
-from horsesense.horse.files.numbers import scale_of, without_attempts_row
+from horsesense.horse.files.numbers import scaled, without_attempts_row
 from horsesense.horse.files.plan import Plan, plan_of
-from horsesense.horse.files.players import shown_names, two_of
+from horsesense.horse.files.players import shown_names, two_of, with_whole_names
 from horsesense.horse.files.records import (
     Entry,
     Spot,
@@ -124,7 +124,7 @@ def shots_from(path: FilePath | None, **options: object) -> ShotList:
 def shots_in(tables: list[Table], contents: Contents, players: object) -> ShotList:
     """From a file's tables to shots: a plan for each, the two players, and their records."""
     aside = contents.aside
-    tables = [without_attempts_row(table, aside) for table in tables]
+    tables = [with_whole_names(without_attempts_row(table, aside)) for table in tables]
     plans = [plan_of(table, set(map(same_name, comma_list(players)))) for table in tables]
     people: dict[str, str] = {}
     for table, plan in zip(tables, plans, strict=True):
@@ -156,11 +156,7 @@ def _for_pair(plan: Plan, pair: set[str]) -> Plan:
 def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list[Entry]:
     """One table's entries. Its notes and its other figures are named in `aside`."""
     theirs = _for_pair(plan, pair)
-    percentages, out_of = scale_of(table, [s for s in theirs.sources.values() if not s.single])
-    sources = {
-        owner: source._replace(percentages=percentages, out_of=source.out_of or out_of)
-        for owner, source in plan.sources.items()
-    }
+    sources = scaled(table, plan.sources, list(theirs.sources.values()))
     for line, cells in table.notes:
         if line > table.body[0][0] or re.search(r"\d", "".join(cells)):
             aside.append(line_named(line, cells))

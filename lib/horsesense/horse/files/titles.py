@@ -7,15 +7,16 @@ from typing import NamedTuple
 from horsesense._io.cells import is_summary, words_of
 from horsesense._io.tables import role_in
 
+NAME_PARTS = ("first name", "last name", "surname")
 #: A title is one of these, and nothing more.
 LABELS = {
-    "player": ("player", "player name", "shooter", "athlete", "who", "who shot", "who is shooting"),
-    "shot": ("shot", "spot", "shot name", "which shot"),
+    "player": ("player", "player name", "shooter", "athlete", *NAME_PARTS),
+    "shot": ("shot", "spot", "shot name", "drill", "station"),
     "name": ("name",),
     "paint": ("paint", "in paint", "in the paint", "is paint"),
     "aside": (
         *("date", "time", "timestamp", "game", "session", "round", "week", "period", "attempt"),
-        *("team", "jersey", "age", "grade", "rank", "points", "share"),
+        *("team", "jersey", "age", "grade", "rank", "points", "share", "difference"),
         *("note", "notes", "comment", "comments"),
     ),
 }
@@ -25,12 +26,16 @@ PLACES = ("zone", "type", "location", "distance")
 MEASURES = {
     "percent": ("%", "pct", "percent", "percentage"),
     "chance": ("chance", "probability", "rate", "accuracy"),
-    "made": (
-        *("made", "make", "makes", "hit", "hits", "result", "outcome"),
-        *("fg", "fgm", "did it go in"),
-    ),
+    "made": ("made", "make", "makes", "hit", "hits", "result", "outcome", "fg", "fgm"),
     "missed": ("missed", "miss", "misses"),
-    "attempts": ("attempts", "attempted", "tries", "taken", "shots", "n", "fga", "out of"),
+    "attempts": ("attempts", "attempted", "att", "tries", "taken", "shots", "n", "fga", "out of"),
+}
+#: A form's titles are questions.
+_QUESTIONS = {
+    "player": r"who( shot| (is|was) shooting| are you| took .*)?",
+    "shot": r"(which|what|where)\b.*\b(shot|spot|shoot)\b.*",
+    "made": r"(did (you|it)|how many( shots)?( did you)?) (make|made|score|(go|went) in).*",
+    "attempts": r"how many( shots)? did you (take|try|attempt|shoot)",
 }
 #: A box score's titles: a kind of shot, and M for its makes or A for its attempts.
 BOX_SCORE = re.compile(r"(?i)(FG|FT|[23]PT?)([MA]?)")
@@ -77,6 +82,9 @@ def read_title(title: str) -> Title:
     if role := "place" if set(words) & set(PLACES) else role_in(LABELS, title):
         return Title(role)
     whole = as_a_name(title)
+    for role, question in _QUESTIONS.items():
+        if re.fullmatch(question, " ".join(words)):
+            return Title(role, out_of=whole.out_of)
     owner, found = whole.owner, set[str]()
     # Before another of these words, N is an initial: "Sam N made".
     while (ending := _ENDING.search(owner)) and not (found and ending[1] == "N"):

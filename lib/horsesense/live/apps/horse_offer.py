@@ -210,7 +210,8 @@ def choices_view(offer: Params) -> Html:
     (found, encoding, shown), folded = outcome_of(offer), None
     if shown:
         header = [_column_menu(shown.titles, place) for place in range(len(shown.titles[:30]))]
-        columns = table(header, (cells[:30] for _, cells in shown.body), words=len(header))
+        rows = filter(any, [shown.own_titles, *(cells for _, cells in shown.body)])
+        columns = table(header, (cells[:30] for cells in rows), words=len(header))
         in_doubt = isinstance(found, InputError)
         folded = tag("details", tag("summary", "The columns"), columns, open=in_doubt)
     if "encoding" in offer or (encoding and encoding not in UNICODE):
