@@ -99,6 +99,11 @@ def test_a_text_file_is_a_roster_unless_it_sets_a_parameter(tmp_path):
         assert not is_roster(path, Chapter("best-of"))
 
 
+def test_a_first_student_with_a_blank_is_no_header(tmp_path):
+    (path := tmp_path / "class.csv").write_text("Ana,\nBo,0.5\n")
+    assert students_in(path, columns="name,p") == [["ana", {}], ["bo", {"p": 0.5}]]
+
+
 def test_names_under_an_unknown_title_are_asked_about(tmp_path):
     (path := tmp_path / "class.csv").write_text("Cognome,Nome,p\nRossi,Ada,40%\nNeri,Ugo,1/2\n")
     assert results(partial(students_in, path), 0) == []

@@ -200,6 +200,23 @@ def test_every_question_has_an_answer(tmp_path, text):
     assert (7, 4, 6) in results(read, 1)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "roll,who,roll\n1,Al,7\n2,Bo,4\n3,Al,6",
+        "kind,roll\nscratch,7\nscratch,3\nrace,7\nrace,4\nrace,6",
+    ],
+)
+def test_a_tables_numbering_and_its_scratches_are_no_rolls(tmp_path, text):
+    race = log(tmp_path, text).games[0].race
+    assert (race.scratches, race.rolls) == ((7, 3, 10, 9), (7, 4, 6))
+
+
+def test_scratches_that_are_given_must_begin_with_the_logs(tmp_path):
+    with pytest.raises(InputError, match="scratches are 3, not 7, 3, 10, 9"):
+        log(tmp_path, "kind,roll\nscratch,3\nrace,4")
+
+
 def test_a_second_answer_keeps_the_first(tmp_path):
     text = "Race 1\nscratches: 7 3 10 9\n7 4 6\nRace 2\nscratches: 7 3 10 9\n5 8"
     found = results(lambda **options: log(tmp_path, text, **options).games[0].race.rolls, 2)

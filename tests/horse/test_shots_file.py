@@ -315,6 +315,7 @@ def test_each_player_keeps_their_own_attempts(text):
     "text",
     [
         "Ann\nlayup 9/10\nhook 3/10 or 4/10\nBo\nlayup 8/10",
+        "Practice 3/14/26\nAnn\nhook 3/10 nice\nlayup 9/10\nBo\nlayup 8/10",
         ",Ann,,Bo\nShot,Made,Shot,Made\nhook,3/10,three,2/10\nlayup,9/10,layup,8/10",
     ],
 )
@@ -323,6 +324,13 @@ def test_a_line_that_fits_no_shot_is_named(text):
         parse_shots(text)
     ((shot,),) = results(partial(parse_shots, text), 1)
     assert (shot.name, shot.p1, shot.p2) == ("layup", 0.9, 0.8)
+
+
+@pytest.mark.parametrize("name", ["Al", "Annabella"])
+def test_a_long_jotted_line_is_read_to_its_end(name):
+    records = ", ".join(f"jumper {letter} 9/100" for letter in "abcdefghijklmnop")
+    shots = parse_shots(f"{name}: {records}\nBo: {records}")
+    assert [(shot.p1, shot.tries1) for shot in shots] == [(0.09, 100)] * 16
 
 
 def test_two_players_of_one_first_name_stay_two():

@@ -191,10 +191,14 @@ def _tables(rows: list[Row], chapter: Chapter, columns: object, aside: list[str]
 
 def _untitled_table(rows: list[Row], aside: list[str]) -> Table:
     """A table with no known title. Words over a column of figures are its header all the same."""
-    if rows[2:] and filled(rows[0][1]) == 1 and rows[1][0] > rows[0][0] + 1 == rows[2][0] - 2:
-        aside.append(line_named(*rows.pop(0)))  # a heading, above an empty line
-    if rows[1:] and not any(map(is_figure, rows[0][1])) and any(map(is_figure, rows[1][1])):
-        return table_of(rows[0][1], rows[1:])
+    if rows[2:] and filled(rows[0][1]) == 1:
+        first, second, third = (line for line, _ in rows[:3])
+        if (second, third) == (first + 2, first + 3):  # a heading, above an empty line
+            aside.append(line_named(*rows.pop(0)))
+    if rows[1:] and not any(map(is_figure, rows[0][1])):
+        top, below = rows[0][1], rows[1][1]
+        if any(title and is_figure(cell) for title, cell in zip(top, below, strict=False)):
+            return table_of(top, rows[1:])
     return table_of((), rows)
 
 

@@ -36,9 +36,14 @@ def is_in_rounds(table: Table) -> bool:
     return table.titles[0].casefold() == "round" and is_rolls
 
 
+def _counts_up(table: Table, place: int) -> bool:
+    return table.column(place)[:2] in (["1"], ["1", "2"])
+
+
 def _one_to_a_row(table: Table) -> Table:
     """Several columns that are all titled "roll" are read across, as players take turns."""
     places = [place for place, title in enumerate(table.titles) if title == "roll"]
+    places = [place for place in places if not _counts_up(table, place)]
     if len(places) < 2:
         return table
     rolls = ((line, cells[place]) for line, cells in table.body for place in places)
@@ -56,7 +61,7 @@ def which_column(table: Table) -> Question:
         for place in places[-3:]
     }
     if places[1:]:
-        across = {place: "roll" for place in places if table.column(place)[0] != "1"}
+        across = {place: "roll" for place in places if not _counts_up(table, place)}
         answers["for rolls across each row"] = table.retitling(skipped | across)
         answers["for dice"] = table.retitling(skipped | {places[-2]: "die 1", places[-1]: "die 2"})
     return Question("cannot tell which column holds the rolls", answers)
@@ -69,7 +74,7 @@ def _sources(table: Table) -> list[list[int]]:
     if "die 1" in roles and "die 2" in roles:
         sources.append([roles.index("die 1"), roles.index("die 2")])
     for place, role in enumerate(roles):
-        if role in ("roll", "dice") and table.column(place)[:2] not in (["1"], ["1", "2"]):
+        if role in ("roll", "dice") and not _counts_up(table, place):
             sources.append([place])
     if not sources:
         raise which_column(table)

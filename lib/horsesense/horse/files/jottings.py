@@ -2,32 +2,33 @@
 
 import re
 
-from horsesense._io.cells import COUNT, Row
+from horsesense._io.cells import COUNT, DATE, Row
 from horsesense._io.questions import Question, skipping
 from horsesense._io.sheets import Sheet
 from horsesense._io.tables import Table
 from horsesense.horse.files.titles import are_shots
 
-_MOST_LINES = 500
+_MOST_LINES, _LONGEST_LINE = 500, 1000
 _RECORD = rf"{COUNT}|\d+(?:\.\d+)? ?%"
-_NAME = r"(?:[^\w,:]|\d)*[^\W\d][^,:/%]*?"  # it has a letter, and no record
+_NAME = r"(?:[^\w,:]|\d)*[^\W\d][^,:/%]{0,100}?"  # it has a letter, and no record
 _PAIR = re.compile(rf"(?i)\s*(?P<name>{_NAME})[\s:,=–-]+(?P<record>{_RECORD}) *(?:,|$)")
 _BULLET_OR_REMARK = re.compile(r"^[-*•]\s*|\s*\([^()]*\)$")
 
 
 def jotted_table(sheet: Sheet) -> Table | None:
     """The log in lines such as "Ann: layup 9/10, hook 40%". A heading may have its own line."""
-    if len(sheet.rows) > _MOST_LINES:
+    too_long = (sum(map(len, cells)) > _LONGEST_LINE for _, cells in sheet.rows)
+    if len(sheet.rows) > _MOST_LINES or any(too_long):
         return None
     body, notes, odd, heading = list[Row](), list[Row](), list[int](), ""
     for line, cells in sheet.rows:
-        text = _BULLET_OR_REMARK.sub("", ", ".join(filter(None, cells))[:200])
+        text = _BULLET_OR_REMARK.sub("", ", ".join(filter(None, cells)))
         before, _, after = text.partition(":")
         if _is_pairs(after):
             heading, text = before, after
         if _is_pairs(text):
             body += [(line, (heading, p["name"], p["record"])) for p in _PAIR.finditer(text)]
-        elif body and re.search(_RECORD, text):
+        elif re.search(_RECORD, re.sub(DATE, "", text)):
             odd.append(line)
         elif text:
             heading = text.rstrip(":")
