@@ -2,9 +2,7 @@
 
 import re
 from collections import Counter
-from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
 
 from horsesense._core.checks import InputError
 from horsesense._core.words import counted, listed
@@ -20,7 +18,6 @@ from horsesense._io.cells import (
 )
 from horsesense._io.files import located, read_bytes, read_text
 from horsesense._io.questions import (
-    Answer,
     Question,
     account,
     also_skipping,
@@ -33,43 +30,17 @@ from horsesense._io.sheets import chosen_sheets, file_contents, without_lines
 from horsesense._io.tables import Table, role_in, split_at_headers, table_of, titled
 from horsesense.publish.chapters import Chapter
 from horsesense.publish.parameter_files import MAX_SETS, check_count, take_name, tidy
+from horsesense.publish.roster_columns import TITLES, Layout, layout_of, role_of
 from horsesense.publish.students import Student, name_key, told_apart
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-TITLES = {
-    "name": (
-        *("name", "names", "student", "students", "student name", "full name", "pupil"),
-        *("nom", "nombre"),
-    ),
-    "first name": (
-        *("first name", "firstname", "given name", "forename", "first", "vorname", "prénom"),
-        *("student first", "student first name", "student first middle"),
-    ),
-    "last name": (
-        *("last name", "lastname", "family name", "surname", "last", "nachname", "apellidos"),
-        *("student last", "student last name"),
-    ),
-    "role": ("role", "roles", "user role"),
-    "id": ("student number", "student no", "user name", "roll number", "candidate number"),
-}
-_ID_WORDS = {"id", "email", "mail", "address", "username", "login", "userid", "studentid"}
 _STAFF = {"instructor", "teacher", "organizer", "organiser", "ta", "assistant", "observer"}
 # What a gradebook's export has among its students: rows of marks and of dates, and a dummy.
 _NO_STUDENT = r"(?i)(max(imum)? )?points( possible)?|(due )?date|student, test|test student"
 _FOOTER = r"(?i)page \d+( of \d+)?|(printed|generated)\b.*\d.*"
 # With nothing beside it, this is a heading.
-_GROUP = r"(?i)(table|group|team|row|period|section|class|block) #?(\d+\w?|\w)|.*:.*|"
+_GROUP = r"(?i)(table|group|team|row|period|section|class|block) #?(\d+\w?|\w)"
 _BULLET = r"^(\d+[.)]|[-*•]) +"
-_NAME = r"[^\W\d_][^\d@:]*"
-
-
-class Layout(NamedTuple):
-    """Where a table has the parts of a name, each parameter, the ids, and who is staff."""
-
-    names: list[int]
-    parameters: dict[str, int]
-    ids: list[int]
-    roles: list[int]
 
 
 def is_roster(path: Path, chapter: Chapter, encoding: object = None) -> bool:
@@ -78,92 +49,6 @@ def is_roster(path: Path, chapter: Chapter, encoding: object = None) -> bool:
         return path.suffix.lower() in _SUFFIXES
     keys = re.findall(r"([\w-]+)[\"' ]*:", read_text(path, encoding))
     return {"name", *chapter.parameters}.isdisjoint(key.replace("-", "_") for key in keys)
-
-
-def _role(title: str, chapter: Chapter) -> str:
-    words = words_of(title)
-    # A parameter may have a remark in brackets or stand in them, as in "p (%)" or "Chance (p)".
-    for part in re.split(r"[()%]", re.sub(r"(?i)^best ", "", title)):
-        if (name := "_".join(words_of(part))) in chapter.parameters and not words[-1].isdigit():
-            return name
-    is_assignment = any(word.isdigit() for word in words)
-    return "id" if _ID_WORDS.intersection(words) and not is_assignment else role_in(TITLES, title)
-
-
-def _refuse_near_miss(table: Table, place: int, chapter: Chapter) -> None:
-    """Ask about a short title that looks like a parameter, and is not an assignment's."""
-    words = words_of(table.titles[place])
-    like = [word for word in words if word in chapter.parameters]
-    like = like or get_close_matches("_".join(words), chapter.parameters, 1, 0.75)
-    if like and len(words) < 3 and not words[-1].isdigit():
-        answers = {
-            f"for {like[0]}": table.retitling({place: like[0]}),
-            "to skip it": table.retitling({place: "-"}),
-        }
-        raise Question(f'{chapter.name} has no parameter "{table.titles[place]}"', answers)
-
-
-def _layout(table: Table, chapter: Chapter) -> Layout:
-    places: dict[str, list[int]] = {}
-    for place, title in enumerate(table.titles):
-        places.setdefault(_role(title, chapter), []).append(place)
-    for place in places.pop("", []):
-        _refuse_near_miss(table, place, chapter)
-    ids, roles = places.pop("id", []), places.pop("role", [])
-    for role, same in places.items():
-        if same[1:]:
-            answers = {
-                f"for column {kept + 1}": table.retitling({p: "-" for p in same if p != kept})
-                for kept in same
-            }
-            raise Question(f"{listed(table.titles[p] for p in same)} both give {role}", answers)
-    names = [places.pop(role)[0] for role in ("first name", "name", "last name") if role in places]
-    parameters = {role: place for role, (place,) in places.items()}
-    if not (names or parameters):
-        raise _no_header(table, chapter)
-    if not names:
-        _ask_for_names(table, [*ids, *roles, *parameters.values()])
-    return Layout(names[1:2] if len(names) == 3 else names, parameters, ids, roles)
-
-
-def _no_header(table: Table, chapter: Chapter) -> Question:
-    doubt = f"there is no header with the title name, or {listed(chapter.parameters, 'or')}"
-    answers = _naming(table, _like_names(table) or [0])
-    if table.body and not any(table.titles):
-        answers["if the first row is no student"] = "skip", [str(table.body[0][0])]
-    return Question(doubt, answers)
-
-
-def _like_names(table: Table) -> list[int]:
-    """The columns whose cells are all words, and mostly different."""
-    places = []
-    for place, title in enumerate(table.titles):
-        cells = table.column(place)
-        is_words = all(re.fullmatch(_NAME, cell) for cell in cells)
-        if title != "-" and is_words and 2 * len(set(cells)) > len(cells):
-            places.append(place)
-    return places
-
-
-def _naming(table: Table, places: list[int]) -> dict[str, Answer]:
-    """The answers that take the names from one of some columns, or from the first two."""
-    answers = {
-        f"for names in {column_named(place, table.titles[place])}": table.retitling({place: "name"})
-        for place in places[:3]
-    }
-    if places[1:]:
-        first, last = places[:2]
-        answers["for first and last names"] = table.retitling({first: "first", last: "last"})
-        answers["for last and first names"] = table.retitling({first: "last", last: "first"})
-    return answers
-
-
-def _ask_for_names(table: Table, used: list[int]) -> None:
-    """Sheets are not left without names if a column with an unknown title could give them."""
-    places = [place for place in _like_names(table) if place not in used]
-    if places := [p for p in places if all(cell[0].isupper() for cell in table.column(p))]:
-        without = {"for sheets without names": table.retitling(dict.fromkeys(places, "-"))}
-        raise Question("no title says who the students are", _naming(table, places) | without)
 
 
 def _tables(rows: list[Row], chapter: Chapter, columns: object, aside: list[str]) -> list[Table]:
@@ -212,7 +97,7 @@ def _loose_end(rows: list[Row]) -> list[Row]:
 
 
 def _is_header(cells: Cells, chapter: Chapter) -> bool:
-    return any(_role(cell, chapter) not in ("", "id", "role") for cell in cells)
+    return any(role_of(cell, chapter) not in ("", "id", "role") for cell in cells)
 
 
 def _is_like(header: Cells, cells: Cells, chapter: Chapter) -> bool:
@@ -220,7 +105,7 @@ def _is_like(header: Cells, cells: Cells, chapter: Chapter) -> bool:
     first, theirs = next(filter(None, cells)), next(filter(None, header))
     if first.casefold() == theirs.casefold():
         return True
-    titles = [cell for cell in cells if "@" not in cell and _role(cell, chapter)]
+    titles = [cell for cell in cells if "@" not in cell and role_of(cell, chapter)]
     return "name" in role_in(TITLES, first) and len(titles) > 1
 
 
@@ -257,7 +142,8 @@ def _students(
         name = _name_in(cells, layout.names)
         values = _values_in(cells, table.titles, layout)
         is_staff = any(_STAFF.intersection(words_of(cells[place])) for place in layout.roles)
-        is_heading = layout.names and not values and re.fullmatch(_GROUP, name)
+        is_label = not name or ":" in name or re.fullmatch(_GROUP, name)
+        is_heading = layout.names and not values and is_label
         if is_staff or is_heading or _is_nobody(name):
             aside.append(line_named(line, cells))
             continue
@@ -297,7 +183,7 @@ def read_roster(
         if len(rows) > 10 * MAX_SETS:  # too many, however many of them are set aside
             check_count(rows)
         tables = _tables(rows, chapter, columns, contents.aside)
-        layouts = [_layout(table, chapter) for table in tables]
+        layouts = [layout_of(table, chapter) for table in tables]
         students: list[Student] = []
         for table, layout in zip(tables, layouts, strict=True):
             found = _students(table, layout, chapter, path.parent, contents.aside)

@@ -83,11 +83,14 @@ def read_log(
 
 def _without_setup(contents: Contents) -> tuple[Contents, Lines]:
     """A workbook less any sheet whose only numbers are settings, and the lines that give those."""
+    if len(contents.sheets) < 2:
+        return contents, []
     sheets, setup = [], Lines()
     for sheet in contents.sheets:
-        numbered = [each for each in _lines(sheet.rows, "\t", []) if re.search(r"\d", each[1])]
-        if sheet.name and numbered and all(is_setting(text) for _, text in numbered):
-            setup += [each for each in _lines(sheet.rows, "\t", []) if is_setting(each[1])]
+        lines = _lines(sheet.rows, contents.separator, [])
+        numbered = [text for _, text in lines if re.search(r"\d", text)]
+        if numbered and all(map(is_setting, numbered)):
+            setup += [(line, text) for line, text in lines if is_setting(text)]
         else:
             sheets.append(sheet)
     return (contents._replace(sheets=sheets), setup) if sheets else (contents, [])

@@ -73,9 +73,9 @@ def _with_names(header: Cells, above: Cells) -> Cells:
 @lru_cache(maxsize=4096)
 def _is_note(cells: Cells, labels: int) -> bool:
     """Whether a row has one cell, is a comment, or says in its first `labels` that it sums up."""
-    is_comment = cells[0].startswith("# ") and not cells[0][2:].isdigit()
     if ": " in cells[0] and not (_has_figures(cells) or _has_outcome(cells)):
-        is_comment = True  # such as "Note: guesses, not counts"
+        return True  # such as "Note: guesses, not counts"
+    is_comment = cells[0].startswith("# ") and not cells[0][2:].isdigit()
     return filled(cells) < 2 or is_comment or any(map(is_summary, cells[:labels]))
 
 

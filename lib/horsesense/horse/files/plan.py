@@ -163,7 +163,9 @@ def _label_of_list(words: list[Column]) -> Column | None:
 def _refuse_unlike_sides(table: Table, label: Column) -> None:
     """Tables that stand side by side are read as one, so each row must name one shot."""
     places = [place for place, title in enumerate(table.titles) if title == label.title]
-    for line, cells in table.body if label.title else ():
+    if not label.title or len(places) < 2:
+        return
+    for line, cells in table.body:
         if len({same_name(cells[place]) for place in places if cells[place]}) > 1:
             raise Question(
                 f'line {line} has two different things under "{label.title}"', skipping(line)
