@@ -78,7 +78,12 @@ def test_a_question_about_a_file_is_answered_on_the_page(reader, tmp_path):
     (path := tmp_path / "p.csv").write_bytes("shot,Łukasz,Bo\nhak,70%,50%".encode("cp1250"))
     reader.choose_file(path)
     expect(reader.panel).to_contain_text("(hak: ")
-    choose(reader.panel.get_by_label("The file's letters"), "cp1250")
+    letters = reader.panel.get_by_label("The file's letters")
+    use = reader.panel.get_by_role("button", name="Use these shots")
+    gap = use.bounding_box()["y"] - letters.bounding_box()["y"]
+    choose(letters, "cp1250")
+    expect(reader.panel).to_contain_text("(hak: Łukasz")
+    assert use.bounding_box()["y"] - letters.bounding_box()["y"] == pytest.approx(gap, abs=1)
     assert "Łukasz should call hak" in reader.press("Use these shots")
 
 

@@ -218,5 +218,6 @@ def choices_view(offer: Params) -> Html:
         chosen = offer.get("encoding", encoding)
         menus.append(labelled("The file's letters", select("encoding", _ENCODINGS, chosen)))
     answered = offer.keys() & {"columns", "skip", "encoding"}
-    again = row(button("afresh", "Forget my answers")) if answered else None
+    # It is always there, or an answer would bring it under a finger on its way to the next button.
+    again = row(button("afresh", "Forget my answers", enabled=bool(answered)))
     return join(folded, group(menus), again)
