@@ -160,6 +160,16 @@ class Reader:
         self.page.keyboard.press("Tab")
         return self.text()
 
+    def fill_in(self, label, value, key="Tab"):
+        type_over(self.panel.get_by_label(label, exact=True), value)
+        self.page.keyboard.press(key)
+        return self.text()
+
+    def download(self, label):
+        with self.page.expect_download() as download:
+            self.panel.get_by_role("link", name=label).click()
+        return download.value.path()
+
     def paste(self, name, text):
         paste_over(self.field(name), text)
         self.page.keyboard.press("Tab")

@@ -14,6 +14,7 @@ from horsesense.live.apps import PANELS, find
 from horsesense.publish.chapters import Chapter, chapter_names
 from horsesense.publish.standalone import answer_of
 from support import FIXTURES, INPUTS, text_of
+from visiting import Visit
 
 MODULES = [
     "",
@@ -117,10 +118,12 @@ def test_a_scorekeeper_saved_in_version_1():
     params = keeper.respond(keeper.changed({}, {}), "restore:game", text)
     assert "Zoë's second try at free throw" in text_of(keeper.result(params))
     old = json.loads(text)["params"]
-    assert {key: params[key] for key in old} == old
-    assert json.loads(keeper.store(params)["game"])["version"] == 2
-    learned = keeper.respond(params, "learn", "")["shots"]
-    assert learned[1:3] == [old["shots"][1], ["free throw", "8 of 11", "60%", False]]
+    for key in ("players", "word", "prove_it", "taps"):
+        assert params[key] == old[key]
+    assert json.loads(keeper.store(params)["game"])["version"] == 3
+    # Two of its four attempts had been added to the counts.
+    shots = keeper.respond(params, "new", "")["shots"]
+    assert shots[1:3] == [old["shots"][1], ["free throw", "8 of 11", "60%", False]]
     undone = params
     for _ in old["history"]:
         undone = keeper.respond(undone, "undo", "")
@@ -128,15 +131,35 @@ def test_a_scorekeeper_saved_in_version_1():
     assert "Zoë's turn to match" in text_of(keeper.result(keeper.respond(params, "undo", "")))
 
 
+def test_a_scorekeeper_saved_in_version_2_with_the_two_files_that_it_gave():
+    saved = json.loads((FIXTURES / "scorekeeper-v2.json").read_text())
+    visit = Visit("scorekeeper")
+    shown = visit.do("restore:game", saved["game"])
+    assert "Bo's turn to match three" in shown
+    assert "The log holds 14 attempts." in shown
+    counts = "Ann layup 4 of 4 22 of 25 Ann three 1 of 2 3 of 12 Bo layup 2 of 4 10 of 14"
+    assert (
+        f"Ann hook 0 of 2 a guess {counts} Cy hook 1 of 1 a guess Cy three 1 of 1 5 of 11" in shown
+    )
+    for file in ("shots", "log"):
+        assert "here already, so it changes nothing" in visit.open(saved[file])
+    # That release's files do not say how they overlap, so a new phone asks.
+    other = Visit("scorekeeper")
+    other.use(saved["shots"])
+    assert "Do the starting counts here include its attempts?" in other.open(saved["log"])
+    assert "Ann layup 4 of 4 22 of 25" in other.do("accept", "included")
+    visit.do("undo", *[""] * 5)
+    assert "Ann hook 0 of 2 7 of 27" in visit.do("decline")  # as before that shot was removed
+
+
 def test_a_tracker_saved_with_its_history_and_a_question():
     tracker = find("tracker")
     params = tracker.changed({}, {})
     for key, text in json.loads((FIXTURES / "tracker-storage-v2.json").read_text()).items():
         params = tracker.respond(params, f"restore:{key}", text)
-    assert "Who is John?" in text_of(tracker.page(params))
-    for answer in ("same:Jon", "new:Ed"):
-        params = tracker.respond(params, "answer", answer)
-    assert params["players"] == ["Ann", "Bo", "Cy", "John", "Flo"]
-    for _ in range(4):
+    # The question about names had not been answered, so nothing had changed.
+    assert params["players"] == ["Ann", "Bo", "Cy", "Jon", "Ed"]
+    assert "Ann +$1.90 Bo +$1.50 Cy −$0.87 Jon −$0.73 Ed −$1.80" in text_of(tracker.page(params))
+    for _ in range(2):
         params = tracker.respond(params, "undo", "")
     assert "Correcting race 1" in text_of(tracker.page(params))

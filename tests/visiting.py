@@ -2,6 +2,8 @@
 
 import base64
 import json
+import re
+from html import unescape
 
 from horsesense.live.apps import find
 from horsesense.live.browser import handle
@@ -13,6 +15,7 @@ class Visit:
 
     def __init__(self, name, **params):
         self.name, self.params = name, find(name).changed({}, params)
+        self.html = find(name).page(self.params)
 
     def do(self, name, *values):
         values = [value if isinstance(value, dict) else str(value) for value in values or [""]]
@@ -28,9 +31,35 @@ class Visit:
         self.html = reply["html"]
         return text_of(self.html)
 
-    def type(self, fields):
-        """Several fields at once, as the page sends them."""
-        return self.do("typed", fields)
+    def type(self, entries):
+        """Fields and forms by their names, as the page sends them."""
+        return self.do("typed", entries)
+
+    def field(self, label):
+        """The name of the field that has this label."""
+        for attributes in re.findall(r"<(?:input|textarea) ([^>]*)>", self.html):
+            found = {key: unescape(v) for key, v in re.findall(r'([\w-]+)="([^"]*)"', attributes)}
+            if found.get("aria-label") == label:
+                return found["name"]
+        raise AssertionError(f"no field is labelled {label}")
+
+    def edit(self, texts):
+        """Type in the form of shots, in the fields with these labels."""
+        return self.type({"edit": {self.field(label): text for label, text in texts.items()}})
+
+    @property
+    def about(self):
+        """What the page puts before the events of the part that is about one thing."""
+        return "".join(re.findall(r'data-about="([^"]*)"', self.html)[:1])
+
+    def download(self, name):
+        return base64.b64decode(re.search(rf'base64,([^"]*)" download="{name}"', self.html)[1])
+
+    def reloaded(self):
+        again = Visit(self.name)
+        for key, text in self.store.items():
+            again.do(f"restore:{key}", text)
+        return again
 
     def open(self, contents):
         """Choose a file, which the page sends in Base64."""

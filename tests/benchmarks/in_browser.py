@@ -81,7 +81,7 @@ def measure(site, released, chromium):
         reader.open("book/tracker.html")
         yield "tracker, a tap", taps(throws)
         reader.unfold()
-        reader.press("New game")
+        reader.press("New game", "Abandon the race")
         reader.type("names", "A, B, C, D")
         reader.field("deal").first.click()
         reader.text()
@@ -100,7 +100,7 @@ def measure(site, released, chromium):
         twelve = (INPUTS / "shots-twelve.csv").read_text().splitlines()
         reader.panel.locator("[name=no_repeats]").check()
         for count in (8, 12):
-            reader.press("New game")
+            reader.press("Start a new season", "Clear the log")
             reader.paste("paste", "\n".join(twelve[: count + 1]))
             reader.press("Read the rows", "Use these shots")
             reader.page.wait_for_selector(".hs-sure [data-more]")

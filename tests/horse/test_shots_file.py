@@ -338,12 +338,9 @@ def test_two_players_of_one_first_name_stay_two():
     assert (shots.players, shots[0].p1, shots[0].p2) == (("Ann Lee", "Ann Roy"), 0.9, 0.5)
 
 
-def test_an_answer_about_bare_numbers_holds_for_those_who_are_not_playing():
-    read = partial(parse_shots, "shot,Ann,Bo,Cy\nlayup,9,8,1\nthree,3,4,0", players="Ann,Bo")
-    answers = [[str(r) for who, _, r, _ in s.records if who == "Cy"] for s in results(read, 1)]
-    assert answers == [["1 of 10", "0 of 10"], ["1%", "0%"]]
-    unasked = parse_shots("shot,Ann,Bo,Cy\nlayup,9/10,8/10,7\nthree,3/10,4/10,1", players="Ann,Bo")
-    assert {who for who, *_ in unasked.records} == {"Ann", "Bo"}
+def test_a_log_may_have_counts_among_its_attempts():
+    rows = "player,shot,result\nAnn,rim,7 of 10\nAnn,rim,made\nBo,rim,missed\nBo,rim,Made"
+    assert [(s.p1, s.tries1, s.p2, s.tries2) for s in parse_shots(rows)] == [(8 / 11, 11, 0.5, 2)]
 
 
 def test_a_question_names_the_columns_that_each_answer_would_take():

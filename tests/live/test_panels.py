@@ -61,7 +61,7 @@ def test_a_widget_changes_several_parameters_at_once():
     tracker = panel("tracker", scratches=[7, 3, 10, 9], rolls=[2, 2])
     with pytest.raises(InputError, match="after the finish"):
         tracker.rolls = [2, 2, 2, 2]
-    tracker._on_event(None, {"id": "a", "name": "new", "value": ""}, None)
+    tracker._on_event(None, {"id": "a", "name": "new", "value": "abandon"}, None)
     assert (tracker.scratches, tracker.rolls) == ([], [])
 
 
@@ -76,16 +76,15 @@ def test_the_coach():
     ).win_probability()
     assert (
         f"Call three. Your chance to win is {'>99.9%' if expected > 0.9995 else f'{expected:.1%}'}"
-        in visit.do("edit:mine:three", 95)
+        in visit.edit({"Your chance on three": "95"})
     )
-    assert "listed twice" in visit.do(f"edit:name:{AWKWARD}", "THREE")
+    assert "listed twice" in visit.do("edit", {"name:0": "THREE"})
     visit.use("a,1,1")
     assert "cannot end" in visit.do("caller", 2)
 
 
-@pytest.mark.parametrize("name", ["coach", "scorekeeper"])
-def test_rows_are_shown_as_read_before_they_replace_anything(name):
-    visit = Visit(name)
+def test_rows_are_shown_as_read_before_they_replace_anything():
+    visit = Visit("coach")
     before = visit.params["shots"]
     shown = visit.open('shot,"Lee, Ann",Bo,Cy\ndunk,.7,.1,.5')
     assert "dunk 70% 10% no" in shown
@@ -96,19 +95,32 @@ def test_rows_are_shown_as_read_before_they_replace_anything(name):
     assert visit.params["players"] == ["Bo", "Cy"]
     assert visit.params["shots"] == [["dunk", "10%", "50%", False]]
 
+
+@pytest.mark.parametrize("name", ["coach", "scorekeeper"])
+def test_questions_about_rows_are_answered_before_they_are_used(name):
+    def used():
+        trial = Visit(name)
+        trial.params = visit.params
+        trial.do("accept")
+        return trial.params["players"], trial.params["shots"][0][:3]
+
+    visit = Visit(name)
     assert "could be a percentage or a count" in visit.open("shot,me,rival\ndunk,7,5")
     visit.do("accept")
     assert visit.refused
-    assert "dunk 7 of 15 5 of 15" in visit.do("answer:for counts out of, say, 10", {"out_of": "15"})
+    visit.do("answer:for counts out of, say, 10", {"out_of": "15"})
+    assert used() == (["You", "Rival"], ["dunk", "7 of 15", "5 of 15"])
     visit.do("afresh")
     visit.do("column:1", "me %")
-    assert "dunk 7% 5%" in visit.do("column:2", "rival %")
+    visit.do("column:2", "rival %")
+    assert used() == (["You", "Rival"], ["dunk", "7%", "5%"])
     visit.do("read", "Kid,Spot,Hoops,Goes\nAl,rim,8,12\nDi,rim,7,13")
     answered = visit.do('answer:for makes in "Hoops" and attempts in "Goes"')
-    assert "rim 8 of 12 7 of 13" in answered
+    assert used() == (["Al", "Di"], ["rim", "8 of 12", "7 of 13"])
     assert "Kid Spot Hoops Goes" in answered
     visit.open("shot,Łukasz,Bo\ndunk,70%,50%".encode("cp1250"))
-    assert "Łukasz 70%" in visit.do("encoding", "cp1250")
+    visit.do("encoding", "cp1250")
+    assert used() == (["Łukasz", "Bo"], ["dunk", "70%", "50%"])
     assert "Łukasz" not in visit.do("decline")
     assert "copy the cells" in visit.open("PK\x03\x04\0")
     with pytest.raises(InputError, match="1 MB"):
@@ -154,10 +166,12 @@ def test_the_coach_is_remembered():
 
 def test_an_edit_in_the_coach_is_for_the_shot_that_it_names():
     visit = Visit("coach", shots=[["a: b", "50%", "50%"], ["c", "40%", "40%"]], used=["c"])
-    visit.do("remove", "a: b", "a: b")
-    assert "no shot called" in visit.do("edit:mine:a: b", "10%")
-    assert "write 1% or 100%" in visit.do("edit:mine:c", 1)
-    visit.do("edit:name:c", "d")
+    first, second = visit.field("Your chance on a: b"), visit.field("Your chance on c")
+    visit.do("remove", 0, 0)
+    assert "no longer in the list" in visit.do("edit", {first: "10%"})
+    assert "write 1% or 100%" in visit.do("edit", {second: "1"})
+    visit.edit({"Name of c": "d"})
+    assert visit.field("Your chance on d") == second
     assert (visit.params["shots"], visit.params["used"]) == ([["d", "40%", "40%", False]], ["d"])
 
 
@@ -174,15 +188,19 @@ def test_the_board_designer_shows_the_board_and_the_fees_that_it_was_given():
 @pytest.mark.parametrize("name", ["coach", "scorekeeper"])
 def test_names_and_numbers_are_taken_together_or_not_at_all(name):
     visit = Visit(name, players="Ann,Bo", shots="layup,.9,.8\nthree,.3,.4")
-    before, typed = visit.params, {"edit:name:layup": "three", "edit:mine:layup": "20%"}
-    visit.type(typed)
+    before, typed = visit.params, {"Name of layup": "three", "Ann's chance on layup": "20%"}
+    visit.edit(typed)
     assert visit.params == before
-    assert "listed twice" in visit.refused["edit:name:layup"]
-    assert visit.refused["edit:mine:layup"] == ""
-    visit.type(typed | {"edit:name:three": "layup"})
+    assert '"three"' in visit.refused["edit:name:0"]
+    assert visit.refused["edit:" + visit.field("Ann's chance on layup")] == ""
+    visit.edit(typed | {"Name of three": "layup"})
     assert visit.params["shots"] == [["three", "20%", "80%", False], ["layup", "30%", "40%", False]]
-    assert "to swap them" in visit.do("player:1", "Bo")
-    visit.type({"player:1": "Bo", "player:2": "Ann"})
+
+
+def test_the_coachs_players_change_sides_with_their_chances():
+    visit = Visit("coach", players="Ann,Bo", shots="layup,.2,.8")
+    assert "to swap them" in visit.do("edit", {"player:1": "Bo"})
+    visit.do("edit", {"player:1": "Bo", "player:2": "Ann"})
     assert (visit.params["players"], visit.params["shots"][0][1:3]) == (
         ["Bo", "Ann"],
         ["80%", "20%"],

@@ -1,20 +1,16 @@
-import base64
 import json
 import re
-from copy import deepcopy
 from datetime import date
-from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from horsesense import horse
 from horsesense._core.words import percent
+from horsesense.live import panel
 from horsesense.live.apps import find
 from horsesense.live.apps.scorekeeper.game import game_of
-from horsesense.live.apps.scorekeeper.log import entries, learned
 from refereeing import Referee
 from support import AWKWARD, FIXTURES
 from visiting import Visit
@@ -27,13 +23,7 @@ HOUSE = st.fixed_dictionaries(
         "max_matches": st.sampled_from([None, 1, 2, 3]),
     }
 )
-NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Di", "Eve", "Flo"])
 PLAYS = st.lists(st.tuples(st.integers(0, 9), st.sampled_from([True, True, False])), max_size=60)
-
-
-def downloaded(visit, name):
-    html = find(visit.name).page(visit.params)
-    return base64.b64decode(re.search(rf'base64,([^"]*)" download="{name}"', html)[1])
 
 
 def play(visit, referee, plays):
@@ -72,32 +62,28 @@ def test_the_log_and_the_counts_hold_what_was_tapped(tmp_path_factory, house, pl
     referee = Referee(horse.Match(shots, horse.Rules(5, **house)))
     list(play(visit, referee, [(1, True), (0, True), *plays]))
     path = tmp_path_factory.mktemp("log") / "log.csv"
-    path.write_bytes(downloaded(visit, "horse-log.csv"))
+    path.write_bytes(visit.download("horse-log.csv"))
     assert not re.search(r'(^|,)"?[=@+-]', path.read_text("utf-8-sig"), re.MULTILINE)
-    read = horse.read_shots(path)
-    counts = referee.counts()
-    assert read.players == (name, "Cy")
-    assert {s.name: [[s.p1, s.tries1], [s.p2, s.tries2]] for s in read} == {
-        shot: [[m / n, n] for m, n in both]
-        for shot, both in counts.items()
-        if all(n for _, n in both)
-    }
-    visit.do("learn", "", "")  # the second adds nothing
-    path.write_bytes(downloaded(visit, "horse-shots.csv"))
-    for shot in horse.read_shots(path):
-        (m1, n1), (m2, n2) = counts.get(shot.name, [[0, 0], [0, 0]])
+    from_log = horse.read_shots(path)
+    path.write_bytes(visit.download("horse-shots.csv"))
+    assert horse.read_shots(path) == from_log
+    assert from_log.players == (name, "Cy")
+    for shot in from_log:
+        (m1, n1), (m2, n2) = referee.counts().get(shot.name, [[0, 0], [0, 0]])
         assert (shot.p1, shot.p2) == ((5 + m1) / (10 + n1), (3 + m2) / (5 + n2))
+    for file in ("horse-log.csv", "horse-shots.csv"):
+        assert "changes nothing" in visit.open(visit.download(file))
 
 
-def test_a_percentage_never_becomes_attempts_that_nobody_took():
+def test_attempts_count_from_the_next_game_and_a_percentage_never_becomes_any():
     visit = Visit("scorekeeper", shots="hook,80%,1 of 2")
-    assert "Rival hook 1 of 1 2 of 3" in visit.do("tap", "made", "made")
-    visit.do("learn")
-    assert visit.params["shots"] == [["hook", "80%", "2 of 3", False]]
+    assert "Rival hook 1 of 1 2 of 3 You hook 1 of 1 80%" in visit.do("tap", "made", "made")
+    assert visit.params["shots"] == [["hook", "80%", "1 of 2", False]]
     visit.do("new")
-    assert "9 cannot be added yet" in visit.do("tap", *["made"] * 16)
+    assert visit.params["shots"] == [["hook", "80%", "2 of 3", False]]
+    assert "You hook 9 of 9 80%" in visit.do("tap", *["made"] * 16)
     visit.do("tap", "missed")
-    visit.do("learn")
+    visit.do("new")
     assert visit.params["shots"] == [["hook", "9 of 10", "10 of 11", False]]
     assert "could really be" in visit.wait()
 
@@ -113,8 +99,7 @@ def test_the_end_names_the_dearest_calls_and_is_sealed():
     assert f"Ann: corner three (attempt 1) left-hand layup {100 * cost:.2f}" in shown
     assert "game is over" in visit.do("tap", "made")
     assert "Ann wins!" in visit.do("word", "horse")
-    visit.do("player:1", "Anne")
-    assert "Anne wins!" in visit.do("respelt", "Anne")
+    assert "Anne wins!" in visit.do("rename:Ann", {"name": "Anne"})
     assert "Anne wins!" in visit.use("shot,Cy,Bo\ncorner three,.7,.1")
     assert "Cy's call" in visit.do("new")
     assert "Anne wins!" in visit.do("undo")
@@ -123,7 +108,7 @@ def test_the_end_names_the_dearest_calls_and_is_sealed():
 @pytest.mark.parametrize(
     ("rows", "players", "chances"),
     [
-        ("shot,ben,ana\nlayup,.8,.6", ["ana", "ben"], ["60%", "80%"]),
+        ("shot,ben,ana\nlayup,.8,.6", ["Ana", "Ben"], ["60%", "80%"]),
         ("shot,me,rival\nlayup,.8,.6", ["Ana", "Ben"], ["80%", "60%"]),
         ("shot,Cy,Ben,Ana\nlayup,.1,.8,.6", ["Ana", "Ben"], ["60%", "80%"]),
         ("shot,Ben,Cy\nlayup,.8,.6", ["Cy", "Ben"], ["60%", "80%"]),
@@ -142,52 +127,79 @@ SEASON = "player,shot,chance\n" + "".join(
 )
 
 
-def test_an_afternoon_among_four(tmp_path):
+def test_an_afternoon_among_four():
     visit = Visit("scorekeeper", word="a")
     visit.use(SEASON)
     visit.do("call", "hook")
     assert "Won today: Ann 1, Bo 0" in visit.do("tap", "made", "missed")
-    visit.do("learn")
     assert "Ann wins!" in visit.do("seat:2", "Cy")
-    assert visit.params["shots"][0] == ["hook", "4 of 11", "5 of 10", False]
     visit.do("new")
+    assert visit.params["shots"][0] == ["hook", "4 of 11", "5 of 10", False]
     visit.do("call", "hook")
     visit.do("tap", "missed")
     visit.do("call", "three")
     assert "Won today: Ann 1, Cy 1, Bo 0" in visit.do("tap", "made", "missed")
-    visit.do("new")
-    # The season's file is opened again, for another pair.
-    visit.do("read", SEASON)
-    visit.do("choose:2", "Bo")
-    visit.do("accept")
-    assert visit.params["shots"][0] == ["hook", "4 of 11", "4 of 11", False]
-    log, today = downloaded(visit, "horse-log.csv"), date.today()
-    assert log.decode("utf-8-sig").splitlines()[:4] == [
-        "player,shot,result,paint,date,game",
+    lines, today = visit.download("horse-log.csv").decode("utf-8-sig").splitlines(), date.today()
+    assert lines[:2] == ["player,shot,result,paint,date,game,id", "Ann,hook,3 of 10,no,,,"]
+    assert [line.rsplit(",", 1)[0] for line in lines[9:12]] == [
         f"Ann,hook,made,no,{today},1",
         f"Bo,hook,missed,no,{today},1",
         f"Ann,hook,missed,no,{today},2",
     ]
-    (joined := tmp_path / "season.csv").write_bytes(log + log)
-    assert horse.read_shots(joined, players="Ann,Bo")[0] == horse.Shot("hook", 0.5, 0, False, 4, 2)
-    visit.do("read", SEASON)
-    visit.do("accept", "whole")
-    assert visit.params["shots"][0] == ["hook", "3 of 10", "4 of 10", False]
-    assert "Add 0 attempts" in visit.do("learn")
+    assert "This takes 5 attempts out of the counts" in visit.do("ask:clear_log")
+    visit.do("clear_log")
+    assert visit.params["shots"][0] == ["hook", "3 of 10", "5 of 10", False]
 
 
-def test_a_name_that_is_typed_over_another_is_somebody_new():
+def test_a_newcomer_has_guesses_and_a_second_spelling_can_be_joined_to_the_first():
     visit = Visit("scorekeeper", word="a", players="Ann,Bo", shots="hook,6 of 10,2 of 10")
-    visit.do("tap", "missed", "made", "missed")
-    shown = visit.do("player:2", "Cy")
-    assert "Bo wins!" in shown
-    assert "Cy has the others' average, as a guess, at hook" in shown
+    assert "Type a name first" in visit.do("add_player", {"name": " "})
+    assert "Bo is here already" in visit.do("add_player", {"name": "bo"})
+    visit.do("add_player", {"name": "Boo"})
+    assert "Boo's chance is only a guess at hook" in visit.do("seat:2", "Boo")
     assert visit.params["shots"] == [["hook", "6 of 10", "40%", False]]
+    assert "Boo wins!" in visit.do("tap", "missed", "made", "missed")
+    assert "they are two people" in visit.do("rename:Boo", {"name": "Ann"})
+    shown = visit.do("rename:Boo", {"name": "bo"})
+    assert "Bo wins!" in shown
     assert "Bo hook 1 of 1 3 of 11" in shown
-    shown = visit.do("respelt", "Cy")
-    assert "Cy wins!" in shown
-    assert "Bo" not in shown
-    assert visit.params["shots"] == [["hook", "6 of 10", "2 of 10", False]]
+    assert "Boo" not in shown
+
+
+def test_what_is_put_away_comes_back_whole():
+    visit = Visit("scorekeeper")
+    visit.use(SEASON + "Ann,bank,7 of 25")
+    before = visit.download("horse-shots.csv")
+    assert "Bring back bank" in visit.do("remove", 2)
+    assert "Bring back Ann" in visit.do("rest", "Ann")
+    assert visit.params["players"] == ["Cy", "Bo"]
+    assert "put away" in visit.do("edit", {"name:0": "Bank"})
+    visit.do("add", {"name": "BANK"})
+    visit.do("add_player", {"name": "ann"})
+    visit.do("seat:1", "Ann")
+    assert visit.params["shots"][2] == ["bank", "7 of 25", "28%", False]
+    assert visit.download("horse-shots.csv") == before
+
+
+def test_another_shot_needs_its_name_and_must_be_allowed():
+    visit = Visit("scorekeeper", no_paint=True)
+    assert "Your call another shot" in visit.do("call", " ")
+    assert "Type the name of the shot first" in visit.do("tap", "made")
+    assert 'do not allow "layup"' in visit.do("trick", "Layup")
+    visit.do("tap", "made")
+    assert visit.params["taps"] == []
+
+
+def test_python_reads_back_the_shots_and_players_that_it_sets():
+    keeper = panel("scorekeeper", shots="hook,6 of 10,2 of 10", taps=[["hook", True]])
+    keeper.players = ["Ann", "Bo"]
+    assert "Bo's turn to match" in keeper._view["html"].replace("&#x27;", "'")
+    keeper._on_event(None, {"id": "a", "name": "new", "value": ""}, None)
+    assert keeper.shots == [["hook", "7 of 11", "2 of 10", False]]
+    keeper.shots = rows = [["three", "30%", "40%", True], ["hook", "8 of 12", "2 of 10", False]]
+    assert keeper.shots == rows
+    keeper.players = ["Bo", "Ann"]
+    assert keeper.shots[1] == ["hook", "2 of 10", "8 of 12", False]
 
 
 @given(HOUSE, PLAYS)
@@ -207,93 +219,17 @@ def test_a_trick_shot_can_be_named_under_any_rules(house, plays):
     assert "turn to match off the wall" in visit.do("tap", "made")
 
 
-class Afternoons(RuleBasedStateMachine):
-    """Each person's counts are the season's, and those of their own attempts that were added."""
-
-    def __init__(self):
-        super().__init__()
-        self.visit, self.taken, self.past = Visit("scorekeeper", word="go"), [], []
-        self.visit.use(SEASON)
-        self.season = {name: n for n, name in enumerate(("Ann", "Bo", "Cy", "Di"), 3)}
-
-    def do(self, name, value=""):
-        before = self.visit.params
-        self.visit.do(name, value)
-        if changed := self.visit.params["history"] != before["history"]:
-            self.past.append(deepcopy((self.taken, self.season)))
-        return changed
-
-    @rule(outcomes=st.lists(st.booleans(), max_size=6))
-    def shoot(self, outcomes):
-        for made in outcomes:
-            game = game_of(self.visit.params)
-            if self.do("tap", "made" if made else "missed"):
-                who, shot = game.players[game.now.shooter - 1], self.visit.params["taps"][-1][0]
-                self.taken.append((who, shot, made))
-
-    @rule(name=st.sampled_from(["new", "learn"]))
-    def press(self, name):
-        self.do(name)
-
-    @rule(side=st.sampled_from("12"), name=NAMES)
-    def choose(self, side, name):
-        self.do(f"seat:{side}", name)
-
-    @rule(first=NAMES, second=NAMES)
-    def type_both_names(self, first, second):
-        self.do("typed", {"player:1": first, "player:2": second})
-
-    @rule()
-    def say_it_is_a_spelling(self):
-        for new, old in list(self.visit.params["_newcomers"].items())[:1]:
-            if self.do("respelt", new):
-                self.taken = [(new if who == old else who, *rest) for who, *rest in self.taken]
-                self.season = {new if who == old else who: n for who, n in self.season.items()}
-
-    @rule()
-    def open_the_season_again(self):
-        if self.season.keys() == {"Ann", "Bo", "Cy", "Di"} and self.season["Ann"] == 3:
-            self.visit.do("read", SEASON)
-            if self.do("accept"):
-                self.season = {name: n for n, name in enumerate(("Ann", "Bo", "Cy", "Di"), 3)}
-
-    @rule()
-    def undo(self):
-        if self.past:
-            self.visit.do("undo")
-            self.taken, self.season = self.past.pop()
-
-    @rule()
-    def reload(self):
-        self.visit.do("decline")
-        again = Visit("scorekeeper")
-        again.do("restore:game", self.visit.store["game"])
-        assert again.params == self.visit.params
-
-    @invariant()
-    def nothing_is_lost_or_changes_owner(self):
-        assert [(e.player, e.shot, e.made) for e in entries(self.visit.params)] == self.taken
-        known, _ = learned(self.visit.params)
-        for who, shot in product(self.season, ("hook", "three")):
-            own = [made for *key, made in self.taken if key == [who, shot]]
-            assert known[who, shot][0] == f"{self.season[who] + sum(own)} of {10 + len(own)}"
-
-
-TestAfternoons = Afternoons.TestCase
-TestAfternoons.settings = settings(max_examples=25, stateful_step_count=20)
-
-
 def test_a_change_in_mid_game_never_rewrites_the_taps():
     visit = Visit("scorekeeper")
     visit.do("tap", "made", "made", "made", "missed")
-    assert "count from the next" not in visit.do("add")
-    assert "shot 7: costs" in visit.do("edit:name:left-hand layup", "lefty")
+    assert "count from the next" not in visit.do("add", {"name": "bank"})
+    assert "bank: costs" in visit.edit({"Name of left-hand layup": "lefty"})
     assert {name for name, _ in visit.params["taps"]} == {"lefty"}
     for change, value in (
         ("no_repeats", True),
         ("max_matches", 1),
         ("first", 2),
-        ("remove", "lefty"),
+        ("remove", 1),
     ):
         shown = visit.do(change, value)
         assert "count from the next" in shown
@@ -305,16 +241,18 @@ def test_it_follows_the_coachs_shots_until_it_has_its_own():
     coach, visit = Visit("coach"), Visit("scorekeeper")
     coach.use("shot,Ann,Bo\ndunk,.7,.1")
     assert "Ann's call dunk" in visit.do("restore:borrowed", coach.store["coach"])
-    visit.do("edit:name:dunk", "slam")
+    visit.edit({"Name of dunk": "slam"})
     coach.use("shot,Ann,Bo\nhook,.7,.1")
     assert "Ann's call slam" in visit.do("restore:borrowed", coach.store["coach"])
-    assert "Ann's call hook" in visit.do("use_coach")
+    assert "Ann hook – 70%" in visit.do("use_coach")
+    assert "hook: best" in visit.do("accept")
     released = (FIXTURES / "coach-v1.json").read_text().replace("half court", "logo")
     assert "logo: costs" in Visit("scorekeeper").do("restore:borrowed", released)
 
 
 @pytest.mark.parametrize(
-    "damage", [{"version": 3}, {"params": {"taps": [["?", 1]]}}, {"params": 1}]
+    "damage",
+    [{"version": 4}, {"params": {"taps": [["?", 1]]}}, {"params": 1}, {"params": {"_log": [{}]}}],
 )
 def test_a_saved_game_that_cannot_be_opened_is_refused(damage):
     visit = Visit("scorekeeper")

@@ -1,5 +1,4 @@
 import json
-import re
 from base64 import b64encode
 
 import pytest
@@ -59,14 +58,14 @@ def test_changes_at_awkward_moments_lose_no_cards_and_no_money():
     visit.do("tap", 7, 3, 10, 9, 2, 2)
     assert "would already have won" in visit.do("preset", "sprint")
     assert "cards are in play" in visit.do("decks", 2)
-    assert "change fees that are paid" in visit.do("names", "Ann, Bo, Cy")
+    assert "use the buttons beside their names" in visit.do("names", "Ann, Bo, Cy")
+    assert "after this race" in visit.do("move_up", "Bo")
     visit.do("tap", 2)
-    visit.do("names", "Cy, Ann, Bo")
-    assert visit.params["lead"] == 2
-    visit.do("names", "Cy, Anne, Bo")
-    assert "Bo pays Anne $8.00" in visit.do("answer", "same:Ann")
-    assert "Bo pays Ann $8.00" in visit.do("undo", "", "")
-    assert visit.params["players"] == ["Cy", "Ann", "Bo"]
+    visit.do("add_player", {"name": "Cy"})
+    visit.do("move_up", "Cy")
+    assert (visit.params["players"], visit.params["lead"]) == (["Ann", "Cy", "Bo"], 2)
+    assert "Bo pays Anne $8.00" in visit.do("rename:Ann", {"name": "Anne"})
+    assert "Bo pays Ann $8.00" in visit.do("undo")
 
 
 def finished(**params):
@@ -83,10 +82,11 @@ def totals(visit):
     ("event", "value", "key", "wanted"),
     [
         ("lead", "Ann", "lead", 0),
-        ("hand:Bo", "2 j Q", "hands", [[], [2, 11, 12]]),
+        ("hands", {"hand:Bo": "2 j Q"}, "hands", [[], [2, 11, 12]]),
         ("decks", 2, "decks", 2),
         ("race_starts", "next", "race_starts", "next"),
-        ("names", "Bo, Ann, Cy", "players", ["Bo", "Ann", "Cy"]),
+        ("add_player", {"name": "Cy"}, "players", ["Ann", "Bo", "Cy"]),
+        ("hand_over:Ann", {"name": "Cy"}, "players", ["Cy", "Bo"]),
     ],
 )
 def test_setting_up_after_a_finish_is_for_the_next_race(event, value, key, wanted):
@@ -101,7 +101,7 @@ def test_a_missing_card_is_entered_by_a_correction_and_never_by_a_deal():
     assert "Race 1 is not in the totals: nobody has Q.Correct race 1" in visit.do("deal")
     visit.do("correct", 1)
     assert "already being played" in visit.do("deal")
-    assert "Bo pays Ann $8.00" in visit.do("hand:Bo", "7 8 9 10 J Q " * 4)
+    assert "Bo pays Ann $8.00" in visit.do("hands", {"hand:Bo": "7 8 9 10 J Q " * 4})
     assert "J J J J Q Q Q Q" in visit.do("lead", "Bo")
     assert totals(visit) == {"Ann": 825, "Bo": -825}
     assert "Rolls (3): 7, 2, 2." in visit.do("take_back")
@@ -129,14 +129,44 @@ def test_the_lead_moves_fees_that_are_paid_only_as_a_correction(hands):
     assert "Bo pays $0.25 for the 7" in visit.do("lead", "Bo")
 
 
-@pytest.mark.parametrize(("answer", "winner"), [("same:Ann", "Anne"), ("new:", "Ann")])
-def test_a_changed_name_between_races_is_asked_about(answer, winner):
-    visit = finished()
-    visit.do("new")
-    assert re.search(r"Who is Anne\?.*as Ann \(\+\$8.00\)", visit.do("names", "Anne, Bo"))
-    assert "First answer the question" in visit.do("deal")
-    assert "Who is" not in visit.do("answer", answer)
-    assert (list(totals(visit)), visit.params["players"]) == ([winner, "Bo"], ["Anne", "Bo"])
+def test_names_are_a_list_only_until_a_card_or_a_cent_is_somebodys():
+    visit = Visit("tracker")
+    visit.do("names", "Ann, Bo")
+    visit.do("lead", "Bo")
+    assert "Hand over" not in visit.do("names", "Cy\nAnn\nBo")
+    assert (visit.params["players"], visit.params["lead"]) == (["Cy", "Ann", "Bo"], 2)
+    assert "Hand over" in visit.do("deal")
+    assert 'name="names"' not in visit.html
+    hands = visit.params["hands"]
+    assert "Bo's cards will be nobody's" in visit.do("leave:Bo")
+    visit.do("hand_over:Bo", {"name": "Flo"})
+    assert (visit.params["players"][2], visit.params["hands"]) == ("Flo", hands)
+
+
+def test_new_game_asks_before_it_abandons_a_race():
+    visit = Visit("tracker", **TABLE)
+    visit.do("tap", *RACE[:5])
+    assert "A new game gives back its $10.25." in visit.do("new")
+    assert "Abandon" not in visit.do("ask")
+    assert (visit.params["rolls"], visit.params["earlier"]) == ([7], [])
+    assert "Tap the first scratch" in visit.do("new", "abandon")
+
+
+def test_the_odd_cents_are_named():
+    assert "odd cent" not in Visit("tracker", **TABLE).do("tap", 7, 3, 10, 9, 2, 2, 2)
+    hands = [[2, *4 * derby.HORSES[1:5]], [2, 2, 2, *4 * derby.HORSES[5:]]]
+    visit = Visit("tracker", players=["Ann", "Bo"], hands=hands, base=0.01)
+    shown = visit.do("tap", 7, 3, 10, 9, 10, 2, 2, 2)  # 43 cents, for four cards
+    assert "so Ann gets 1 odd cent and Bo gets 2 odd cents." in shown
+
+
+def test_a_full_evening_can_be_seen_but_gets_no_more_races():
+    game = evening_of(finished().params).games[0]
+    visit = Visit("tracker")
+    assert "After 200 races" in visit.open(derby.dump_evening(derby.Evening([game] * 200)))
+    for event, value in (("new", ""), ("base", 1), ("add_player", {"name": "Cy"})):
+        assert "holds 1 to 200 races" in visit.do(event, value)
+    assert "Bo to roll" in visit.do("new_evening")
 
 
 @pytest.fixture
@@ -149,31 +179,56 @@ def third():
 FINISH = (8, 3, 12, 3, 7, 5, 3, 6, 3)
 
 
-def test_each_changed_name_is_asked_about_and_a_newcomer_is_told_what_they_take_over(third):
-    assert "Who is John?" in third.do("names", "Ann, Bo, Cy, John, Flo")
-    shown = third.do("answer", "same:Jon")
-    assert re.search(r"Who is Flo\?.*Somebody new, who takes over all of race 3 from Ed", shown)
-    third.do("answer", "new:Ed")
+def test_a_newcomer_pays_what_they_were_told_and_a_name_keeps_its_money(third):
+    third.do("rename:Jon", {"name": "John"})
+    paid = evening_of(third.params).games[2].paid()["Ed"]
+    assert f"the cards, and ${paid / 100:.2f} paid" in third.do("ask:hand_over", "Ed")
+    third.do("hand_over:Ed", {"name": "Flo"})
+    assert evening_of(third.params).games[2].paid()["Flo"] == paid
     third.do("tap", *FINISH)
     assert totals(third) == {"Ann": 200, "Bo": 240, "Cy": -177, "John": -163, "Ed": -180, "Flo": 80}
-    shown = third.do("names", "Ann, Bo, Cy, Ed, Flo")
-    assert "Ed (−$1.80), back again" in shown
-    assert "same person" not in shown  # Ed and John have played each other
-    assert "as Flo (+$0.80): add their money together" in third.do("names", "Ann, Bo, Cy, John, Ed")
-    third.do("answer", "same:Flo")
+    assert "they are two people" in third.do("rename:John", {"name": "ed"})
+    third.do("rename:Flo", {"name": "Ed"})
     assert totals(third) == {"Ann": 200, "Bo": 240, "Cy": -177, "John": -163, "Ed": -100}
+
+
+def test_who_comes_or_goes_in_mid_race_changes_only_the_next_one(third):
+    before = evening_of(third.params)
+    assert "and leaves after this race" in third.do("leave:Bo")
+    assert "Flo joins the next race." in third.do("add_player", {"name": "Flo"})
+    assert evening_of(third.params) == before
+    later = third.reloaded()
+    later.do("tap", *FINISH)
+    later.do("new")
+    assert later.params["players"] == ["Ann", "Cy", "Jon", "Ed", "Flo"]
+    assert totals(later) == {"Ann": 200, "Bo": 240, "Cy": -177, "Jon": -163, "Ed": -100}
+
+
+@pytest.mark.parametrize(
+    ("event", "value"),
+    [("correct", 2), ("link", to_link(OLD)), ("new_evening", ""), ("tap", FINISH)],
+)
+def test_an_entry_is_for_the_race_in_which_it_was_typed_or_for_none(third, event, value):
+    entry = {f"{third.about}base": "0.25"}
+    third.type(entry)
+    third.do(event, *value) if event == "tap" else third.do(event, value)
+    before = third.params
+    third.type(entry)
+    assert third.params == before
+    assert "another race" in third.refused[next(iter(entry))]
 
 
 def test_hands_are_corrected_together(third):
     third.do("correct", 1)
     before, jon = totals(third), {"hand:Jon": "2 3 4 5 6 8 9 J"}
     ann = {"hand:Ann": "3 4 5 6 7 8 9 10"}
-    third.type(ann | {"hand:Jon": "2 13"})
-    assert (totals(third), third.refused["hand:Ann"]) == (before, "")
-    shown = third.type(ann | jon)
+    third.type({"hands": ann | {"hand:Jon": "2 13"}})
+    assert (totals(third), third.refused["hands:hand:Ann"]) == (before, "")
+    shown = third.type({"hands": ann | jon})
     assert totals(third) == {"Ann": -24, "Bo": 151, "Cy": -87, "Jon": 140, "Ed": -180}
     assert [totals(third)[name] - before[name] for name in before] == [-214, 1, 0, 213, 0]
     assert "Correcting race 1. So far: Ann −$2.14, Bo +$0.01, Jon +$2.13." in shown
+    assert "Bo +$0.01, John +$2.13." in third.do("rename:Jon", {"name": "John"})
 
 
 def test_nobody_plays_on_or_sets_up_in_a_forgotten_correction(third):
@@ -232,18 +287,25 @@ VALUES = {
     "leftovers": ["dealt", "aside"],
     "lead": ["a", "b"],
     "names": ["a,b,c", "b,a", "a,b,d", "z,b,c", "z,y,c", "y,c,d", "A,z,c", ""],
-    "fields": [{"hand:b": "2 2 q"}, {"hand:b": "", "hand:a": "3"}, {"hand:b": "13"}],
+    "add_player": [{"name": name} for name in ("d", "A", "")],
+    "leave:b": ["", "sure"],
+    "stay": ["b"],
+    "hand_over:b": [{"name": "y"}],
+    "move_up": ["a", "c"],
+    "ask:rename": ["a"],
+    "new": ["", "abandon"],
+    "hands": [{"hand:b": "2 2 q"}, {"hand:b": "", "hand:a": "3"}, {"hand:b": "13"}],
     "tap": ["2", "7", "8"],
     "correct": ["1", "2"],
     "open": [b64encode(text.encode()).decode() for text in (OLD, "{")],
     "link": [to_link(OLD)],
     "settings": [game_to_dict(derby.Game(derby.Race((2, 3))))],
-} | {name: [""] for name in ("throw", "deal", "clear", "new", "new_evening", "done", "take_back")}
+} | {name: [""] for name in ("throw", "deal", "clear", "new_evening", "done", "take_back")}
 OPENING = ("open", "link", "unshelve", "new_evening", "settings")
 
 
 def test_the_machine_knows_every_event():
-    by_rule = {"answer", "undo", "restore", "unshelve", "discard"}
+    by_rule = {"rename", "race", "undo", "restore", "unshelve", "discard"}
     assert {name.split(":")[0] for name in VALUES} | by_rule == set(TRACKER.actions)
 
 
@@ -261,7 +323,9 @@ def paying(params):
     return {name.casefold(): cents for name, cents in paid.items() if cents}
 
 
-class Evenings(RuleBasedStateMachine):
+class AnyEvents(RuleBasedStateMachine):
+    """Every event under every rule. `test_evenings` follows fewer of them, to the cent."""
+
     def __init__(self):
         super().__init__()
         table = derby.Table(list("abc")).dealt(derby.Rules(), rng=1)
@@ -271,9 +335,11 @@ class Evenings(RuleBasedStateMachine):
     def do(self, name, value):
         old = self.params
         try:
-            self.params = new = TRACKER.respond(old, name, value)
+            new = TRACKER.respond(old, name, value)
         except InputError:
             return
+        assert "New game" in TRACKER.page(new)
+        self.params = new = TRACKER.respond(new, "ask", "")  # Cancel, if there is a question
         if new == old:
             return
         self.before.append(old)
@@ -282,12 +348,8 @@ class Evenings(RuleBasedStateMachine):
         if name.startswith(OPENING):
             assert saved(old) in (saved(new), *new["shelf"]) or not then
         elif "correcting" not in old["mode"]:
-            if name == "answer" and value.startswith("same:"):
-                asked = re.search(r"Who is (\w)\?", TRACKER.page(old))[1].casefold()
-                gone = value.removeprefix("same:").casefold()
-                then = [{asked if n == gone else n: c for n, c in m.items()} for m in then]
             assert now == then
-            if name == "names":
+            if name.startswith(("names", "add_player", "leave", "move_up")):
                 assert paying(new) == paying(old)
 
     @rule(event=st.sampled_from([(name, value) for name in VALUES for value in VALUES[name]]))
@@ -301,13 +363,6 @@ class Evenings(RuleBasedStateMachine):
         if len(self.before) > steps:
             self.undo()
 
-    @rule(names=st.sampled_from(VALUES["names"]), picks=st.lists(st.integers(0, 5), min_size=3))
-    def change_names_and_answer(self, names, picks):
-        self.do("names", names)
-        for pick in picks:
-            if answers := re.findall(r'name="answer" value="([^"]*)"', TRACKER.page(self.params)):
-                self.do("answer", answers[pick % len(answers)])
-
     @rule(throws=st.lists(st.integers(2, 6), min_size=6, max_size=9))
     def play(self, throws):
         for throw in throws:
@@ -319,9 +374,8 @@ class Evenings(RuleBasedStateMachine):
         if params["players"]:
             rules = evening_of(params).games[-1].race.rules
             table = derby.Table(params["players"]).dealt(rules, rng=seed)
-            self.do("clear", "")
-            for name, hand in zip(table.players, table.hands, strict=True):
-                self.do(f"hand:{name}", " ".join(map(str, hand)))
+            hands = zip(table.players, table.hands, strict=True)
+            self.do("hands", {f"hand:{name}": " ".join(map(str, hand)) for name, hand in hands})
 
     @rule(name=st.sampled_from(["unshelve", "discard"]))
     def shelf(self, name):
@@ -348,9 +402,6 @@ class Evenings(RuleBasedStateMachine):
         for game in (game for game in evening.games if game.dealt):
             assert sum(game.paid().values()) == round(100 * game.kitty)
 
-    def teardown(self):
-        assert "New game" in TRACKER.page(self.params)
 
-
-TestEvenings = Evenings.TestCase
-TestEvenings.settings = settings(max_examples=60, stateful_step_count=30)
+TestAnyEvents = AnyEvents.TestCase
+TestAnyEvents.settings = settings(max_examples=60, stateful_step_count=30)

@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, choose, tab_to
+from browsing import PHONE, Reader, choose, tab_to, type_over
 from horsesense import horse
 from horsesense._core.words import percent
 from horsesense.horse.exact.coach import interval_words
@@ -39,8 +39,10 @@ def test_a_whole_game_without_a_network(offline_phone, address, tmp_path, house)
     panel, names = reader.panel, ("Annabel-Christina Fitzwilliam", "Bo")
     reader.open(PAGE)
     reader.unfold()
-    for field, value in (("player:1", names[0]), ("player:2", names[1]), ("word", "pig")):
-        reader.type(field, value)
+    for old, new in zip(("You", "Rival"), names, strict=True):
+        reader.press(f"Rename {old}")
+        reader.fill_in("New name", new, "Enter")
+    reader.type("word", "pig")
     for rule, value in house.items():
         field = panel.locator(f"[name={rule}]")
         field.check() if value is True else choose(field, value)
@@ -112,7 +114,7 @@ def test_by_keyboard_alone(reader, axe):
 def test_the_coachs_shots_come_along_and_a_file_is_previewed(reader, tmp_path):
     reader.open("notebooks/horse-match.html")
     reader.unfold()
-    reader.type("edit:name:left-hand layup", "lefty")
+    reader.fill_in("Name of left-hand layup", "lefty")
     assert "Your call lefty" in reader.open(PAGE)
     reader.unfold()
     (big := tmp_path / "big.csv").write_text("é,1%,2%\n" * 120_000, encoding="utf-8")
@@ -121,7 +123,7 @@ def test_the_coachs_shots_come_along_and_a_file_is_previewed(reader, tmp_path):
     reader.choose_file(INPUTS / "shots-twelve.csv")
     expect(reader.panel).to_contain_text("Read 12 shots")
     assert "Your call lefty" in reader.text()
-    reader.press("Use these shots")
+    reader.press("Use these shots", "Put away lefty")
     shots = horse.read_shots(INPUTS / "shots-twelve.csv")
     interval = interval_words(horse.advise(horse.Match(shots)).doubt)
     expect(reader.panel).to_contain_text(f"could really be {interval}", timeout=90_000)
@@ -131,12 +133,61 @@ def test_the_coachs_shots_come_along_and_a_file_is_previewed(reader, tmp_path):
     assert "turn to match off the wall" in reader.press("Made")
 
 
-def test_a_tap_on_the_notice_reaches_nothing_behind_it(reader):
+@pytest.fixture
+def season(reader):
     reader.open(PAGE)
-    reader.press("Made")
     reader.unfold()
-    reader.type("player:2", "Bo")
-    reader.type("player:2", "Cy")
-    notice = reader.panel.locator(".hs-later")
-    notice.click()  # which fails if the click would land on something else
-    assert "Cy is somebody new" in reader.text()
+    rows = "player,shot,chance\nAnn,rim,20 of 24\nAnn,hook,7 of 25\nBo,rim,5 of 10\nCy,hook,4 of 9"
+    reader.paste("paste", rows)
+    reader.press("Read the rows", "Use these shots")
+    return reader
+
+
+def test_the_pages_own_files_change_nothing(season):
+    for _ in range(4):
+        choose(season.field("call"), "rim")
+        season.press("Made", "Made")
+    assert "Ann rim 4 of 4 24 of 28" in season.press("New game")
+    for label in ("Download the shots", "Download the log"):
+        season.choose_file(season.download(label))
+        expect(season.panel).to_contain_text("so it changes nothing")
+        assert "Ann rim 4 of 4 24 of 28 Bo rim 4 of 4 9 of 14" in season.press("Use these shots")
+
+
+def test_shots_and_people_come_back_whole(season):
+    before = season.download("Download the shots").read_bytes()
+    assert "Bring back hook" in season.press("Put away hook")
+    season.press("Put away Cy")
+    assert "hook: " in season.fill_in("New shot", "Hook", "Enter")
+    expect(season.panel.get_by_label("Ann's chance on hook")).to_have_value("7 of 25")
+    expect(season.panel.get_by_label("New shot")).to_have_value("")
+    assert "Type a name first." in season.press("Add player")
+    assert "Type a name first." not in season.press("Bring back Cy")
+    assert season.download("Download the shots").read_bytes() == before
+    season.fill_in("New player", "Di")
+    assert "Di" not in season.text()
+    assert "Di Rename" in season.press("Add player")
+
+
+def test_another_shot_is_not_logged_without_its_name(season):
+    choose(season.field("call"), " ")
+    shown = season.press("Made")
+    assert "Type the name of the shot first" in shown
+    assert "The log holds 0 attempts" in shown
+    assert "Type the name of the shot first" not in season.fill_in("Name of the shot", "bank")
+    assert "Ann bank 1 of 1" in season.press("Made")
+
+
+def test_a_renamed_shot_keeps_what_is_typed_next_and_a_refused_count_keeps_its_player(season):
+    keys = season.page.keyboard
+    type_over(season.panel.get_by_label("Name of rim"), "layup")
+    keys.press("Tab")
+    keys.type("9 of 12")
+    keys.press("Tab")
+    keys.type("9 of 4")
+    keys.press("Enter")
+    assert "at least as many attempts" in season.text()
+    choose(season.field("seat:2"), "Cy")
+    assert "at least as many attempts" not in season.text()
+    expect(season.panel.get_by_label("Ann's chance on layup")).to_have_value("9 of 12")
+    expect(season.panel.get_by_label("Cy's chance on layup")).to_have_value("")

@@ -88,10 +88,7 @@ def test_a_refused_hand_stays_with_its_message_and_names_and_hands_fit(visitor):
     visitor.type("hand:Grandma Wilhelmina", "2 5 13")
     assert "not '13'" not in visitor.press("Deal the cards")
     cut = "all => all.filter(f => f.scrollWidth > f.clientWidth || f.scrollHeight > f.clientHeight)"
-    assert (
-        visitor.panel.locator(".hs-hands textarea, [name=names], [name=undo]").evaluate_all(cut)
-        == []
-    )
+    assert visitor.panel.locator("[data-form=hands] textarea, [name=undo]").evaluate_all(cut) == []
     visitor.press("Undo")
     expect(visitor.panel.get_by_label("Cards of Bo")).to_have_value("4 J Q")
 
@@ -116,7 +113,7 @@ def test_the_coach_keeps_to_the_row_that_was_meant(visitor):
     panel = visitor.panel
     visitor.open("notebooks/horse-match.html")
     visitor.unfold()
-    visitor.type("edit:mine:half court", "17 of 10")
+    visitor.fill_in("Your chance on half court", "17 of 10")
     remove = panel.locator("[name=remove]")
     remove.first.hover()
     box = remove.first.bounding_box()
@@ -131,7 +128,7 @@ def test_the_coach_keeps_to_the_row_that_was_meant(visitor):
     expect(panel.get_by_label("Your chance on half court")).to_have_value("17 of 10")
     release = before_python(visitor)
     visitor.unfold()
-    type_over(panel.get_by_label("Name of shot 2"), "stripe")
+    type_over(panel.get_by_label("Name of free throw"), "stripe")
     type_over(panel.get_by_label("Your chance on free throw"), "33%")
     visitor.page.keyboard.press("Tab")
     release()
@@ -147,15 +144,21 @@ def mistakes(reader):
     return reader.panel.locator("[aria-invalid]").count()
 
 
-def test_hands_typed_in_any_order_count_whenever_they_are_valid_together(visitor):
+@pytest.fixture
+def third(visitor):
+    """In the middle of the third race of an evening."""
     visitor.open(TRACKER)
     visitor.unfold()
     visitor.choose_file(INPUTS / "evening-in-race-three.json")
     expect(visitor.panel).to_contain_text("To settle up")
-    assert "press Correct this race" in visitor.type("base", "0.07")
-    assert "press Correct this race" not in visitor.press("Correct this race")
-    assert stored(visitor, "game")["races"][2]["base"] == 0.07
-    race, random, seen = stored(visitor, "game")["races"][2], Random(1), Counter()
+    return visitor
+
+
+def test_hands_typed_in_any_order_count_whenever_they_are_valid_together(third):
+    assert "press Correct this race" in third.type("base", "0.07")
+    assert "press Correct this race" not in third.press("Correct this race")
+    assert stored(third, "game")["races"][2]["base"] == 0.07
+    race, random, seen = stored(third, "game")["races"][2], Random(1), Counter()
     held = hands = dict(zip(race["players"], race["hands"], strict=True))
     for _ in range(6):
         # Two cards are swapped, or one is moved. The hands are typed in any order, after a slip.
@@ -166,20 +169,69 @@ def test_hands_typed_in_any_order_count_whenever_they_are_valid_together(visitor
         random.shuffle(steps)
         steps.insert(0, (random.choice([a, b]), [13]))
         for name, cards in steps:
-            type_over(visitor.field(f"hand:{name}"), " ".join(map(str, cards)))
-            visitor.page.keyboard.press(random.choice(["Tab", "Enter"]))
-            visitor.text()
+            type_over(third.field(f"hand:{name}"), " ".join(map(str, cards)))
+            third.page.keyboard.press(random.choice(["Tab", "Enter"]))
+            third.text()
             hands = hands | {name: sorted(cards)}
             counts = Counter(card for hand in hands.values() for card in hand)
             seen[valid := 13 not in counts and max(counts.values()) <= 4] += 1
             held = hands if valid else held
-            assert stored(visitor, "game")["races"][2]["hands"] == list(held.values())
-            assert mistakes(visitor) == (not valid)
+            assert stored(third, "game")["races"][2]["hands"] == list(held.values())
+            assert mistakes(third) == (not valid)
     assert min(seen[True], seen[False]) >= 6
-    visitor.type("hand:Ann", "13")
-    assert "Correcting race 3" in visitor.press("Done correcting")
-    expect(visitor.field("hand:Ann")).to_be_focused()
-    expect(visitor.panel.locator(".hs-correcting")).to_be_in_viewport(ratio=1)
+    third.type("hand:Ann", "13")
+    assert "Correcting race 3" in third.press("Done correcting")
+    expect(third.field("hand:Ann")).to_be_focused()
+    expect(third.panel.locator(".hs-correcting")).to_be_in_viewport(ratio=1)
+
+
+def test_a_refused_entry_never_reaches_another_race(third):
+    before = stored(third, "game")
+    assert "press Correct this race" in third.type("base", "0.25")
+    third.type("hand:Ann", "2 2 2 2 2")
+    assert "Correcting race 2. Changes rewrite" in third.press("Correct an earlier race")
+    expect(third.field("base")).to_have_value("0.10")
+    third.field("base").press("Enter")
+    third.press("Done correcting")
+    assert (mistakes(third), stored(third, "game")) == (0, before)
+
+
+def test_people_come_and_go_in_mid_race(third):
+    race = stored(third, "game")["races"][2]
+    third.press("Leave: Bo")
+    assert "Flo joins the next race" in third.fill_in(
+        "New player, for the next race", "Flo", "Enter"
+    )
+    assert stored(third, "game")["races"][2] == race
+    paid = re.search(r"cards, and (\S+) paid", third.press("Hand over Bo's seat"))[1]
+    third.page.keyboard.type("Flo\n")
+    assert re.search(rf"Flo \S+ {re.escape(paid)} ", third.text())
+    assert "joins the next race" not in third.text()
+    players = ["Ann", "Flo", "Cy", "Jon", "Ed"]
+    assert stored(third, "game")["races"][2] == race | {"players": players}
+    assert "no winner yet" in third.press("New game")
+    assert "Rolls (7)" in third.press("Cancel")
+    expect(third.panel.get_by_role("button", name="New game")).to_be_focused()
+    assert "Rolls (0)" in third.press("New game", "Abandon the race")
+
+
+def test_nothing_that_floats_covers_a_field_that_is_being_typed_in(third):
+    on_top = """field => {
+        const {x, y, width, height} = field.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2) === field;
+    }"""
+    third.press("Correct this race")
+    third.panel.get_by_role("button", name="Deal the cards").click(force=True)  # it is greyed
+    assert "already being played" in third.text()
+    hand = third.field("hand:Cy")
+    hand.click()
+    expect(third.panel.locator(".hs-refusal")).to_be_empty()
+    bar = third.panel.locator(".hs-correcting").bounding_box()
+    third.page.mouse.wheel(0, hand.bounding_box()["y"] - bar["y"])
+    third.page.wait_for_function(
+        f"document.activeElement.getBoundingClientRect().y < {bar['y'] + 5}"
+    )
+    assert hand.evaluate(on_top)
 
 
 def test_shots_typed_in_any_order_count_whenever_they_are_valid_together(visitor):

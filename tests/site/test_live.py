@@ -13,12 +13,6 @@ pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 TRACKER = "book/tracker.html"
 
 
-def downloaded(reader, label):
-    with reader.page.expect_download() as download:
-        reader.panel.get_by_role("link", name=label).click()
-    return download.value.path()
-
-
 def test_best_of(reader):
     reader.open("notebooks/best-of.html")
     assert "with 4 of 7" in reader.press("Best of 7")
@@ -106,7 +100,7 @@ def test_odds_and_a_board_that_opens_in_the_tracker(reader):
     tab_to(reader.field("pair:2"))
     reader.page.keyboard.press("ArrowRight")
     assert f"{100 * board.spread:.2f} points" in reader.text()
-    assert "4 steps" in downloaded(reader, "drilling template").read_text()
+    assert "4 steps" in reader.download("drilling template").read_text()
     reader.panel.get_by_role("link", name="Open this board").click()
     reader.page.wait_for_url("**/tracker.html")
     assert f"12 0/4 {percent(board.win[12])}" in reader.text()
@@ -137,7 +131,7 @@ def test_a_whole_race_with_early_taps_undo_reloads_and_no_network(browser, site,
         page.reload()
         assert "Rolls (5): 7, 4, 6, 7, 10" in reader.text()
         reader.unfold()
-        logged = cli("derby", "--rolls-file", downloaded(reader, "roll log"), "--json")
+        logged = cli("derby", "--rolls-file", reader.download("roll log"), "--json")
         assert json.loads(logged.stdout)["kitty"] == 11.25
 
         reader.saved_offline()
@@ -169,7 +163,7 @@ def test_four_players_play_two_races_and_settle_up(reader):
     assert reader.text().split("Players")[0] == before.split("Players")[0]
     shown = reader.press(12, 12)
     reader.unfold()
-    evening = derby.read_evening(downloaded(reader, "Save the evening"))
+    evening = derby.read_evening(reader.download("Save the evening"))
     assert [(game.race.winner, game.table.lead) for game in evening.games] == [(2, 0), (12, 1)]
     assert "After 2 races" in shown
     for name, cents in evening.totals().items():

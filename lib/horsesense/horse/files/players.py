@@ -40,7 +40,7 @@ def seat_of(name: str) -> int | None:
     return next((seat for seat, words in _SEATS.items() if re.search(words, plain)), None)
 
 
-def _seats(names: list[str]) -> list[int | None]:
+def seats_of(names: list[str]) -> list[int | None]:
     """Beside "me", "you" is the other player. Beside anything else it is the reader."""
     you = 2 if 1 in map(seat_of, names) else 1
     return [you if n.casefold() in ("you", "your", "yours") else seat_of(n) for n in names]
@@ -55,7 +55,7 @@ def two_of(names: list[str], wanted: object) -> tuple[str, str]:
         if len(asked) != 2 or len(known.keys() & asked) != 2:
             raise Question(f"the players must be two of {few(names)}", dict(example))
         return known[asked[0]], known[asked[1]]
-    seats = _seats(names)
+    seats = seats_of(names)
     if seats.count(1) == seats.count(2) == 1:
         return names[seats.index(1)], names[seats.index(2)]
     if len(names) == 2 and seats not in ([1, 1], [2, 2]):
@@ -67,5 +67,5 @@ def two_of(names: list[str], wanted: object) -> tuple[str, str]:
 
 def shown_names(pair: tuple[str, str]) -> tuple[str, str]:
     """Real names stay, and words such as "me" become "You" and "Rival"."""
-    first, second = _seats(list(pair))
+    first, second = seats_of(list(pair))
     return "You" if first else pair[0], "Rival" if second else pair[1]

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     key: str
     record: Record
     paint: bool
+    is_attempt: bool
 
 
 class Spot(NamedTuple):
@@ -47,8 +48,8 @@ def players_in(table: Table, plan: Plan) -> list[str]:
     return [n for n in dict.fromkeys(table.column(plan.player)) if n and not is_summary(n)]
 
 
-def _different_rows(table: Table, plan: Plan) -> Iterator[tuple[int, Cells, int]]:
-    """Each row with how often it comes, since logs are long. An empty name is the one above it."""
+def rows_as_read(table: Table, plan: Plan) -> list[tuple[int, Cells, object]]:
+    """Each row with what the plan reads of it. An empty name is the one above it."""
     body = table.body
     for place in (plan.player, plan.shot):
         if place is not None and 2 * table.column(place).count("") >= len(body):  # merged cells
@@ -57,9 +58,15 @@ def _different_rows(table: Table, plan: Plan) -> Iterator[tuple[int, Cells, int]
                 name = cells[place] or name
                 body[index] = line, (*cells[:place], name, *cells[place + 1 :])
     said = itemgetter(*places_read(plan))
-    times = Counter(said(cells) for _, cells in body)
-    for line, cells in body:
-        if count := times.pop(said(cells), 0):
+    return [(line, cells, said(cells)) for line, cells in body]
+
+
+def _different_rows(table: Table, plan: Plan) -> Iterator[tuple[int, Cells, int]]:
+    """Each row with how often it comes, since logs are long."""
+    rows = rows_as_read(table, plan)
+    times = Counter(content for _, _, content in rows)
+    for line, cells, content in rows:
+        if count := times.pop(content, 0):
             yield line, cells, count
 
 
@@ -100,7 +107,7 @@ def entries_of(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> It
                 continue
             if tries != 0:
                 record = Record(p, tries and tries * times)
-                yield Entry(line, player, shot, key(shot), record, paint)
+                yield Entry(line, player, shot, key(shot), record, paint, source.is_attempt(cells))
 
 
 def without_sum(entries: list[Entry], aside: list[str]) -> list[Entry]:

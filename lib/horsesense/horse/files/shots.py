@@ -33,8 +33,6 @@ class ShotList(tuple[Shot, ...]):
 
     players: tuple[str, str] = UNNAMED
     reading = ""
-    #: Everybody in the file: rows of a name, a shot, the record, and whether it is in the paint.
-    records: tuple[tuple[str, str, Record, bool], ...] = ()
 
 
 #: The made-up shots that the book uses as its example.
@@ -121,24 +119,32 @@ def shots_from(path: FilePath | None, **options: object) -> ShotList:
     return EXAMPLE_SHOTS
 
 
-def shots_in(tables: list[Table], contents: Contents, players: object) -> ShotList:
-    """From a file's tables to shots: a plan for each, the two players, and their records."""
-    aside = contents.aside
+def planned(
+    tables: list[Table], aside: list[str], players: object
+) -> tuple[list[Table], list[Plan], dict[str, str]]:
+    """The tables as they are read, a plan for each, and everybody in them by `same_name`."""
     tables = [with_whole_names(without_attempts_row(table, aside)) for table in tables]
     plans = [plan_of(table, set(map(same_name, comma_list(players)))) for table in tables]
     people: dict[str, str] = {}
     for table, plan in zip(tables, plans, strict=True):
         for name in players_in(table, plan):
             people.setdefault(same_name(name), name)
+    return tables, plans, people
+
+
+def shots_in(tables: list[Table], contents: Contents, players: object) -> ShotList:
+    """From a file's tables to shots: a plan for each, the two players, and their records."""
+    aside = contents.aside
+    tables, plans, people = planned(tables, aside, players)
     if len(people) < 2:
         raise unclear(tables[0], "only one player is in the file, and HORSE needs two")
     pair, entries = two_of(list(people.values()), players), []
     for table, plan in zip(tables, plans, strict=True):
         with located(f"the sheet {table.sheet}") if table.sheet else nullcontext():
-            entries += _entries(table, plan, set(map(same_name, pair)), aside)
+            entries += table_entries(table, plan, set(map(same_name, pair)), aside)
     if plans[0].player is not None:
         aside += [f"the player {name}" for name in people.values() if name not in pair]
-    shots = _shot_list(gathered(entries), people, pair, aside)
+    shots = _shot_list(gathered(entries), pair, aside)
     said = _how(shots, pair, tables[0], plans[0])
     if len(sheets := list(dict.fromkeys(table.sheet for table in tables))) > 1:
         said += f", from the sheets {few(sheets)} together"
@@ -153,7 +159,7 @@ def _for_pair(plan: Plan, pair: set[str]) -> Plan:
     return plan._replace(sources={n: s for n, s in plan.sources.items() if same_name(n) in pair})
 
 
-def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list[Entry]:
+def table_entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list[Entry]:
     """One table's entries. Its notes and its other figures are named in `aside`."""
     theirs = _for_pair(plan, pair)
     sources = scaled(table, plan.sources, list(theirs.sources.values()))
@@ -175,14 +181,10 @@ def _entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list
     return entries if plan.is_log else without_sum(entries, aside)
 
 
-def _shot_list(
-    spots: list[Spot], people: dict[str, str], pair: tuple[str, str], aside: list[str]
-) -> ShotList:
+def _shot_list(spots: list[Spot], pair: tuple[str, str], aside: list[str]) -> ShotList:
     """The shots that both of the pair have tried."""
-    shown = people | dict(zip(map(same_name, pair), shown_names(pair), strict=True))
-    shots, everybody = [], []
-    for (line, _, name, _, _, paint), records in spots:
-        everybody += [(shown[who], name, record, paint) for who, record in records.items()]
+    shots = []
+    for (line, _, name, _, _, paint, _), records in spots:
         if untried := [who for who in pair if same_name(who) not in records]:
             aside.append(f'"{name}" (not tried by {listed(untried, "or")})')
             continue
@@ -193,7 +195,7 @@ def _shot_list(
         raise InputError(f"no shot has been tried by both {listed(pair)}")
     check_shots(tuple(shots))
     result = ShotList(shots)
-    result.players, result.records = shown_names(pair), tuple(everybody)
+    result.players = shown_names(pair)
     return result
 
 

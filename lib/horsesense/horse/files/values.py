@@ -89,11 +89,16 @@ class Source(NamedTuple):
         known = (self.attempts, self.missed, self.out_of) != (None, None, None)
         return known and self.role not in ("percent", "chance")
 
+    def is_attempt(self, cells: Cells) -> bool:
+        """Whether a row is one attempt. A log may have counts among them."""
+        word = cells[self.main].casefold()
+        return self.single or word in _MADE or word in _MISSED
+
     def record(self, cells: Cells, name: str) -> Record:
         """What a row says. `name` is for messages."""
         text = cells[self.main]
         refuse_formula(text)
-        if self.single:
+        if self.is_attempt(cells):
             return self._attempt(text)
         if self.both and (pair := re.fullmatch(r"(\d{1,9}) ?[-–/] ?(\d{1,9})", text)):
             return counted(int(pair[1]), int(pair[1]) + int(pair[2]), name)

@@ -10,41 +10,27 @@ from horsesense._core.checks import InputError, flag, label, several, whole
 from horsesense._core.words import percent
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._display.palette import PLAYER_COLOURS
-from horsesense._io.cells import same_name
 from horsesense.horse.advice import call_words, caution_words, coaching_words, doubt_words, whose
 from horsesense.horse.court import Moment
 from horsesense.horse.rules import MAX_LETTERS, MAX_MATCHES, Match, Position, check_position
+from horsesense.live.apps.coach_shots import EDITOR_ACTIONS, editor
 from horsesense.live.apps.horse import LETTERS
 from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES, adviser, match_of
-from horsesense.live.apps.horse_shots import (
-    SHOT_ACTIONS,
-    SHOT_CONTROLS,
-    edited,
-    editor,
-    typed_players,
-)
+from horsesense.live.apps.horse_shots import SHOT_CONTROLS
 from horsesense.live.kit.charts import strong, verdict
 from horsesense.live.kit.controls import Control, fold, group, labelled, note, select, tick_box
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params
 
 
-def _fields(params: Params, typed: dict[str, Any]) -> Params:
-    """A player who changes sides takes their chances and letters along."""
-    changes: Params = {"players": (names := typed_players(params, typed))}
-    first, second = map(same_name, params["players"])
-    if first == same_name(names[1]) or second == same_name(names[0]):
-        changes["shots"] = [[name, two, one, paint] for name, one, two, paint in params["shots"]]
-        changes |= {"my_letters": params["rival_letters"], "rival_letters": params["my_letters"]}
-        changes |= {"caller": 3 - params["caller"], "matches": params["matches"]}
-    rows, renamed = edited((params | changes)["shots"], typed)
-    return changes | {"shots": rows, "used": [renamed.get(shot, shot) for shot in params["used"]]}
-
-
-def _follow(_: Params, changed: Collection[str]) -> Params:
-    """A letter ends a run of matches."""
-    lettered = "my_letters" in changed or "rival_letters" in changed
-    return {"matches": 0} if lettered and "matches" not in changed else {}
+def _follow(params: Params, changed: Collection[str]) -> Params:
+    """New shots get new keys, and a letter ends a run of matches."""
+    forced: Params = {}
+    if "shots" in changed and "_keys" not in changed:
+        forced["_keys"] = list(range(len(params["shots"])))
+    if ("my_letters" in changed or "rival_letters" in changed) and "matches" not in changed:
+        forced["matches"] = 0
+    return forced
 
 
 def _use(params: Params, ticked: bool, *name: str) -> Params:
@@ -143,6 +129,7 @@ COACH: Panel = Panel(
     "HORSE coach",
     (
         *SHOT_CONTROLS,
+        Control("_keys", list(range(len(SHOT_CONTROLS[0].default))), list),
         LETTERS,
         *HOUSE_RULES,
         Control("my_letters", 0, lambda v: whole(v, "my_letters", 0, MAX_LETTERS - 1)),
@@ -157,14 +144,11 @@ COACH: Panel = Panel(
     ),
     _view,
     actions={
-        **SHOT_ACTIONS,
-        "fields": _fields,
-        "accept": lambda params, _: SHOT_ACTIONS["accept"](params, _) | {"used": []},
+        **EDITOR_ACTIONS,
         "use": _use,
         "caller": lambda _, caller: {"caller": caller, "used": [], "matches": 0},
         "restore": lambda _, text, key: stored_coach(text),
     },
-    together=("edit", "player"),
     layout=_layout,
     follow=_follow,
     store=_store,

@@ -115,6 +115,40 @@ def button(
     )
 
 
+def form(name: str, *children: object) -> Html:
+    """Fields that are one event. It is sent by its `submit` button, or else as a field is left."""
+    return tag("div", children, data_form=name)
+
+
+def submit(label: str) -> Html:
+    """The button that sends its form."""
+    return tag("button", label, type="button", data_submit=True)
+
+
+def name_form(name: str, label: str, act: str, start: str | None = None) -> Html:
+    """A box for a name, and its button. With a text to `start` from, it takes the focus."""
+    field = text_field("name", start or "", data_wanted=start is not None)
+    return form(name, tag("div", labelled(label, field), submit(act), class_="hs-naming"))
+
+
+def name_typed(typed: Mapping[str, str]) -> str:
+    """What a `name_form` sent."""
+    if not typed["name"].strip():
+        raise InputError("type a name first")
+    return typed["name"].strip()
+
+
+def question(words: str, *answers: object) -> Html:
+    """What must be settled before an act goes ahead. Cancel sends the event ``ask``, bare."""
+    cancel = button("ask", "Cancel", data_wanted=True)
+    return tag("div", tag("p", words), answers, cancel, class_="hs-problem hs-answers")
+
+
+def ask(_: object, about: str, act: str = "") -> dict[str, list[str]]:
+    """The action for ``ask:ACT``, which opens a question, and for Cancel."""
+    return {"_asking": [act, about] if act else []}
+
+
 def download(label: str, filename: str, text: str) -> Html:
     """A link that saves some text as a file."""
     kind = types_map[filename[filename.rindex(".") :]]

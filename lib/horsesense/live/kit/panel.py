@@ -1,6 +1,5 @@
 """What a panel is, and how it answers an event. This runs in the kernel and in the browser."""
 
-import json
 from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -30,10 +29,8 @@ class Panel:
     actions
         What an event does, by its name, when it is not simply to set a parameter. An action gets
         the parameters, the event's value and any ``:`` parts of its name, and returns changes.
-        Those parts end with the name of what the event is for, never with its place in a list.
-    together
-        The actions of fields that depend on each other. What is typed in any of them goes to the
-        action ``fields`` as one dictionary, by the fields' names, and is taken whole or not at all.
+        Those parts end with what the event is for: a name or a key, never a place that can move.
+        The value of a form's event has the texts of its fields by name, and is taken whole.
     layout
         Arranges the drawn controls (by name) and the result, if controls-then-result will not do.
     still
@@ -56,7 +53,6 @@ class Panel:
     controls: tuple[Control, ...]
     view: Callable[[Params], Html]
     actions: Mapping[str, Action] = field(default_factory=dict)
-    together: Collection[str] = ()
     layout: Callable[[Params, dict[str, Html], Html], Html] | None = None
     still: Callable[[Params], Html] | None = None
     follow: Callable[[Params, Collection[str]], Params] | None = None
@@ -96,8 +92,6 @@ class Panel:
     def respond(self, params: Params, name: str, value: object) -> Params:
         """The parameters after an event."""
         action, *parts = name.split(":")
-        if action in self.together:
-            return self.respond(params, "fields", {name: value})
         if action in self.actions:
             return self.changed(params, self.actions[action](params, value, *parts))
         several = name == "settings" and isinstance(value, Mapping)  # of an address or a chapter
@@ -106,25 +100,28 @@ class Panel:
     def answer(self, params: Params, name: str, value: Any) -> tuple[Params, dict[str, str]]:
         """The parameters after an event, and the reason for each name that was refused.
 
-        The event ``typed`` holds every field that differs from the game. Of those that are refused
-        together, one gets the reason: the last that would get it by itself, or else the last.
+        The event ``typed`` holds the fields and forms that were typed in, each as an event.
         """
         if name != "typed":
             try:
                 return self.respond(params, name, value), {}
             except InputError as error:
                 return params, {name: sentence(str(error))}
-        joint = {key: text for key, text in value.items() if key.split(":")[0] in self.together}
-        params, refused = self.answer(params, "fields", joint) if joint else (params, {})
-        if reason := refused.get("fields"):
-            alone = [
-                key for key in joint if reason in self.answer(params, key, joint[key])[1].values()
-            ]
-            refused = dict.fromkeys(joint, "") | {(alone or list(joint))[-1]: reason}
-        for key in (key for key in value if key not in joint):
-            params, reasons = self.answer(params, key, value[key])
+        refused = dict[str, str]()
+        for entry, typed in value.items():
+            params, reasons = self.answer(params, entry, typed)
+            if reasons and isinstance(typed, dict):
+                reasons = self._blamed(params, entry, typed, reasons[entry])
             refused |= reasons
         return params, refused
+
+    def _blamed(self, params: Params, form: str, typed: Params, reason: str) -> dict[str, str]:
+        """Of a form's fields, the last that would be refused alone gets the reason, or the last."""
+        blamed = list(typed)[-1]
+        for name, text in typed.items():
+            if self.answer(params, form, {name: text})[1].get(form) == reason:
+                blamed = name
+        return {f"{form}:{name}": reason if name == blamed else "" for name in typed}
 
     def result(self, params: Params) -> Html:
         """The result by itself."""
@@ -146,13 +143,6 @@ class Panel:
         else:
             body = join(tag("div", drawn.values(), class_="hs-controls"), result)
         return join(body, tag("p", error, class_="hs-refusal", role="alert"))
-
-
-def trimmed(history: list[Any], size: int) -> list[Any]:
-    """The latest steps for Undo that take up no more than `size` when stored, and at least one."""
-    while len(history) > 1 and len(json.dumps(history)) > size:
-        history = history[1:]
-    return history
 
 
 def sentence(message: str) -> str:

@@ -6,7 +6,6 @@ const FILE_LIMIT = 1_000_000;
 const DOUBLE_TAP = { pixels: 30, again: 350, other: 700 }; // milliseconds, by what is under the finger
 const STILL_A_TAP = 3; // pixels that a pointer may stray
 const BATCH_GAP = 110; // milliseconds between batches of games, so that a tally is seen to grow
-const RENAMES = "edit:name:"; // and then the name that the thing has now
 const TYPED = ":is(textarea, [type=text], [type=number])[name]";
 
 function element(name, properties, ...children) {
@@ -62,6 +61,18 @@ function reset(field) {
   } else if (field.value !== field.defaultValue) field.value = field.defaultValue;
 }
 
+// A part of a panel that is `data-about` one thing says so in the name of each of its events.
+const eventName = (control, name = control.name) => (control.closest("[data-about]")?.dataset.about ?? "") + name;
+
+// Where a field's text goes: in the `entry` of its form, or in one of its own.
+function addressOf(field) {
+  const form = field.closest("[data-form]");
+  if (!form) return { key: eventName(field), entry: eventName(field) };
+  const entry = eventName(form, form.dataset.form);
+  const submit = [...form.querySelectorAll("[data-submit]")].find((button) => button.closest("[data-form]") === form);
+  return { key: `${entry}:${field.name}`, entry, part: field.name, submit };
+}
+
 function render({ model, el }) {
   const root = el.matches("[data-panel]") ? el : el.appendChild(document.createElement("div"));
   root.classList.add("hs", "hs-panel");
@@ -72,14 +83,12 @@ function render({ model, el }) {
   body.className = "hs-body";
 
   const waiting = [...(model.get("_early") ?? [])];
-  // What was typed and Python has not taken, by the field's name. A draft is `sent` once it is on its
-  // way. If it came back it is `refused`, for its own `reason` or another field's, and is tried again
-  // after every change. `over` is the value that it was typed over.
+  // What was typed and Python has not taken, by its address. A draft is `sent` once it is on its way.
+  // If it is refused it stays in its field, with its own `reason` or an empty one for another field's,
+  // until its form is typed in again. `over` is the value that it was typed over.
   const drafts = new Map();
   const fields = () => [...body.querySelectorAll(":is(input, select, textarea)[name]")];
-  const inForm = (field) => field.closest("[data-form]");
-  const valuesOf = (wanted) => Object.fromEntries([...drafts].filter(([, draft]) => wanted(draft)).map(([name, { value }]) => [name, value]));
-  const anyRefused = () => [...drafts.values()].some(({ refused }) => refused);
+  let opener = null; // what had the focus before a question took it
   let sent = null;
   let held = null; // a link or download that waits for the answers
   let working = false;
@@ -104,7 +113,6 @@ function render({ model, el }) {
 
   function next() {
     sent = waiting.shift() ?? null;
-    if (sent?.name === "typed") sent.value = { ...valuesOf(({ refused }) => refused), ...sent.value };
     root.toggleAttribute("data-busy", sent !== null || nextBatch !== null);
     askedAt = performance.now();
     if (sent) model.send({ id: sent.id, name: sent.name, value: sent.value });
@@ -115,96 +123,111 @@ function render({ model, el }) {
     root.style.setProperty("--hs-waiting", `"${waiting.length + 1}"`);
   }
 
-  const eventOf = (name, value, more) => ({ id: Math.random().toString(36).slice(2), name, value, ...more });
-
-  function send(name, value, more = {}) {
+  function send(name, value, { sliding } = {}) {
     // Of the places that a slider passes while Python is busy, only the last matters.
-    if (more.sliding && waiting.at(-1)?.name === name) waiting.pop();
-    waiting.push(eventOf(name, value, more));
+    if (sliding && waiting.at(-1)?.name === name) waiting.pop();
+    waiting.push({ id: Math.random().toString(36).slice(2), name, value });
     if (!sent) next();
     count();
   }
 
-  // A phone does not always leave a field when something else is tapped.
-  function sendTyped(again = false) {
-    const fresh = valuesOf((draft) => !draft.sent && !draft.inForm);
-    const names = Object.keys(fresh);
-    for (const name of names) drafts.get(name).sent = true;
-    if (names.length || (again && anyRefused())) send("typed", fresh, { aloud: fresh });
+  function keepDraft(field) {
+    const address = addressOf(field);
+    drafts.set(address.key, { ...address, value: field.value });
   }
 
-  // What waits for a thing follows it to its new name. `renamed` has pairs of old and new.
-  function follow(renamed) {
-    const moved = (name) => {
-      const [old, now] = renamed.find(([old]) => name.endsWith(`:${old}`)) ?? [];
-      return old === undefined ? name : name.slice(0, -old.length) + now;
-    };
-    const rekeyed = (entries) => entries.map(([name, value]) => [moved(name), value]);
-    for (const event of waiting) {
-      if (event.name === "typed") event.value = Object.fromEntries(rekeyed(Object.entries(event.value)));
-      else event.name = moved(event.name);
+  // Send all the drafts of these entries, so that each form is judged whole.
+  function sendEntries(entries) {
+    const typed = {};
+    for (const draft of drafts.values()) {
+      if (!entries.includes(draft.entry)) continue;
+      draft.sent = true;
+      typed[draft.entry] = draft.part ? { ...typed[draft.entry], [draft.part]: draft.value } : draft.value;
     }
-    const all = rekeyed([...drafts]);
-    drafts.clear();
-    for (const [name, draft] of all) drafts.set(name, draft);
+    send("typed", typed);
   }
 
-  // Settle the drafts that an answer was for. The result is whether anything was taken.
-  function settle({ name, value, form }, refused) {
-    if (name !== "typed") {
-      if (form && !(name in refused)) for (const field in value) drafts.delete(field);
-      return !(name in refused);
-    }
-    const reason = (field) => refused[field] ?? refused.typed;
-    const taken = Object.keys(value).filter((field) => reason(field) === undefined);
-    for (const field in value) {
-      if (drafts.get(field)?.value !== value[field]) continue; // it has been typed in since
-      if (taken.includes(field)) drafts.delete(field);
-      else Object.assign(drafts.get(field), { refused: true, reason: reason(field) });
-    }
-    follow(taken.filter((field) => field.startsWith(RENAMES)).map((field) => [field.slice(RENAMES.length), value[field].trim()]));
-    return taken.length > 0;
+  // A phone does not always leave a field when something else is tapped, so every control calls this.
+  function sendTyped(wanted = (draft) => !draft.sent) {
+    const ready = [...drafts.values()].filter((draft) => !draft.submit && wanted(draft));
+    if (ready.length) sendEntries(ready.map(({ entry }) => entry));
   }
 
-  // A refused draft goes once its field has gone, or has been given another value.
+  function submitForm(control) {
+    const form = control.closest("[data-form]");
+    form.querySelectorAll(TYPED).forEach(keepDraft);
+    sendEntries([eventName(form, form.dataset.form)]);
+  }
+
+  function putBack({ key, entry }) {
+    drafts.delete(key);
+    sendEntries([entry]);
+  }
+
+  // Settle the drafts that an answer was for. The result is those that were refused.
+  function settle({ name, value: typed }, refused) {
+    for (const draft of drafts.values()) if (draft.submit) draft.reason = undefined;
+    if (name !== "typed") return [];
+    const wasSent = ({ entry, part, value }) => value === (part ? typed[entry]?.[part] : typed[entry]);
+    const answered = [...drafts.values()].filter(wasSent);
+    for (const draft of answered) {
+      draft.reason = refused[draft.key] ?? refused.typed;
+      if (draft.reason === undefined) drafts.delete(draft.key);
+    }
+    return answered.filter(({ reason }) => reason);
+  }
+
+  // A draft goes with its field. A refused one also goes once the field is given another value,
+  // and then the rest of its form has nothing more to wait for.
   function dropOutdated() {
-    const drawn = new Map(fields().map((field) => [field.name, field.defaultValue]));
-    for (const [name, draft] of drafts) {
-      if (!draft.refused) continue;
-      draft.over ??= drawn.get(name);
-      if (!drawn.has(name) || draft.over !== drawn.get(name) || draft.value === draft.over) drafts.delete(name);
+    const drawn = new Map(fields().map((field) => [addressOf(field).key, field.defaultValue]));
+    const freed = [];
+    for (const draft of drafts.values()) {
+      if (draft.reason !== undefined) draft.over ??= drawn.get(draft.key);
+      if (drawn.has(draft.key) && [undefined, drawn.get(draft.key)].includes(draft.over)) continue;
+      drafts.delete(draft.key);
+      if (draft.reason) freed.push(draft.entry);
     }
+    sendTyped(({ entry }) => freed.includes(entry));
   }
 
-  function putBack(name) {
-    drafts.delete(name);
-    send("typed", {});
+  function showMistake(field, draft, isNew) {
+    const others = [...drafts.values()].some(({ entry, reason }) => entry === draft.entry && reason === "");
+    const words = draft.reason + (others ? " The dashed fields wait for this one." : "");
+    const note = element("p", { className: "hs-mistake" }, element("span", {}, words));
+    if (!draft.submit) note.append(element("button", { type: "button", onclick: () => putBack(draft) }, "Put it back"));
+    field.setAttribute("aria-invalid", "true");
+    field.setAttribute("aria-description", words);
+    const line = field.closest(".hs-shot, .hs-row, .hs-naming");
+    if (line) line.append(note);
+    else field.closest("label").after(note);
+    if (!isNew) return;
+    note.setAttribute("role", "alert");
+    field.closest("details")?.setAttribute("open", "");
+    note.scrollIntoView({ block: "nearest" });
   }
 
-  function showDrafts(aloud) {
+  function showDrafts(justRefused) {
     for (const field of fields()) {
-      const draft = drafts.get(field.name);
+      const draft = drafts.get(addressOf(field).key);
       if (!draft) {
         if (!sent) reset(field);
         continue;
       }
       if (field.value !== draft.value) field.value = draft.value;
       field.toggleAttribute("data-waits", draft.reason === "");
-      if (!draft.reason) continue;
-      const others = [...drafts.values()].some(({ reason }) => reason === "");
-      const words = draft.reason + (others ? " The dashed fields wait for this one." : "");
-      const back = element("button", { type: "button", onclick: () => putBack(field.name) }, "Put it back");
-      const note = element("p", { className: "hs-mistake" }, element("span", {}, words), back);
-      field.setAttribute("aria-invalid", "true");
-      field.setAttribute("aria-description", words);
-      const line = field.closest(".hs-shot, .hs-row");
-      if (line) line.append(note);
-      else field.closest("label").after(note);
-      if (!aloud) continue;
-      note.setAttribute("role", "alert");
-      field.closest("details")?.setAttribute("open", "");
-      if (field.name in aloud) note.scrollIntoView({ block: "nearest" });
+      if (draft.reason) showMistake(field, draft, justRefused.includes(draft));
     }
+  }
+
+  // A question takes the focus when it comes, and gives it back when it goes.
+  function moveFocus(before, focused) {
+    const wanted = body.querySelector("[data-wanted]");
+    if (wanted && wanted !== before) {
+      opener = focused;
+      wanted.focus();
+      wanted.select?.();
+    } else if (before && !wanted && document.activeElement === document.body) opener?.focus({ preventScroll: true });
   }
 
   function parsed(html) {
@@ -251,18 +274,17 @@ function render({ model, el }) {
   function show() {
     const { html, answered, refused } = model.get("_view");
     const wanted = body.querySelector("[data-wanted]");
+    const focused = document.activeElement;
     draw(html, refused?.more);
     const event = sent?.id === answered ? sent : null;
-    const taken = event && settle(event, refused);
-    const before = drafts.size;
-    dropOutdated();
+    const justRefused = event ? settle(event, refused) : [];
     if (event) {
-      if ((taken || drafts.size < before) && anyRefused()) waiting.unshift(eventOf("typed", {}));
       next();
       count();
-      if (!wanted) body.querySelector("[data-wanted]")?.focus();
     }
-    showDrafts(event?.aloud);
+    dropOutdated();
+    showDrafts(justRefused);
+    if (event) moveFocus(wanted, focused);
     if (held && !sent) {
       const link = held;
       held = null;
@@ -277,23 +299,26 @@ function render({ model, el }) {
     if (!forJupyter && !event.metaKey && !event.ctrlKey) event.stopPropagation();
     if (event.key === "Enter" && !forJupyter && event.target.matches("[type=text], [type=number], [data-line]")) {
       event.preventDefault(); // a text area with `data-line` is one line, which wraps
-      sendTyped(true);
+      const { entry, submit } = addressOf(event.target);
+      if (submit) submitForm(submit);
+      else sendTyped((draft) => draft.entry === entry);
     }
   });
   body.addEventListener("input", ({ target }) => {
-    if (target.type === "range") send(target.name, target.value, { sliding: true });
-    else if (target.matches(TYPED)) drafts.set(target.name, { value: target.value, inForm: inForm(target) });
+    if (target.type === "range") send(eventName(target), target.value, { sliding: true });
+    else if (target.matches(TYPED)) keepDraft(target);
   });
+  // The reason for an earlier refusal floats, and would be in the way of typing.
+  body.addEventListener("focusin", ({ target }) => target.matches(TYPED) && body.querySelector(".hs-refusal").replaceChildren());
   // Typing a field back to what it held is no change to the browser, but it is to a refused draft.
   body.addEventListener("focusout", ({ target }) => target.matches(TYPED) && document.hasFocus() && sendTyped());
   body.addEventListener("change", async ({ target }) => {
-    if (inForm(target)) return; // it waits for its button
     sendTyped();
     if (target.type === "file") {
       const [file] = target.files;
-      if (file) send(target.name, file.size > FILE_LIMIT ? null : await inBase64(file));
+      if (file) send(eventName(target), file.size > FILE_LIMIT ? null : await inBase64(file));
     } else if (target.type !== "range" && !target.matches(TYPED)) {
-      send(target.name, target.type === "checkbox" ? target.checked : target.value);
+      send(eventName(target), target.type === "checkbox" ? target.checked : target.value);
     }
   });
   // A grip is dragged along its parent, and sends where its middle is, from 0 to 1. It is wider than
@@ -335,7 +360,7 @@ function render({ model, el }) {
     sendTyped();
     // These must not go ahead with less than what is on the screen.
     if (target.matches("a, [data-copy], [data-waits-for-fields]")) {
-      const mistake = body.querySelector("[aria-invalid]");
+      const mistake = [...body.querySelectorAll("[aria-invalid]")].find((field) => !addressOf(field).submit);
       if (sent || mistake) {
         event.preventDefault();
         if (sent) held = target;
@@ -359,10 +384,10 @@ function render({ model, el }) {
       target.parentElement.after(element("label", { className: "hs-field hs-link" }, said, box));
       box.select();
       navigator.clipboard?.writeText(address).then(() => (said.textContent = "Copied. Paste it into a message."), console.warn);
-    } else if (target.name && inForm(target)) {
-      const entries = [...inForm(target).querySelectorAll("input, textarea")].map(({ name, value }) => [name, value]);
-      send(target.name, Object.fromEntries(entries), { form: true });
-    } else if (target.name) send(target.name, target.value);
+    } else if (target.matches("[data-submit]")) submitForm(target);
+    else if (target.name) send(eventName(target), target.value);
+    // This button removes a reason for refusing, so what was refused gets another try.
+    if (target.matches("[data-retries]")) sendTyped(() => true);
   });
 
   model.on("change:_view", show);

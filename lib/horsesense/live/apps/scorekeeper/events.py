@@ -1,190 +1,175 @@
-"""What each event does to the scorekeeper, how Undo takes it back, and what is stored."""
+"""What each event does to the scorekeeper, and how Undo takes it back."""
 
-import json
-from collections.abc import Callable
+from collections.abc import Collection
 from contextlib import suppress
-from copy import deepcopy
 from itertools import pairwise
 
 from horsesense._core.checks import InputError, label
-from horsesense._io.cells import same_name
+from horsesense.horse.files.everybody import Everybody
 from horsesense.live.apps.coach import stored_coach
-from horsesense.live.apps.horse_shots import SHOT_ACTIONS, SHOT_CONTROLS, offered, records, rows_of
-from horsesense.live.apps.scorekeeper import people
-from horsesense.live.apps.scorekeeper.game import RULE_CONTROLS, check, game_of, to_shoot
-from horsesense.live.apps.scorekeeper.log import entries, kept, learned
-from horsesense.live.kit.panel import Action, Params, trimmed
+from horsesense.live.apps.horse_offer import offer_actions, offered
+from horsesense.live.apps.horse_shots import SHOT_CONTROLS, chances_of, shots_file
+from horsesense.live.apps.scorekeeper import editing
+from horsesense.live.apps.scorekeeper.game import (
+    ANOTHER,
+    PASSING,
+    RULE_CONTROLS,
+    check,
+    game_of,
+    on_show,
+    settled,
+    to_shoot,
+)
+from horsesense.live.apps.scorekeeper.opening import opened
+from horsesense.live.apps.scorekeeper.season import EXAMPLE_SEASON, as_known, season_of
+from horsesense.live.kit.controls import Control, ask
+from horsesense.live.kit.panel import Action, Params
+from horsesense.live.kit.undo import undone, with_step
 
-Change = Callable[[Params, Params], Params]
-
-_FORMAT, _VERSION = "horsesense-scorekeeper", 2
-_HISTORY_STEPS, _HISTORY_BYTES = 200, 100_000
-_EXAMPLE = {control.name: control.default for control in SHOT_CONTROLS[:2]}
+EXAMPLE = {control.name: control.default for control in SHOT_CONTROLS[:2]}
 
 
 def _tap(params: Params, outcome: str) -> Params:
-    shot = to_shoot(params, game_of(params))
-    return {"taps": [*params["taps"], [shot.name, outcome == "made"]], "call": ""}
+    game = game_of(params)
+    if params["call"] == ANOTHER and not game.now.called:
+        raise InputError("type the name of the shot first, or choose one from the menu")
+    return {"taps": [*params["taps"], [to_shoot(params, game).name, outcome == "made"]], "call": ""}
 
 
 def _trick(params: Params, typed: str) -> Params:
     """Call a shot by its name. One that is new joins this game too, whatever else is waiting."""
-    game, known, name = game_of(params), records(params), label(typed, "a shot's name")
-    name = next((shot for _, shot in known if same_name(shot) == same_name(name)), name)
-
-    def with_it(settings: Params) -> Params:
-        chances = (known.get((who, name), ["50%"])[0] for who in settings["players"])
-        there = any(cells[0] == name for cells in settings["shots"])
-        return {"shots": settings["shots"] + [[name, *chances, False]] * (not there)}
-
-    if name in game.now.position.used:
-        raise InputError(f'"{name}" has been called in this turn, and the rule is no repeats')
-    passes = [
-        n
-        for n, (before, after) in enumerate(pairwise(game.moments), 1)
-        if before.called and before.position.caller != after.position.caller
-    ]
-    in_game = params["game"] and params["game"] | with_it(params["game"])
-    passes *= game.coach.match.rules.no_repeats
-    return with_it(params) | {"game": in_game, "_passes": passes, "call": name}
+    game, settings = game_of(params), params["game"]
+    name = as_known(label(typed, "a shot's name"), season_of(params).shots)
+    params = params | editing.with_shot(params, name, True) | {"call": name}
+    if settings and name not in (shot.name for shot in game.shots):
+        rows = [row for row in season_of(params).rows(game.players) if row[0] == name]
+        params["game"] = settings | {"shots": settings["shots"] + rows}
+    if game.coach.match.rules.no_repeats:
+        params["_passes"] = [
+            n
+            for n, (before, after) in enumerate(pairwise(game.moments), 1)
+            if before.called and before.position.caller != after.position.caller
+        ]
+    if to_shoot(params, game_of(settled(params))).name != name:
+        raise InputError(f'the house rules do not allow "{name}" now')
+    return params
 
 
 def _new_game(params: Params, _: str) -> Params:
-    return {"_log": entries(params), "taps": [], "_waiting": [], "call": "", "_newcomers": {}}
-
-
-def _clear_log(params: Params, _: str) -> Params:
-    return (_new_game(params, "") if game_of(params).winner else {}) | {"_log": []}
-
-
-def _learn(params: Params, _: str) -> Params:
-    known, log = learned(params)
-    return people.holding(params, known) | kept(params, log) | {"_newcomers": {}}
-
-
-def _remove(params: Params, name: str) -> Params:
-    others = [row for row in params["_people"] if row[1] != name]
-    return SHOT_ACTIONS["remove"](params, name) | {"_people": others}
+    return {"_log": params["_log"] + on_show(params), "taps": [], "call": ""}
 
 
 def _accept(params: Params, how: str) -> Params:
-    changes = SHOT_ACTIONS["accept"](params, how)
-    if changes:
-        changes["shots"] = rows_of(changes["shots"])
-    return changes and people.brought_in(params, changes, offered(params), how == "whole")
+    if not params["offer"]:
+        return {}
+    file = offered(params["offer"], Everybody)
+    season, players = opened(params, file, included=how == "included")
+    if not how and season != opened(params, file, included=True)[0]:
+        raise InputError("say whether the counts include the attempts")
+    playing = on_show(params)
+    earlier = [game for game in season.games if game not in playing]
+    done = {"players": players, "offer": {}, "reading": file.reading}
+    return season.as_params() | {"_log": earlier} | done
 
 
-def _use_coach(params: Params, _: str) -> Params:
-    theirs = params["coach"]
-    return theirs and people.brought_in(params, theirs | {"reading": ""}, records(theirs), False)
-
-
-def own_shots(params: Params) -> Params:
-    """The players and shots, in the form in which the coach's are kept."""
-    return {name: params[name] for name in _EXAMPLE}
-
-
-def _borrow(params: Params, text: str) -> Params:
+def borrow(params: Params, text: str) -> Params:
     """Follow the coach's shots until this page has shots or a game of its own."""
+
+    def season_with(coach: Params) -> Params:
+        fresh: Params = (
+            params | EXAMPLE_SEASON.as_params() | {"_former": {}, "taps": [], "game": {}}
+        )
+        return editing.adopted(fresh | coach, coach)
+
     try:
-        theirs = own_shots(stored_coach(text))
+        theirs = {name: stored_coach(text)[name] for name in EXAMPLE}
     except InputError:  # the coach's own page says so, and keeps the text
         return {}
-    if own_shots(params) == (params["coach"] or _EXAMPLE) and not (
-        params["taps"] or params["_log"] or params["_people"]
+    followed = season_with(params["coach"] or EXAMPLE)
+    if (
+        theirs != params["coach"]
+        and season_of(params) == season_of(followed)
+        and not params["taps"]
     ):
         with suppress(InputError):
-            check(params | theirs)
-            return {"coach": theirs, **theirs}
+            check(season_with(theirs))
+            return season_with(theirs) | {"coach": theirs, "history": []}
     return {"coach": theirs}
 
 
-def store(params: Params) -> dict[str, str]:
-    """What the site keeps."""
-    saved = {"format": _FORMAT, "version": _VERSION, "params": params | {"offer": {}}}
-    return {"game": json.dumps(saved)}
-
-
-def _tap_label(tap: list[object]) -> str:
-    return "Made" if tap[1] else "Missed"
+def _read_coach(params: Params, _: str) -> Params:
+    return _OFFERS["read"](params, shots_file(*chances_of(params["coach"] or EXAMPLE)))
 
 
 def undo_label(params: Params) -> str:
-    """What Undo will take back; nothing if it cannot."""
-    if params["history"]:
-        return str(params["history"][-1][0])
-    return _tap_label(params["taps"][-1]) if len(params["taps"]) > params["added"] else ""
+    """What Undo will take back; nothing if it cannot. Beyond the history there are the taps."""
+    return str(params["history"][-1][0]) if params["history"] else _last_tap(params)
+
+
+def _last_tap(params: Params) -> str:
+    if not params["taps"]:
+        return ""
+    return "Made" if params["taps"][-1][1] else "Missed"
 
 
 def _undo(params: Params, _: str) -> Params:
-    if not undo_label(params):
-        return {}
-    *history, (_, before) = params["history"] or [["", {}]]
-    # A tap is noted as no change but for the shot that had been picked, to keep the history small.
-    taps = {"taps": params["taps"][:-1]} if before.keys() <= {"call"} else {}
-    return {**deepcopy(before), **taps, "history": history}
+    before = undone(params) if params["history"] else {"taps": params["taps"][:-1]}
+    return {"call": "", "_asking": []} | before
 
 
+def _undoable(action: Action, caption: str) -> Action:
+    """An action that notes what it changed. Without a caption it is a tap."""
+
+    def act(params: Params, value: object, *parts: str) -> Params:
+        after: Params = params | {"_asking": []}
+        after |= action(after, value, ":".join(parts)) if parts else action(after, value)
+        return with_step(params, settled(after), caption or _last_tap(after), PASSING)
+
+    return act
+
+
+def aside(action: Action) -> Action:
+    """An action that neither joins the history nor ends it."""
+    return lambda params, *more: {"history": params["history"]} | action(params, *more)
+
+
+def follow(params: Params, changed: Collection[str]) -> Params:
+    """Work out the rest. A change that no event made leaves nothing to undo safely."""
+    if "history" in changed or not changed:
+        return settled(params)
+    if "shots" in changed or "players" in changed:
+        params = editing.adopted(params, changed)
+    return settled(params) | {"history": []}
+
+
+def _rule(control: Control) -> Action:
+    return lambda _, value: {control.name: control.parse(value)}
+
+
+_OFFERS = offer_actions(lambda _, offer: offer | {"everybody": True})
 _CHANGES: dict[str, tuple[Action, str]] = {
     "tap": (_tap, ""),
     "new": (_new_game, "New game"),
     "trick": (_trick, "the new shot"),
-    "learn": (_learn, "Add attempts"),
-    "clear_log": (_clear_log, "Clear the log"),
-    "use_coach": (_use_coach, "the coach's shots"),
-    "fields": (people.fields, "what was typed"),
-    "respelt": (people.respelt, "the spelling"),
-    "seat": (people.seat, "the pair"),
-    "forget": (people.forget, "Forget"),
-    "add": (SHOT_ACTIONS["add"], "the new shot"),
-    "remove": (_remove, "removing a shot"),
-    "accept": (_accept, "the new shots"),
+    "clear_log": (lambda *_: {"_log": [], "taps": [], "call": ""}, "Clear the log"),
+    "accept": (_accept, "the file"),
+    "add_player": (editing.add_player, "Add player"),
+    "back": (lambda params, name: editing.add_player(params, {"name": name}), "Bring back"),
+    "rename": (editing.rename, "Rename"),
+    "seat": (editing.seat, "the pair"),
+    "rest": (editing.rest, "Put away"),
+    "add": (editing.add_shot, "Add a shot"),
+    "bring_back": (lambda params, name: editing.add_shot(params, {"name": name}), "Bring back"),
+    "remove": (lambda p, key: editing.with_shot(p, editing.shot_at(p, key), False), "Put away"),
+    "paint": (editing.paint, "the paint"),
+    "edit": (editing.edit, "what was typed"),
+    **{control.name: (_rule(control), "the rule") for control in RULE_CONTROLS},
 }
-
-
-def actions(changed: Change) -> dict[str, Action]:
-    """Every action. `changed` is the panel's, and shows what a change will come to."""
-
-    def undoable(action: Action, caption: str) -> Action:
-        def act(params: Params, value: object, *parts: str) -> Params:
-            changes = action(params, value, *parts)
-            changes = {key: new for key, new in changes.items() if new != params[key]}
-            changes["history"] = params["history"]
-            if caption:
-                after = changed(params, changes)
-                before = {k: old for k, old in params.items() if after[k] != old and k != "offer"}
-                if before.keys() <= {"call"}:
-                    return changes
-                step = [caption, before]
-            else:
-                step = [_tap_label(changes["taps"][-1]), {"call": params["call"]}]
-            history = [*params["history"], step][-_HISTORY_STEPS:]
-            return changes | {"history": trimmed(history, _HISTORY_BYTES) if caption else history}
-
-        return act
-
-    def aside(action: Action) -> Action:
-        """For what is no change to the game, and so neither joins the history nor ends it."""
-        return lambda params, *more: {"history": params["history"]} | action(params, *more)
-
-    def restore(params: Params, text: str, key: str) -> Params:
-        if key == "borrowed":
-            return _borrow(params, text)
-        with suppress(ValueError, LookupError, TypeError, AttributeError):
-            saved = json.loads(text)
-            # Version 1 had one pair and one game, so what it lacks starts empty.
-            if saved["format"] == _FORMAT and saved["version"] in (1, _VERSION):
-                return changed({}, saved["params"])
-        raise InputError("what this browser had saved could not be opened, and has been set aside")
-
-    def setting(name: str) -> Action:
-        return lambda _, value: {name: value}
-
-    return {
-        **{name: aside(action) for name, action in SHOT_ACTIONS.items()},
-        **{name: undoable(*change) for name, change in _CHANGES.items()},
-        **{c.name: undoable(setting(c.name), "the rule") for c in RULE_CONTROLS},
-        "call": aside(setting("call")),
-        "undo": aside(_undo),
-        "restore": aside(restore),
-    }
+ACTIONS: dict[str, Action] = {
+    **{name: _undoable(*change) for name, change in _CHANGES.items()},
+    **{name: aside(action) for name, action in _OFFERS.items()},
+    "use_coach": aside(_read_coach),
+    "call": aside(lambda _, name: {"call": name}),
+    "ask": aside(ask),
+    "undo": aside(_undo),
+}

@@ -8,20 +8,26 @@ that is named in mid-game must not undo the `_passes`: the taps that left a call
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from secrets import token_hex
 from typing import Any, NamedTuple
 from unicodedata import category, normalize
 
 from horsesense._core.checks import InputError, flag, label, whole
 from horsesense.horse.court import Moment
-from horsesense.horse.rules import MAX_LETTERS, UNNAMED, Match, Position, Shot, passed
+from horsesense.horse.rules import MAX_LETTERS, Match, Position, Shot, passed
 from horsesense.live.apps.horse_advice import HOUSE_RULES, Adviser, adviser, match_of
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
+from horsesense.live.apps.scorekeeper.season import Played, Season, season_of
 from horsesense.live.kit.controls import Control, labelled, text_field
 from horsesense.live.kit.panel import Params
 
 MAX_TAPS = 2000
+ANOTHER = " "  # the call while a shot's name is being typed, which no shot can be called
+#: The parameters that Undo leaves alone: they are worked out, or are no change to the season.
+PASSING = ("shots", "offer", "reading", "coach", "_asking")
 
 
 def letters_of(word: str) -> list[str]:
@@ -101,6 +107,16 @@ class Game(NamedTuple):
         """Every moment so far."""
         return [*(attempt.moment for attempt in self.attempts), self.now]
 
+    @property
+    def shots(self) -> tuple[Shot, ...]:
+        """Those of its settings."""
+        return self.coach.match.shots
+
+    @property
+    def rows(self) -> list[list[Any]]:
+        """The attempts as the log has them."""
+        return [[self.players[m.shooter - 1], shot.name, made] for m, shot, made in self.attempts]
+
 
 @lru_cache(4)
 def _prepared(text: str) -> Match:
@@ -141,23 +157,36 @@ def _fits(params: Params) -> bool:
         old, new = game_of(params), _replay(settings_of(params), params["taps"], params["_passes"])
     except InputError:
         return False
-    same = all(
-        a in (b, nobody) for a, b, nobody in zip(old.players, new.players, UNNAMED, strict=True)
-    )
-    return same and not old.winner and story(old) == story(new)
+    return old.players == new.players and not old.winner and story(old) == story(new)
 
 
-def follow(params: Params, changed: Collection[str]) -> Params:
-    """Keep `game` in step. A change that no event made leaves nothing to undo safely."""
-    forced: Params = {} if "history" in changed or not changed else {"history": []}
-    forced["added"] = min(params["added"], len(params["taps"]))
-    forced["_passes"] = [tap for tap in params["_passes"] if tap <= len(params["taps"])]
+def settled(params: Params) -> Params:
+    """The parameters with all that follows from the season and the taps."""
+    season, taps = season_of(params), params["taps"]
+    params = params | {"shots": season.rows(params["players"])}
+    params["_passes"] = [tap for tap in params["_passes"] if tap <= len(taps)]
+    if not taps:
+        return params | {"game": {}, "_began": {}}
+    if not params["_began"]:
+        day = date.today().isoformat()
+        params["_began"] = {"day": day, "number": season.next_number(day), "id": f"g{token_hex(4)}"}
+    if not params["game"] or (params["game"] != settings_of(params) and _fits(params)):
+        params["game"] = settings_of(params)
+    return params
+
+
+def on_show(params: Params) -> list[Played]:
+    """The game on show as the log will have it, if it has begun."""
     if not params["taps"]:
-        return forced | {"game": {}, "_day": ""}
-    forced["_day"] = params["_day"] or date.today().isoformat()
-    if not params["game"] or (_SETTINGS.keys() & changed and _fits(params)):
-        forced["game"] = settings_of(params)
-    return forced
+        return []
+    game = game_of(params)
+    winner = game.players[game.winner - 1] if game.winner else ""
+    return [params["_began"] | {"attempts": game.rows, "winner": winner, "opened": False}]
+
+
+def whole_season(params: Params) -> Season:
+    """The season with the game on show."""
+    return replace(season_of(params), games=params["_log"] + on_show(params))
 
 
 def to_shoot(params: Params, game: Game) -> Shot:

@@ -1,27 +1,29 @@
 """The scorekeeper: tap made or missed, and see what to call."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from horsesense._core.checks import whole
+from horsesense._core.checks import InputError
 from horsesense._display.markup import Html, join, tag
 from horsesense.horse.court import call_costs
 from horsesense.live.apps.horse_advice import HOUSE_NOTE
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
-from horsesense.live.apps.scorekeeper import events, folds, views
+from horsesense.live.apps.scorekeeper import events, folds, stored, views
 from horsesense.live.apps.scorekeeper.game import (
-    MAX_TAPS,
+    ANOTHER,
     RULE_CONTROLS,
     Game,
     check,
     checked_settings,
     checked_taps,
-    follow,
     game_of,
     settings_of,
     to_shoot,
+    whole_season,
 )
-from horsesense.live.apps.scorekeeper.log import Entry
+from horsesense.live.apps.scorekeeper.season import EXAMPLE_SEASON
 from horsesense.live.kit.controls import (
     Control,
     button,
@@ -35,8 +37,7 @@ from horsesense.live.kit.controls import (
 )
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params
-
-_ANOTHER = " "  # which no shot can be called
+from horsesense.live.kit.undo import HISTORY
 
 
 def _jobs(params: Params) -> Iterator[Job[Any]]:
@@ -50,6 +51,8 @@ def _view(params: Params) -> Html:
     if shot and shot.name == params["call"] and not game.now.called:
         cost = views.cost_words(call_costs(game.coach.solved(), game.now.position)[shot])
         said = "This call is the best." if cost == "best" else f"This call {cost}."
+    if shot and params["call"] == ANOTHER and not game.now.called:
+        shot, said = replace(shot, name="another shot"), "Type its name, and then tap."
     return join(
         views.scoreboard(game),
         tag("p", said, class_="hs-last"),
@@ -65,15 +68,15 @@ def _menu(params: Params, game: Game) -> Html:
     else:
         costs = call_costs(solution, game.now.position)
         options = {shot.name: f"{shot.name}: {views.cost_words(costs[shot])}" for shot in costs}
-        options[_ANOTHER] = "Another shot…"
-        chosen = _ANOTHER if params["call"] == _ANOTHER else to_shoot(params, game).name
+        options[ANOTHER] = "Another shot…"
+        chosen = ANOTHER if params["call"] == ANOTHER else to_shoot(params, game).name
     name = text_field(
         "trick", "", placeholder="Its name", aria_label="Name of the shot", data_wanted=True
     )
     return tag(
         "div",
         labelled("Shot", select("call", options, chosen)),
-        name if chosen == _ANOTHER else None,
+        name if chosen == ANOTHER else None,
         class_="hs-menu",
         data_idle=not chosen,
     )
@@ -89,10 +92,9 @@ def _outlook(game: Game) -> Html:
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    game = game_of(params)
+    game, season = game_of(params), whole_season(params)
     waiting = params["game"] not in ({}, settings_of(params))
     later = "This game stays as it began. Other players, chances or rules count from the next."
-    note = tag("p", later if waiting else None, class_="hs-later")
     first = select("first", dict(enumerate(params["players"], 1)), params["first"])
     word, *house = controls.values()
     return join(
@@ -108,15 +110,25 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
             undo_button(events.undo_label(params)),
             button("new", "New game", enabled=bool(game.attempts)),
         ),
-        folds.standings(params),
+        folds.standings(params, season),
+        tag("p", later if waiting else None, class_="hs-later"),
         tag("div", _outlook(game)),
-        fold("Attempts and the log", folds.attempts(params)),
-        fold("Players and shots", folds.players_and_shots(params)),
+        fold("Attempts and the log", folds.attempts(params, season)),
+        fold("Players and shots", folds.players_and_shots(params, season)),
         fold(
             "Word and house rules", group(word, labelled("Calls first", first), house), HOUSE_NOTE
         ),
-        note,
     )
+
+
+def _restore(params: Params, text: str, key: str) -> Params:
+    if key == "borrowed":
+        return events.borrow(params, text)
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        restored = SCOREKEEPER.changed({}, {"history": []} | stored.params_in(text))
+        SCOREKEEPER.page(restored)
+        return restored
+    raise InputError("what this browser had saved could not be opened, and has been set aside")
 
 
 SCOREKEEPER: Panel = Panel(
@@ -127,23 +139,20 @@ SCOREKEEPER: Panel = Panel(
         Control("taps", [], checked_taps),
         Control("game", {}, checked_settings),
         Control("call", "", str),
-        Control("added", 0, lambda value: whole(value, "added", 0, MAX_TAPS)),
-        Control("_waiting", [], list),
-        Control("_passes", [], list),
-        Control("_day", "", str),
-        Control("_log", [], lambda log: [list(Entry(*entry)) for entry in log]),
-        Control("_people", [], lambda rows: list(map(list, rows))),
-        Control("_newcomers", {}, dict),
         Control("coach", {}, dict),
-        Control("history", [], lambda steps: [[str(label), dict(was)] for label, was in steps]),
+        HISTORY,
+        *(Control(name, rows, list) for name, rows in EXAMPLE_SEASON.as_params().items()),
+        Control("_former", {}, dict),
+        Control("_began", {}, dict),
+        Control("_passes", [], list),
+        Control("_asking", [], list),
     ),
     _view,
-    actions=events.actions(lambda params, changes: SCOREKEEPER.changed(params, changes)),
-    together=("edit", "player"),
+    actions=events.ACTIONS | {"restore": events.aside(_restore)},
     layout=_layout,
-    follow=follow,
+    follow=events.follow,
     check=check,
-    store=events.store,
+    store=stored.store,
     borrows="notebooks/horse-match:coach:coach",
     jobs=_jobs,
 )

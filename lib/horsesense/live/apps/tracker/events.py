@@ -3,24 +3,16 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 from horsesense._core.checks import InputError, whole
 from horsesense._io.files import decode, located
 from horsesense.derby.files.evening import from_link, load_evening
 from horsesense.derby.money import Evening, Game
-from horsesense.live.apps.tracker import names, setup, state
-from horsesense.live.apps.tracker.state import evening_of, game_of, params_of, races_of
-from horsesense.live.kit.controls import file_bytes
-from horsesense.live.kit.panel import Action, Params, trimmed
-
-_HISTORY_STEPS, _HISTORY_BYTES = 100, 200_000
-
-
-def _with_race(params: Params, index: int, game: Game) -> Params:
-    games = list(evening_of(params).games)
-    games[index] = game
-    return params | params_of(Evening(tuple(games)))
+from horsesense.live.apps.tracker import seats, setup, state
+from horsesense.live.apps.tracker.state import evening_of, game_of, params_of, races_of, with_race
+from horsesense.live.kit.controls import ask, file_bytes
+from horsesense.live.kit.panel import Action, Params
+from horsesense.live.kit.undo import undone, with_step
 
 
 def _tap(params: Params, total: str) -> Params:
@@ -30,7 +22,7 @@ def _tap(params: Params, total: str) -> Params:
     race = game.race.after(whole(total, "a roll", 2, 12))
     # A correction ends with the race's finish, or as soon as the latest race is played on.
     ended = race.winner or index == len(params["earlier"])
-    return _with_race(params, index, replace(game, race=race)) | ({"mode": {}} if ended else {})
+    return with_race(params, index, replace(game, race=race)) | ({"mode": {}} if ended else {})
 
 
 def _throw(params: Params, _: str) -> Params:
@@ -44,45 +36,36 @@ def _take_back(params: Params, _: str) -> Params:
     if "correcting" not in params["mode"]:
         raise InputError("press Correct this race first")
     game = evening_of(params).games[index := state.shown(params)]
-    return _with_race(params, index, Evening((game,)).undo().games[0])
+    return with_race(params, index, Evening((game,)).undo().games[0])
 
 
-def _new_game(params: Params, _: str) -> Params:
+def _new_game(params: Params, sure: str) -> Params:
     if "correcting" in params["mode"]:
         raise InputError("press Done correcting first")
+    if state.in_play(params) and not sure:
+        return {"_asking": ["new", ""]}
     fresh = state.with_next_race(params) if state.begun(evening_of(params).games[-1]) else {}
     return fresh | {"mode": {}}
 
 
 def _setting(name: str) -> Action:
-    def act(params: Params, value: object, *parts: str) -> Params:
+    def act(params: Params, value: object) -> Params:
         ready, index = state.being_set_up(params)
         race = races_of(ready)[index]
-        game = game_of(race | setup.SETTINGS[name][0](race, value, *parts))
+        game = game_of(race | setup.SETTINGS[name][0](race, value))
         # Cards are facts, which may be entered at any time in a race.
-        if "correcting" not in params["mode"] and name not in ("fields", "deal"):
+        if "correcting" not in params["mode"] and name not in ("hands", "deal"):
             setup.check_in_play(game_of(race), game)
-        return _with_race(ready, index, game)
+        return with_race(ready, index, game)
 
     return act
 
 
-def _names(params: Params, text: str, settled: Collection[str] = ()) -> Params:
-    params = names.renamed(params, {name: name for name in setup.names_in(text)})  # for capitals
-    changed = _setting("names")(params, text)
-    if names.question(params, text, settled)[0]:
-        return params | {"mode": params["mode"] | {"question": [text, list(settled)]}}
-    return changed
-
-
-def _answer(params: Params, answer: str, question: Any) -> Params:
-    name, answers = names.question(params, *question) if question else ("", {})
-    if answer not in answers:  # as Cancel is not
-        return {}
-    (text, settled), (kind, old) = question, answer.split(":", 1)
-    ready, index = state.being_set_up(params)
-    changed = names.renamed(ready, {old: name}, None if kind == "same" else index)
-    return _names(changed, text, [*settled, name])
+def _for_race(params: Params, value: object, mark: str, action: str, *parts: str) -> Params:
+    """An event from the controls of one race is for that race, or for none."""
+    if mark != state.mark_of_race(params) or action not in ACTIONS:
+        raise InputError("that was meant for another race, so nothing was changed")
+    return ACTIONS[action](params, value, *parts)
 
 
 def _correct(params: Params, number: str) -> Params:
@@ -94,12 +77,14 @@ def _correct(params: Params, number: str) -> Params:
 
 def _switch_to(params: Params, evening: Evening) -> Params:
     """Open another evening, and shelve this one if there is anything in it."""
+    if evening == evening_of(params):
+        return {}
     opened = params_of(evening)
     opened_text = state.saved(opened)
     shelf = [text for text in params["shelf"] if text != opened_text]
-    if evening_of(params) not in (evening, Evening()):
+    if evening_of(params) != Evening():
         shelf.insert(0, state.saved(params))
-    return {**opened, "shelf": list(dict.fromkeys(shelf)), "mode": {}}
+    return {**opened, "shelf": list(dict.fromkeys(shelf)), "mode": {}, "_moves": {}}
 
 
 def _open(params: Params, text: str) -> Params:
@@ -119,9 +104,8 @@ def _discard(params: Params, mark: str) -> Params:
 
 
 def _new_evening(params: Params, _: str) -> Params:
-    evening = evening_of(params)
-    ready = evening.next_race() if state.begun(evening.games[-1]) else evening
-    return _switch_to(params, Evening(ready.games[-1:]))
+    last = evening_of(params).games[-1]
+    return _switch_to(params, Evening((state.next_game(params) if state.begun(last) else last,)))
 
 
 def _last_throw(game: Game) -> str:
@@ -129,22 +113,14 @@ def _last_throw(game: Game) -> str:
     return f"the {(race.scratches + race.rolls)[-1]}" if state.begun(game) else "New game"
 
 
-def _undoable(name: str, action: Action, label: str) -> Action:
+def _undoable(action: Action, label: str) -> Action:
     """An action that notes what it changed. Without a label it is a throw."""
 
     def act(params: Params, value: object, *parts: str) -> Params:
-        mode = dict(params["mode"])
-        question = mode.pop("question", None)
-        if question and name not in ("names", "answer", "link"):
-            raise InputError("first answer the question under Players")
-        after = params | {"mode": mode}
-        after |= action(after, value, *([question] if name == "answer" else parts))
-        before = {key: old for key, old in params.items() if after[key] != old}
-        if not before:
-            return {"history": params["history"]}
+        after: Params = params | {"_asking": []}
+        after |= action(after, value, ":".join(parts)) if parts else action(after, value)
         said = label or _last_throw(evening_of(after).games[state.shown(after)])
-        history = [*params["history"], [said, before]][-_HISTORY_STEPS:]
-        return {key: after[key] for key in before} | {"history": trimmed(history, _HISTORY_BYTES)}
+        return with_step(params, after, said, passing=["_asking"])
 
     return act
 
@@ -159,8 +135,7 @@ def undo_label(params: Params) -> str:
 
 def _undo(params: Params, _: str) -> Params:
     if params["history"]:
-        *history, (_, before) = params["history"]
-        return {**before, "history": history}
+        return undone(params) | {"_asking": []}
     # Beyond the history there are still the throws. Going back a race drops this one, so any
     # players, cards or rules that were set up for it are shelved.
     evening = evening_of(params)
@@ -178,36 +153,47 @@ def _restore(params: Params, text: str, key: str) -> Params:
             return {"shelf": state.shelf_of(text.splitlines()), "history": params["history"]}
         try:
             undo = json.loads(text)
-            current = undo["of"] == state.mark(state.saved(params))
-            return {"history": undo["history"], "mode": undo["mode"]} if current else {}
+            if undo["of"] != state.mark(state.saved(params)):
+                return {}
+            moves = undo.get("moves", {})
+            return {"history": undo["history"], "mode": undo["mode"], "_moves": moves}
         except (ValueError, LookupError, TypeError):
             raise InputError("the list of changes to undo is damaged") from None
 
 
 def follow(_: Params, changed: Collection[str]) -> Params:
     """A change that no event made, as from Python, leaves nothing that could be safely undone."""
-    return {} if "history" in changed or not changed else {"history": [], "mode": {}}
+    if "history" in changed or not changed:
+        return {}
+    return {"history": [], "mode": {}, "_asking": []}
 
 
 _CHANGES: dict[str, tuple[Action, str]] = {
     **{name: (_setting(name), label) for name, (_, label) in setup.SETTINGS.items()},
-    "names": (_names, "the names"),
-    "answer": (_answer, "the names"),
+    "names": (seats.set_names, "the names"),
+    "add_player": (seats.add_player, "Add player"),
+    "leave": (seats.leave, "Leave"),
+    "stay": (lambda params, name: seats.add_player(params, {"name": name}), "Stay"),
+    "hand_over": (seats.hand_over, "Hand over"),
+    "rename": (seats.rename, "Rename"),
+    "move_up": (seats.move_up, "the seats"),
+    "ask": (ask, "the question"),
     "tap": (_tap, ""),
     "throw": (_throw, ""),
     "take_back": (_take_back, "Take back"),
     "new": (_new_game, "New game"),
     "correct": (_correct, "Correct"),
     "done": (lambda *_: {"mode": {}}, "Done"),
-    "open": (lambda params, file: _open(params, decode(file_bytes(file))[0]), "the file"),
-    "link": (lambda params, code: _open(params, from_link(code)), "the link"),
+    "open": (lambda params, file: _open(params, decode(file_bytes(file))[0]), "opening the file"),
+    "link": (lambda params, code: _open(params, from_link(code)), "opening the link"),
     "unshelve": (lambda params, mark: _open(params, _shelved(params, mark)), "going back"),
     "settings": (lambda params, race: _switch_to(params, Evening((game_of(race),))), "that race"),
     "discard": (_discard, "Discard"),
     "new_evening": (_new_evening, "New evening"),
 }
 ACTIONS: dict[str, Action] = {
-    **{name: _undoable(name, action, label) for name, (action, label) in _CHANGES.items()},
+    **{name: _undoable(*change) for name, change in _CHANGES.items()},
+    "race": _for_race,
     "undo": _undo,
     "restore": _restore,
 }

@@ -1,19 +1,28 @@
-"""The tracker's players: their cards, their money, and the settling up."""
+"""The tracker's money: each race's, the totals, and the settling up."""
 
 from collections.abc import Iterable, Iterator
 
-from horsesense._core.words import commas, counted, dollars, listed
+from horsesense._core.words import counted, dollars, listed
 from horsesense._display.markup import Html, join, table, tag
 from horsesense.derby.exact.profit import expected_profits
-from horsesense.derby.money import Evening, Game
+from horsesense.derby.money import Evening, Game, dealt_table, shares
 from horsesense.derby.rules import missing_cards
-from horsesense.live.apps.tracker.setup import can_deal
 from horsesense.live.apps.tracker.state import begun
-from horsesense.live.kit.controls import button, group, labelled, note, row, select, text_area
+from horsesense.live.kit.controls import button, note, row
 
 
 def _signed(cents: int) -> str:
     return dollars(cents / 100, signed=True)
+
+
+def _odd_cents(game: Game, winner: int) -> str:
+    """Who got what was left over when the kitty had been shared evenly."""
+    held = shares(dealt_table(game), winner)
+    each, got = round(100 * game.kitty) // sum(held), []
+    for (name, cents), count in zip(game.payouts().items(), held, strict=True):
+        if odd := cents - count * each:
+            got.append(f"{name} gets {counted(odd, 'odd cent')}")
+    return f"The kitty does not divide evenly, so {listed(got)}." if got else ""
 
 
 def race_money(game: Game) -> Html:
@@ -29,7 +38,8 @@ def race_money(game: Game) -> Html:
             (n, dollars(paid[n] / 100), dollars(payouts[n] / 100), _signed(payouts[n] - paid[n]))
             for n in paid
         )
-        return table(("This race", "Paid", "Takes", "Profit"), won)
+        odd = note(_odd_cents(game, game.race.winner))
+        return join(table(("This race", "Paid", "Takes", "Profit"), won), odd)
     profits = expected_profits(game)
     before = Evening((game,)).undo().games[-1].paid()
     owed = {
@@ -55,7 +65,7 @@ def _left_out(games: tuple[Game, ...], correcting: int | None) -> Iterator[Html]
             missing = game.table and missing_cards(game.table, game.race.rules)
             why = "it has no players"
             if missing:
-                why = f"nobody has {listed(_faces(missing)) if len(missing) < 5 else 'some cards'}"
+                why = f"nobody has {listed(faces(missing)) if len(missing) < 5 else 'some cards'}"
         mend = button("correct", f"Correct race {index + 1}", index + 1)
         said = tag("span", f"Race {index + 1} is not in the totals: {why}.")
         yield row(said, None if live or index == correcting else mend)
@@ -82,55 +92,6 @@ def evening_money(evening: Evening, correcting: int | None) -> Html:
     )
 
 
-def _faces(cards: Iterable[int]) -> list[str]:
+def faces(cards: Iterable[int]) -> list[str]:
+    """Cards as they are printed."""
     return [{11: "J", 12: "Q"}.get(card, str(card)) for card in cards]
-
-
-def players_form(game: Game, controls: dict[str, Html], typed: str, asked: Html | None) -> Html:
-    """The names, or those `typed` and `asked` about; how the table plays; and the cards."""
-    seated = game.table
-    typed = typed or "\n".join(seated.players if seated else ())
-    names = text_area("names", typed, max(4, typed.count("\n") + 2))
-    held = seated is not None and any(seated.hands)
-    form = join(
-        labelled("Names, one to a line, in the order that the dice go round", names),
-        tag("div", asked),
-        row(
-            tag("button", "Use these names", type="button"),
-            button("deal", "Deal the cards", enabled=can_deal(game)),
-            button("clear", "Clear the cards", enabled=held),
-        ),
-        group(controls["race_starts"], controls["leftovers"]),
-    )
-    if seated is None:
-        return form
-    hands = (
-        labelled(
-            [tag("b", name), f": {counted(len(hand), 'card')}"],
-            text_area(
-                f"hand:{name}",
-                (cards := " ".join(_faces(hand))),
-                len(cards) // 30 + 1,
-                aria_label=f"Cards of {name}",
-                data_line=True,
-                placeholder="2 5 5 10 J Q",
-            ),
-        )
-        for name, hand in zip(seated.players, seated.hands, strict=True)
-    )
-    rules, status = game.race.rules, "Every card is dealt."
-    if missing := missing_cards(seated, rules):
-        each = f", until each player has {11 * rules.copies // len(seated.players)}"
-        status = f"Still to enter{each * (rules.leftovers == 'aside')}: {commas(_faces(missing))}."
-    elif game.aside:
-        status = f"Set aside: {commas(_faces(game.aside))}."
-    leads = {name: name for name in seated.players}
-    return join(
-        form,
-        labelled(
-            "Lead: is dealt to first, and throws first",
-            select("lead", leads, seated.players[seated.lead]),
-        ),
-        tag("div", hands, class_="hs-hands"),
-        note(status),
-    )

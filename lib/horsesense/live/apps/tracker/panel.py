@@ -9,12 +9,13 @@ from horsesense._core.words import commas, counted, dollars, listed
 from horsesense._display.markup import Html, join, tag
 from horsesense.derby.files.evening import load_evening
 from horsesense.derby.files.rolls import roll_log
-from horsesense.derby.money import MAX_RACES, Game
+from horsesense.derby.money import Game
 from horsesense.derby.rules import HORSES, hand_of
 from horsesense.live.apps.derby.rules import RULE_CONTROLS, rule_fields, tracker_address
 from horsesense.live.apps.derby.scratching import ROLLS, SCRATCHES
-from horsesense.live.apps.tracker import events, names, state
-from horsesense.live.apps.tracker.money import evening_money, players_form, race_money
+from horsesense.live.apps.tracker import events, state
+from horsesense.live.apps.tracker.money import evening_money, race_money
+from horsesense.live.apps.tracker.players import players_fold
 from horsesense.live.apps.tracker.race import commentary, so_far, track, value_boxes
 from horsesense.live.apps.tracker.setup import can_deal
 from horsesense.live.kit.controls import (
@@ -25,11 +26,13 @@ from horsesense.live.kit.controls import (
     group,
     labelled,
     note,
+    question,
     row,
     select,
     undo_button,
 )
 from horsesense.live.kit.panel import Panel, Params
+from horsesense.live.kit.undo import HISTORY
 
 
 def _shown(params: Params) -> Game:
@@ -104,8 +107,9 @@ def _corrections(params: Params) -> Html:
         races = {n: f"race {n}" for n in range(1, len(games) + 1)}
         back = button("take_back", "Take back its last throw")
         return row(labelled("Correcting", select("correct", races, number)), back)
+    this = button("correct", "Correct this race", number, data_retries=True)
     return row(
-        button("correct", "Correct this race", number) if state.begun(games[number - 1]) else None,
+        this if state.begun(games[number - 1]) else None,
         button("correct", "Correct an earlier race", number - 1) if number > 1 else None,
     )
 
@@ -118,21 +122,15 @@ def _moved(params: Params) -> str:
     return f" So far: {commas(moves)}." if moves else " Changes rewrite its money."
 
 
-def _question(params: Params) -> tuple[str, Html | None]:
-    """The names that were typed, and what is asked about them."""
-    if not (question := params["mode"].get("question")):
-        return "", None
-    name, answers = names.question(params, *question)
-    buttons = [button("answer", words, value) for value, words in answers.items()]
-    asked = tag("p", f"Who is {name}?", role="alert"), buttons, button("answer", "Cancel")
-    return question[0], tag("div", asked, class_="hs-problem hs-answers")
+def _abandoning(game: Game) -> Html:
+    said = f"This race has no winner yet. A new game gives back its {dollars(game.kitty)}."
+    return question(said, button("new", "Abandon the race", "abandon"))
 
 
 def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     game, correcting = _shown(params), params["mode"].get("correcting")
     # The fields show the race that they would change, which after a finish is the next one.
-    full = len(params["earlier"]) + 1 == MAX_RACES
-    ready, index = (params, state.shown(params)) if full else state.being_set_up(params)
+    ready, index = state.being_set_up(params)
     race = state.races_of(ready)[index]
     controls = {c.name: c.draw(race[c.name]) for c in RULE_CONTROLS if c.draw}
     coming, waiting = state.game_of(race), "waiting" in ready["mode"]
@@ -144,8 +142,11 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         button("done", "Done correcting", data_waits_for_fields=True),
     )
     money = race_money(game), evening_money(state.evening_of(params), correcting)
-    typed, asked = _question(params)
     lacking = correcting is not None and not game.dealt and game.race.winner is not None
+
+    def of_the_race(*children: object) -> Html:
+        return tag("div", children, data_about=f"race:{state.mark_of_race(params)}:")
+
     return join(
         tag("div", None if correcting is None else banner, class_="hs-correcting"),
         result,
@@ -153,20 +154,18 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         row(
             undo_button(events.undo_label(params)),
             button("new", "New game", enabled=state.begun(game) and correcting is None),
-            controls["base"],
+            of_the_race(controls["base"]),
         ),
-        row(button("deal", "Deal the cards") if undealt else None),
+        tag("div", _abandoning(game) if "new" in params["_asking"][:1] else None),
+        of_the_race(row(button("deal", "Deal the cards") if undealt else None)),
         note(kept if params["shelf"] else None),
         tag("div", money, class_="hs-money"),
         tag("div", so_far(game)),
         _corrections(params),
-        fold(
-            "Players",
-            whose,
-            players_form(coming, controls, typed, asked),
-            needed=bool(asked) or lacking,
+        of_the_race(
+            fold("Players", whose, players_fold(params, coming, controls), needed=lacking),
+            fold("Board and house rules", whose, group(controls["board"]), rule_fields(controls)),
         ),
-        fold("Board and house rules", whose, group(controls["board"]), rule_fields(controls)),
         fold("Save and share", _sharing(params, game)),
     )
 
@@ -188,15 +187,16 @@ TRACKER = Panel(
         Control("lead", 0, lambda lead: whole(lead, "lead", 0, 8 * len(HORSES))),
         Control("earlier", [], _list),
         Control("shelf", [], state.shelf_of),
-        Control("history", [], list),
+        HISTORY,
         Control("mode", {}, dict),
+        Control("_moves", {}, dict),
+        Control("_asking", [], list),
     ),
     _view,
     actions=events.ACTIONS,
-    together=("hand",),
     layout=_layout,
     still=_still,
     follow=events.follow,
-    check=state.evening_of,
+    check=state.next_game,
     store=state.store,
 )

@@ -1,16 +1,14 @@
-"""Changes to one race's rules, players and cards. Each takes its saved form and gives changes."""
+"""Changes to one race's rules and cards. Each takes its saved form and gives changes."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from difflib import get_close_matches
 
 from horsesense._core.checks import InputError
 from horsesense.derby.files.evening import RULE_KEYS
 from horsesense.derby.money import Game
 from horsesense.derby.rules import Table, dice_fees
 from horsesense.live.apps.derby.rules import RULE_ACTIONS
-from horsesense.live.apps.tracker.state import begun, game_of
+from horsesense.live.apps.tracker.state import begun, game_of, seat_of
 from horsesense.live.kit.panel import Params
 
 
@@ -20,39 +18,10 @@ def _table(race: Params) -> Table:
     return table
 
 
-def _seat_of(race: Params, player: str) -> int:
-    if player not in (players := _table(race).players):
-        raise InputError(f'there is no player called "{player}" any more')
-    return players.index(player)
-
-
-def names_in(text: str) -> list[str]:
-    """The names that were typed."""
-    return [name.strip() for name in re.split(r"[,\n]", text) if name.strip()]
-
-
-def replaced(old: list[str], names: list[str]) -> dict[str, str]:
-    """The names that have gone, each with the new one that seems to stand for it."""
-    gone, come, pairs = [n for n in old if n not in names], [n for n in names if n not in old], {}
-    for name in list(come):
-        for close in get_close_matches(name, gone, 1):
-            pairs[gone.pop(gone.index(close))] = come.pop(come.index(name))
-    return pairs | dict(zip(gone, come, strict=False))
-
-
-def _set_players(race: Params, text: str) -> Params:
-    names, taking_over = names_in(text), replaced(race["players"], names_in(text))
-    old = [taking_over.get(name, name) for name in race["players"]]
-    hands = dict(zip(old, race["hands"], strict=False))
-    leader = old[race["lead"]] if old else None
-    lead = names.index(leader) if leader in names else race["lead"] % max(len(names), 1)
-    return {"players": names, "hands": [hands.get(name, []) for name in names], "lead": lead}
-
-
 def _set_hands(race: Params, typed: dict[str, str]) -> Params:
     hands = list(race["hands"])
     for field, cards in typed.items():
-        hands[_seat_of(race, field.removeprefix("hand:"))] = cards
+        hands[seat_of(_table(race), field.removeprefix("hand:"))] = cards
     return {"hands": replace(_table(race), hands=tuple(hands)).hands}
 
 
@@ -93,10 +62,7 @@ def check_in_play(before: Game, after: Game) -> None:
         return
     if before.dealt and not after.dealt:
         raise InputError("the cards are in play: press Correct this race first, if you mean it")
-    then, now = owed(before), owed(after if before.dealt else _without_cards(after))
-    if after.table and set(after.table.players) == set(before.table.players):
-        now = [now[after.table.players.index(name)] for name in before.table.players]
-    if now != then:
+    if owed(before) != owed(after if before.dealt else _without_cards(after)):
         raise InputError(
             "that would change fees that are paid: press Correct this race first, if you mean it"
         )
@@ -118,9 +84,8 @@ SETTINGS: dict[str, tuple[Callable[..., Params], str]] = {
     "preset": (RULE_ACTIONS["preset"], "the board"),
     "base": (_set("base"), "the base"),
     "decks": (_set_decks, "the decks"),
-    "lead": (lambda race, name: {"lead": _seat_of(race, name)}, "the lead"),
-    "names": (_set_players, "the names"),
-    "fields": (_set_hands, "the cards"),
+    "lead": (lambda race, name: {"lead": seat_of(_table(race), name)}, "the lead"),
+    "hands": (_set_hands, "the cards"),
     "deal": (_deal, "the deal"),
     "clear": (lambda *_: {"hands": []}, "Clear the cards"),
 }

@@ -7,7 +7,8 @@ evenings that were put aside, the `history` that Undo takes back, and a `mode`:
 - ``{"waiting": True}`` while a finished race is still on show, and the next is being set up;
 - ``{"correcting": index}`` while one race is open to any change.
 
-A mode may also hold a `question` from `names`, which must be answered first.
+The `_moves` say who joins (true) or leaves (false) after the race that is being played. `_asking`
+is an act that waits for a name or for a yes, and the player whom it is about.
 """
 
 import json
@@ -15,6 +16,7 @@ from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
+from horsesense._core.checks import InputError
 from horsesense.derby.files.evening import (
     RACE_KEYS,
     dump_races,
@@ -23,6 +25,7 @@ from horsesense.derby.files.evening import (
     load_evening,
 )
 from horsesense.derby.money import Evening, Game
+from horsesense.derby.rules import Table
 from horsesense.live.kit.panel import Params
 
 
@@ -63,22 +66,78 @@ def begun(game: Game) -> bool:
     return bool(game.race.scratches or game.race.rolls)
 
 
+def in_play(params: Params) -> bool:
+    """Whether a race is under way, and is not open to correction."""
+    game = evening_of(params).games[-1]
+    return begun(game) and not game.race.winner and "correcting" not in params["mode"]
+
+
+def with_race(params: Params, index: int, game: Game) -> Params:
+    """The parameters with one race replaced."""
+    games = list(evening_of(params).games)
+    games[index] = game
+    return params | params_of(Evening(tuple(games)))
+
+
+def seat_of(table: Table, name: str) -> int:
+    """A player's index."""
+    if name not in table.players:
+        raise InputError(f'there is no player called "{name}" any more')
+    return table.players.index(name)
+
+
+def joined(table: Table, name: str) -> Table:
+    """The table with one more player, in the last seat."""
+    return Table((*table.players, name), (*table.hands, ()), table.lead)
+
+
+def left(table: Table, name: str) -> Table:
+    """The table without a player. If the lead was theirs, it passes on."""
+    seats = [seat for seat, player in enumerate(table.players) if player != name]
+    lead = table.lead if table.lead in seats else table.seat(1)
+    players = tuple(table.players[seat] for seat in seats)
+    return Table(players, tuple(table.hands[seat] for seat in seats), seats.index(lead))
+
+
+def next_game(params: Params) -> Game:
+    """The race after the last one, once people have come and gone."""
+    game = Evening(evening_of(params).games[-1:]).next_race().games[-1]
+    if (table := game.table) is None:
+        return game
+    for name, joins in params["_moves"].items():
+        if joins and name not in table.players:
+            table = joined(table, name)
+    for name, joins in params["_moves"].items():
+        if not joins:
+            table = left(table, name)
+    return Game(game.race, table)
+
+
 def with_next_race(params: Params) -> Params:
     """The changes that add a race. Of those without players, only the one before it is kept."""
     *earlier, last = evening_of(params).games
-    return params_of(Evening((*(game for game in earlier if game.table), last)).next_race())
+    kept = [game_to_dict(game) for game in earlier if game.table] + [game_to_dict(last)]
+    return game_to_dict(next_game(params)) | {"earlier": kept, "_moves": {}}
 
 
 def being_set_up(params: Params) -> tuple[Params, int]:
     """The parameters to which settings apply, and the index of their race.
 
-    This seals a finished race: unless it is being corrected, they are for the one after it.
+    This seals a finished race: unless it is being corrected, they are for the one after it. In a
+    full evening that is one race too many, which can be drawn but which `evening_of` refuses.
     """
     if "correcting" in params["mode"]:
         return params, shown(params)
     if evening_of(params).games[-1].race.winner:
         params = params | with_next_race(params) | {"mode": {"waiting": True}}
     return params, len(params["earlier"])
+
+
+def mark_of_race(params: Params) -> str:
+    """What tells the race that is being set up from any other, of this evening or another."""
+    ready, index = being_set_up(params)
+    throws = [(race["scratches"], race["rolls"]) for race in races_of(ready)[:index]]
+    return mark(json.dumps([throws, params["shelf"][:1]]))
 
 
 def saved(params: Params) -> str:
@@ -105,4 +164,5 @@ def store(params: Params) -> dict[str, str]:
     """What the site keeps: the saved file, the shelf with one to a line, and the way back."""
     game = saved(params)
     undo = {"of": mark(game), "history": params["history"], "mode": params["mode"]}
+    undo["moves"] = params["_moves"]
     return {"game": game, "shelf": "\n".join(params["shelf"]), "undo": json.dumps(undo)}

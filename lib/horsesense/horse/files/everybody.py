@@ -1,0 +1,87 @@
+"""All that a file says about everybody in it, with a log's attempts kept one by one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from horsesense._core.checks import InputError, label
+from horsesense._core.words import counted
+from horsesense._io.cells import is_date, same_name
+from horsesense._io.questions import account, few
+from horsesense._io.sheets import Contents
+from horsesense._io.tables import Table
+from horsesense.horse.files.plan import Plan
+from horsesense.horse.files.records import Entry, gathered, rows_as_read
+from horsesense.horse.files.shots import planned, table_entries
+from horsesense.horse.files.values import Record
+
+#: The titles of the log that the scorekeeper saves.
+LOG_TITLES = ("player", "shot", "result", "paint", "date", "game", "id")
+
+
+class Occasion(NamedTuple):
+    """What a row says about the game that it is from. Any of it may be empty."""
+
+    day: str
+    number: str
+    id: str
+
+
+class Everybody(NamedTuple):
+    """A file's people and shots, in the order in which they come."""
+
+    people: list[str]
+    paint: dict[str, bool]  # by shot
+    records: dict[tuple[str, str], Record]  # by person and shot, from the rows that are no attempts
+    attempts: dict[Occasion, list[tuple[str, str, bool]]]
+    is_saved_log: bool
+    reading: str
+
+
+def _attempts(table: Table, plan: Plan, entries: list[Entry]) -> Iterator[tuple[Occasion, Entry]]:
+    titles, first = list(map(same_name, table.titles)), table.body[0][1]
+    dated = (n for n, title in enumerate(titles) if title in ("date", "day") or is_date(first[n]))
+    places = (
+        next(dated, None),
+        titles.index("game") if "game" in titles else None,
+        titles.index("id") if table.titles == LOG_TITLES else None,
+    )
+    by_line = dict[int, list[Entry]]()
+    for entry in entries:
+        if entry.is_attempt:
+            by_line.setdefault(entry.line, []).append(entry)
+    by_content = dict[object, list[Entry]]()  # only the first of the rows that are alike has any
+    for line, cells, content in rows_as_read(table, plan):
+        for entry in by_content.setdefault(content, by_line.get(line, [])):
+            yield Occasion(*("" if place is None else cells[place] for place in places)), entry
+
+
+def everybody_in(tables: list[Table], contents: Contents) -> Everybody:
+    """Like `shots_in`, but no pair is chosen, so nobody and no shot is set aside."""
+    tables, plans, people = planned(tables, contents.aside, None)
+    is_saved_log = tables[0].titles == LOG_TITLES
+    entries, singly = list[Entry](), list[tuple[Occasion, Entry]]()
+    for table, plan in zip(tables, plans, strict=True):
+        found = table_entries(table, plan, set(people), contents.aside)
+        if is_saved_log:  # where "hook" and "hooks" are two shots
+            found = [entry._replace(key=entry.shot) for entry in found]
+        entries += found
+        singly += _attempts(table, plan, found)
+    if not entries:
+        raise InputError("there is no chance and no attempt in it")
+    shots, paint = dict[str, str](), dict[str, bool]()
+    for entry in entries:
+        shot = shots.setdefault(entry.key, label(entry.shot, "a shot's name"))
+        paint[shot] = entry.paint or paint.get(shot, False)
+    records = {
+        (people[who], shots[spot.first.key]): record
+        for spot in gathered([entry for entry in entries if not entry.is_attempt])
+        for who, record in spot.records.items()
+    }
+    attempts = dict[Occasion, list[tuple[str, str, bool]]]()
+    for occasion, entry in singly:
+        attempt = people[same_name(entry.player)], shots[entry.key], entry.record.p == 1
+        attempts.setdefault(occasion, []).append(attempt)
+    names = [label(name, "a player's name") for name in people.values()]
+    said = f"{counted(len(paint), 'shot')} for {few(names, 8)}"
+    reading = account(said, contents.aside, contents.encoding)
+    return Everybody(names, paint, records, attempts, is_saved_log, reading)

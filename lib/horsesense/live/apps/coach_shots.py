@@ -1,0 +1,161 @@
+"""The coach's editor for its two players and their shots.
+
+A row's fields are named by its entry in `_keys`, which stays when the shot is renamed.
+"""
+
+from itertools import count
+from typing import Any
+
+from horsesense._core.checks import InputError
+from horsesense._display.markup import Html, join, table, tag
+from horsesense._io.cells import same_name
+from horsesense.horse.advice import whose
+from horsesense.horse.files.players import WhichPlayers
+from horsesense.horse.files.shots import ShotList
+from horsesense.horse.rules import UNNAMED
+from horsesense.live.apps.horse_offer import held, intake, offer_actions, offered, outcome_of
+from horsesense.live.apps.horse_shots import (
+    chances_of,
+    names_of,
+    rows_of,
+    shot_fields,
+    shots_download,
+    shots_form,
+    typed_chance,
+)
+from horsesense.live.kit.controls import button, group, labelled, note, row, text_field
+from horsesense.live.kit.panel import Action, Params
+
+_COLUMNS = ("name", "mine", "theirs", "paint")
+
+
+def _with_names(params: Params, typed: dict[str, Any]) -> Params:
+    """A player who changes sides takes their chances and letters along."""
+    names = names_of([typed.get(f"player:{n}", old) for n, old in enumerate(params["players"], 1)])
+    first, second = map(same_name, params["players"])
+    if first != same_name(names[1]) and second != same_name(names[0]):
+        return {"players": names}
+    return {
+        "players": names,
+        "shots": [[name, two, one, paint] for name, one, two, paint in params["shots"]],
+        "my_letters": params["rival_letters"],
+        "rival_letters": params["my_letters"],
+        "caller": 3 - params["caller"],
+        "matches": params["matches"],
+    }
+
+
+def _edit(params: Params, typed: dict[str, Any]) -> Params:
+    """The form of fields ``player:SIDE`` and ``COLUMN:KEY``."""
+    changes = _with_names(params, typed)
+    rows = dict(zip(map(str, params["_keys"]), map(list, (params | changes)["shots"]), strict=True))
+    for field, value in typed.items():
+        column, key = field.split(":")
+        if column == "player":
+            continue
+        if key not in rows:
+            raise InputError("that shot is no longer in the list")
+        if column in ("mine", "theirs"):
+            typed_chance(value)
+        rows[key][_COLUMNS.index(column)] = value
+    shots = rows_of(rows.values())
+    used = [
+        new[0] for old, new in zip(params["shots"], shots, strict=True) if old[0] in params["used"]
+    ]
+    return changes | {"shots": shots, "_keys": params["_keys"], "used": used}
+
+
+def _add(params: Params, _: str) -> Params:
+    taken = {cells[0].casefold() for cells in params["shots"]}
+    name = next(name for n in count(len(taken) + 1) if (name := f"shot {n}") not in taken)
+    keys = [*params["_keys"], max(params["_keys"]) + 1]
+    return {"shots": [*params["shots"], [name, "50%", "50%", False]], "_keys": keys}
+
+
+def _remove(params: Params, key: str) -> Params:
+    rows = dict(zip(params["_keys"], params["shots"], strict=True))
+    rows.pop(int(key), None)
+    return {"shots": list(rows.values()), "_keys": list(rows)}
+
+
+def _seated(names: list[str], players: list[str]) -> list[str]:
+    """Two of the names. Anyone who is already playing keeps their side."""
+    known = {same_name(name): name for name in names}
+    kept = [known.pop(same_name(player), None) for player in players]
+    others = iter(known.values())
+    return [name or next(others) for name in kept]
+
+
+def _with_pair(params: Params, offer: Params) -> Params:
+    """The offer with its two players chosen afresh, since an answer may have changed the names."""
+    playing = offer.get("players") or params["players"]
+    offer = {key: value for key, value in offer.items() if key not in ("players", "group")}
+    found = outcome_of(offer).found
+    if isinstance(found, WhichPlayers):
+        offer |= {"players": _seated(found.names, playing), "group": found.names}
+    elif isinstance(found, ShotList):
+        named = list(found.players)
+        if not {*named} & {*UNNAMED} and _seated(named, playing) != named:
+            offer["players"] = named[::-1]
+    return offer
+
+
+def _choose(params: Params, name: str, seat: str) -> Params:
+    offer = held(params)
+    if name not in offer.get("group", ()):
+        raise InputError(f"there is no player called {name} to choose")
+    pair = list(offer["players"])
+    if name in pair and pair.index(name) != int(seat) - 1:
+        pair.reverse()
+    pair[int(seat) - 1] = name
+    return {"offer": offer | {"players": pair}}
+
+
+def _named(shots: ShotList, players: list[str]) -> list[str]:
+    """Rows that name nobody leave the names as they are."""
+    pairs = zip(shots.players, UNNAMED, players, strict=True)
+    names = [old if new == nobody else new for new, nobody, old in pairs]
+    return names if same_name(names[0]) != same_name(names[1]) else list(shots.players)
+
+
+def _accept(params: Params, _: str) -> Params:
+    if not params["offer"]:
+        return {}
+    shots = offered(params["offer"], ShotList)
+    players = _named(shots, params["players"])
+    return {"shots": shots, "players": players, "reading": shots.reading, "offer": {}, "used": []}
+
+
+EDITOR_ACTIONS: dict[str, Action] = {
+    **offer_actions(_with_pair),
+    "edit": _edit,
+    "paint": lambda params, ticked, key: _edit(params, {f"paint:{key}": ticked}),
+    "add": _add,
+    "remove": _remove,
+    "choose": _choose,
+    "accept": _accept,
+}
+
+
+def editor(params: Params) -> Html:
+    """Fields for the names and the shots, and the ways to bring in a whole list."""
+    players, lines = params["players"], []
+    for key, (name, *chances, paint) in zip(params["_keys"], params["shots"], strict=True):
+        fields = [
+            text_field(f"{column}:{key}", chance, aria_label=f"{whose(who)} chance on {name}")
+            for column, chance, who in zip(_COLUMNS[1:3], chances, players, strict=True)
+        ]
+        lines.append(shot_fields(key, name, fields, paint, "Remove"))
+
+    def preview(shots: ShotList) -> tuple[Html, list[Html]]:
+        cells = ([*cells, "yes" if paint else "no"] for *cells, paint in rows_of(shots))
+        shown = table(("Shot", *_named(shots, players), "Paint"), cells)
+        return join(tag("p", shots.reading), shown), [button("accept", "Use these shots")]
+
+    names = (labelled(f"Player {n}", text_field(f"player:{n}", players[n - 1])) for n in (1, 2))
+    hint = note("Write a chance as 70%, or better as a count, such as 7 of 10.")
+    return join(
+        shots_form(players, lines, group(names), hint),
+        row(button("add", "Add a shot"), shots_download(*chances_of(params))),
+        intake(params, ShotList, preview),
+    )

@@ -1,0 +1,133 @@
+"""Files that are opened in the scorekeeper: no attempt is lost, and none is counted twice."""
+
+from contextlib import suppress
+
+import pytest
+
+from horsesense import InputError, horse
+from horsesense.live.apps.scorekeeper.game import whole_season
+from support import INPUTS
+from visiting import Visit
+
+LOG, SHOTS = "horse-log.csv", "horse-shots.csv"
+
+
+def counts(visit):
+    return {key: str(chance) for key, chance in whole_season(visit.params).chances.items()}
+
+
+def opened(visit, *files):
+    for file in files:
+        visit.open(file)
+        visit.do("accept")
+        assert not visit.refused
+    return counts(visit)
+
+
+def log_of(results, day=""):
+    """Ann and Bo take turns at one shot."""
+    rows = (
+        f"{('Ann', 'Bo')[n % 2]},rim,{'made' if result == '1' else 'missed'}{day and ','}{day}\n"
+        for n, result in enumerate(results)
+    )
+    return f"player,shot,result{day and ',date'}\n{''.join(rows)}"
+
+
+def both(ann, bo):
+    return {("Ann", "rim"): ann, ("Bo", "rim"): bo}
+
+
+@pytest.fixture
+def played():
+    visit = Visit("scorekeeper", players="Ann,Bo", shots="rim,12 of 14,5 of 10")
+    visit.do("tap", "made", "made", "made", "missed")
+    return visit
+
+
+def test_the_logs_of_two_weeks_add_up_and_one_that_has_grown_adds_only_its_new_rows():
+    visit, first, second = Visit("scorekeeper"), log_of("111000"), log_of("1011")
+    assert opened(visit, first, second, first, second) == both("4 of 5", "2 of 5")
+    assert "It adds 2 of its 8 attempts" in visit.open(log_of("11100011"))
+    assert opened(visit, log_of("11100011"), visit.download(LOG)) == both("5 of 6", "3 of 6")
+    assert opened(Visit("scorekeeper"), visit.download(LOG)) == both("5 of 6", "3 of 6")
+
+
+def test_a_date_tells_two_days_apart_however_a_spreadsheet_writes_it():
+    visit = Visit("scorekeeper")
+    days = (log_of("10", day) for day in ("2026-06-01", "2026-06-08", "6/1/2026", "01.06.26"))
+    assert opened(visit, *days) == both("2 of 2", "0 of 2")
+
+
+def test_two_phones_can_swap_their_logs_again_and_again(played):
+    other = Visit("scorekeeper")
+    opened(other, played.download(LOG))
+    played.do("tap", "missed")  # in the game of which the other has the start
+    other.do("tap", "made", "missed")
+    for _ in range(2):
+        assert opened(other, played.download(LOG)) == opened(played, other.download(LOG))
+    assert counts(played) == both("15 of 18", "6 of 13")
+
+
+def test_a_download_does_not_bring_back_taps_that_were_undone(played):
+    log = played.download(LOG)
+    played.do("undo", "", "")
+    played.do("tap", "missed")
+    played.do("new")
+    assert opened(played, log) == both("13 of 16", "6 of 11")
+
+
+def test_old_downloads_follow_a_new_name(played):
+    files = played.download(LOG), played.download(SHOTS)
+    played.do("rename:Ann", {"name": "Anne"})
+    played.edit({"Name of rim": "layup"})
+    assert opened(played, *files) == {("Anne", "layup"): "14 of 16", ("Bo", "layup"): "6 of 12"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "ann", "bo"), [("included", "20 of 30", "6 of 12"), ("apart", "22 of 32", "7 of 14")]
+)
+def test_counts_that_may_or_may_not_include_the_log_are_asked_about(played, answer, ann, bo):
+    shown = played.open("shot,Ann,Bo\nrim,20 of 30,6 of 12")
+    assert "Ann rim 14 of 16 20 of 30 22 of 32" in shown
+    assert "Say whether" in played.do("accept")
+    played.do("accept", answer)
+    assert counts(played) == both(ann, bo)
+
+
+def test_a_stranger_s_log_that_happens_to_match_a_starting_count_is_asked_about():
+    visit = Visit("scorekeeper", players="Ann,Bo", shots="rim,2 of 2,1 of 2")
+    assert "include its attempts?" in visit.open(log_of("1110"))
+
+
+def test_a_new_season_can_have_the_old_one_back(played):
+    before, log = counts(played), played.download(LOG)
+    played.do("clear_log")
+    assert opened(played, log) == before
+
+
+def test_a_mistake_about_anybody_is_asked_about():
+    rows = "shot,Ann,Bo,Cy\nlayup,9/10,8/10,12/10\nthree,3/10,4/10,1/10"
+    assert "Line 2: Cy's entry" in Visit("scorekeeper").open(rows)
+
+
+def test_an_answer_about_bare_numbers_holds_for_those_who_are_not_playing():
+    visit = Visit("scorekeeper")
+    visit.open("shot,Ann,Bo,Cy\nlayup,9,8,1\nthree,3,4,0")
+    assert "Cy layup – 1 of 10" in visit.do("answer:for counts out of, say, 10", {"out_of": "10"})
+
+
+@pytest.mark.parametrize("path", sorted(INPUTS.glob("shots-*.csv")), ids=lambda path: path.stem)
+def test_the_scorekeeper_reads_what_the_library_reads_and_its_own_files_say_the_same(path):
+    shots, visit = None, Visit("scorekeeper")
+    with suppress(InputError):
+        shots = horse.read_shots(path)
+    visit.open(path.read_bytes())
+    visit.do("accept")
+    if shots:
+        found, (one, two) = whole_season(visit.params).chances, shots.players
+        for shot in shots:
+            assert found[one, shot.name] == pytest.approx((shot.p1, shot.tries1))
+            assert found[two, shot.name] == pytest.approx((shot.p2, shot.tries2))
+    before = counts(visit)
+    assert opened(Visit("scorekeeper"), visit.download(SHOTS)) == before
+    assert opened(visit, visit.download(SHOTS)) == before
