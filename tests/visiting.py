@@ -53,6 +53,8 @@ class Visit:
         return "".join(re.findall(r'data-about="([^"]*)"', self.html)[:1])
 
     def download(self, name):
+        if first := re.search(rf'download="{name}"[^>]* data-first="([^"]*)"', self.html):
+            self.do(first[1])
         return base64.b64decode(re.search(rf'base64,([^"]*)" download="{name}"', self.html)[1])
 
     def reloaded(self):

@@ -96,7 +96,7 @@ def test_counts_that_may_or_may_not_include_the_log_are_asked_about(played, answ
 
 def test_a_stranger_s_log_that_happens_to_match_a_starting_count_is_asked_about():
     visit = Visit("scorekeeper", players="Ann,Bo", shots="rim,2 of 2,1 of 2")
-    assert "include its attempts?" in visit.open(log_of("1110"))
+    assert "include its attempts," in visit.open(log_of("1110"))
 
 
 def test_a_new_season_can_have_the_old_one_back(played):

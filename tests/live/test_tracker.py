@@ -194,7 +194,7 @@ def test_a_newcomer_pays_what_they_were_told_and_a_name_keeps_its_money(third):
 
 def test_who_comes_or_goes_in_mid_race_changes_only_the_next_one(third):
     before = evening_of(third.params)
-    assert "and leaves after this race" in third.do("leave:Bo")
+    assert "Bo leaves after this race" in third.do("leave:Bo")
     assert "Flo joins the next race." in third.do("add_player", {"name": "Flo"})
     assert evening_of(third.params) == before
     later = third.reloaded()

@@ -210,7 +210,7 @@ def test_people_come_and_go_in_mid_race(third):
     players = ["Ann", "Flo", "Cy", "Jon", "Ed"]
     assert stored(third, "game")["races"][2] == race | {"players": players}
     assert "no winner yet" in third.press("New game")
-    assert "Rolls (7)" in third.press("Cancel")
+    assert "Rolls (6)" in third.press("Cancel")
     expect(third.panel.get_by_role("button", name="New game")).to_be_focused()
     assert "Rolls (0)" in third.press("New game", "Abandon the race")
 

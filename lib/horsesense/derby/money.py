@@ -40,11 +40,7 @@ class Game:
 
     def paid(self) -> dict[str, int]:
         """The cents that each player has put into the kitty so far."""
-        table, race = dealt_table(self), self.race
-        bases = [sum(race.fees.get(card, 0) for card in hand) for hand in table.hands]
-        for seat, fee in dice_fees(race, table):
-            bases[seat] += fee
-        return {name: bases[seat] * race.rules.cents for seat, name in enumerate(table.players)}
+        return dict(zip(dealt_table(self).players, paid_by_seat(self), strict=True))
 
     def payouts(self) -> dict[str, int]:
         """The cents that each player takes from the kitty; nothing before the finish.
@@ -61,6 +57,16 @@ class Game:
                 payouts[table.players[seat]] = held[seat] * each + min(held[seat], odd)
                 odd -= min(held[seat], odd)
         return payouts
+
+
+def paid_by_seat(game: Game) -> list[int]:
+    """The cents that each seat has paid for its throws, and for the cards entered so far."""
+    if game.table is None:
+        return []
+    bases = [sum(game.race.fees.get(card, 0) for card in hand) for hand in game.table.hands]
+    for seat, fee in dice_fees(game.race, game.table):
+        bases[seat] += fee
+    return [count * game.race.rules.cents for count in bases]
 
 
 def kitty_without(race: Race, aside: tuple[int, ...]) -> float:

@@ -156,6 +156,11 @@ def download(label: str, filename: str, text: str) -> Html:
     return tag("a", label, href=address, download=filename, class_="hs-button")
 
 
+def download_after(event: str, label: str, filename: str) -> Html:
+    """For a file too large to draw every time. After its event, a `download` must take its place."""
+    return tag("a", label, href="#", download=filename, class_="hs-button", data_first=event)
+
+
 def file_bytes(value: object) -> bytes:
     """A file that was chosen. The page sends it in Base64, or nothing if it is too large."""
     if not isinstance(value, str):

@@ -69,8 +69,7 @@ function addressOf(field) {
   const form = field.closest("[data-form]");
   if (!form) return { key: eventName(field), entry: eventName(field) };
   const entry = eventName(form, form.dataset.form);
-  const submit = [...form.querySelectorAll("[data-submit]")].find((button) => button.closest("[data-form]") === form);
-  return { key: `${entry}:${field.name}`, entry, part: field.name, submit };
+  return { key: `${entry}:${field.name}`, entry, part: field.name, submit: form.querySelector("[data-submit]") };
 }
 
 function render({ model, el }) {
@@ -358,13 +357,14 @@ function render({ model, el }) {
     const target = event.target.closest("button, [data-pick], [data-event], a[href]");
     if (!target) return;
     sendTyped();
+    if (target.dataset.first && event.isTrusted) send(target.dataset.first, "");
     // These must not go ahead with less than what is on the screen.
     if (target.matches("a, [data-copy], [data-waits-for-fields]")) {
       const mistake = [...body.querySelectorAll("[aria-invalid]")].find((field) => !addressOf(field).submit);
-      if (sent || mistake) {
+      if (sent || mistake || target.dataset.first) {
         event.preventDefault();
         if (sent) held = target;
-        else {
+        else if (mistake) {
           mistake.closest("details")?.setAttribute("open", "");
           mistake.focus();
         }

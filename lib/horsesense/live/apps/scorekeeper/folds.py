@@ -17,6 +17,7 @@ from horsesense.live.apps.scorekeeper.season import ENOUGH, Key, Season, written
 from horsesense.live.kit.controls import (
     button,
     download,
+    download_after,
     group,
     labelled,
     name_form,
@@ -28,6 +29,7 @@ from horsesense.live.kit.controls import (
 )
 from horsesense.live.kit.panel import Params
 
+_LOG_LINK = "Download the log", "horse-log.csv"
 _PREVIEWED = 24  # rows
 
 
@@ -67,6 +69,9 @@ def attempts(params: Params, season: Season) -> Html:
         for key in sorted(season.outcomes)
     ]
     total = counted(sum(map(len, season.outcomes.values())), "attempt")
+    saving = download_after("ask:log", *_LOG_LINK)
+    if "log" in params["_asking"][:1]:
+        saving = download(*_LOG_LINK, log_file(season))
     clearing = question(
         f"This takes {total} out of the counts, and ends the game. The starting chances stay.",
         button("clear_log", "Clear the log"),
@@ -78,7 +83,7 @@ def attempts(params: Params, season: Season) -> Html:
         ),
         tag("div", table(("Player", "Shot", "Logged", "Chance"), rows, words=2) if rows else None),
         row(
-            download("Download the log", "horse-log.csv", log_file(season)),
+            saving,
             button("ask:clear_log", "Start a new season", enabled=bool(rows)),
         ),
         tag("div", clearing if "clear_log" in params["_asking"][:1] else None),
@@ -87,9 +92,7 @@ def attempts(params: Params, season: Season) -> Html:
 
 def _people(params: Params, season: Season) -> Iterator[Html]:
     for name in (name for name, is_here in season.people.items() if is_here):
-        said = (
-            f"The new name keeps all of {whose(name)} attempts. If it is in use, the two are one."
-        )
+        said = "The attempts go with the name. If somebody has it already, the two become one."
         renaming = question(said, name_form(f"rename:{name}", "New name", "Save the name", name))
         line = tag(
             "div",
@@ -142,15 +145,13 @@ def _preview(params: Params, ours: Season, file: Everybody) -> tuple[Html, list[
     if apart == within:
         shown = join(tag("p", said), _changes(ours, {"Then": apart}))
         return shown, [button("accept", "Use these shots")]
-    asked = "Do its counts include the attempts that are logged here?"
+    asked = "Do its counts include the attempts that are logged here, or should those be added?"
     if file.attempts:
-        asked = "Do the starting counts here include its attempts?"
-    shown = join(
-        tag("p", said), _changes(ours, {"If so": within, "If not": apart}), tag("p", asked)
-    )
-    return shown, [
-        button("accept", "Yes: count them once", "included"),
-        button("accept", "No: add them up", "apart"),
+        asked = "Do the starting counts here include its attempts, or should those be added?"
+    changes = _changes(ours, {"If included": within, "If added": apart})
+    return join(tag("p", said), tag("p", tag("b", asked)), changes), [
+        button("accept", "They are included", "included"),
+        button("accept", "Add them", "apart"),
     ]
 
 

@@ -2,11 +2,11 @@
 
 from horsesense._core.words import commas, counted, dollars
 from horsesense._display.markup import Html, join, tag
-from horsesense.derby.money import Game
+from horsesense.derby.money import Game, paid_by_seat
 from horsesense.derby.rules import Table, missing_cards
 from horsesense.live.apps.tracker import seats, state
 from horsesense.live.apps.tracker.money import faces
-from horsesense.live.apps.tracker.setup import can_deal, owed
+from horsesense.live.apps.tracker.setup import can_deal
 from horsesense.live.kit.controls import (
     button,
     form,
@@ -33,29 +33,35 @@ def _question(act: str, name: str, game: Game, seat: int) -> Html:
     if state.begun(game):
         said = (
             f"Somebody else takes over this whole race: the cards, and "
-            f"{dollars(owed(game)[seat] / 100)} paid. {name} keeps the money from other races."
+            f"{dollars(paid_by_seat(game)[seat] / 100)} paid. {name} keeps the money from other races."
         )
     return question(said, name_form(f"hand_over:{name}", "Who takes the seat", "Take the seat", ""))
 
 
-def _acts(params: Params, name: str) -> Html:
-    playing = state.in_play(params)
+def _player(params: Params, game: Game, name: str, seat: int) -> Html:
+    """A name, the acts on it, and the question about one of them if it is open."""
+    playing, leaving = state.in_play(params), None
     leave = button(f"leave:{name}", "Leave", aria_label=f"Leave: {name}")
     if playing and params["_moves"].get(name) is False:
         leave = button("stay", "Stay", name, aria_label=f"Stay: {name}")
-    return row(
-        button("ask:rename", "Rename", name, aria_label=f"Rename {name}"),
-        leave,
-        button("ask:hand_over", "Hand over", name, aria_label=f"Hand over {name}'s seat"),
-        button("move_up", "↑", name, enabled=not playing, aria_label=f"Move {name} up a seat"),
+        leaving = " leaves after this race."
+    act, who = params["_asking"] or ("", "")
+    return tag(
+        "div",
+        tag("span", tag("b", name), leaving),
+        row(
+            button("ask:rename", "Rename", name, aria_label=f"Rename {name}"),
+            leave,
+            button("ask:hand_over", "Hand over", name, aria_label=f"Hand over {name}'s seat"),
+            button("move_up", "↑", name, enabled=not playing, aria_label=f"Move {name} up a seat"),
+        ),
+        _question(act, name, game, seat) if who == name else None,
+        class_="hs-seat",
     )
 
 
-def _player(params: Params, game: Game, table: Table, seat: int) -> Html:
-    name, hand = table.players[seat], table.hands[seat]
-    cards, title = " ".join(faces(hand)), [tag("b", name), f": {counted(len(hand), 'card')}"]
-    if state.in_play(params) and params["_moves"].get(name) is False:
-        title.append(", and leaves after this race")
+def _hand(name: str, hand: tuple[int, ...]) -> Html:
+    cards = " ".join(faces(hand))
     field = text_area(
         f"hand:{name}",
         cards,
@@ -64,13 +70,7 @@ def _player(params: Params, game: Game, table: Table, seat: int) -> Html:
         data_line=True,
         placeholder="such as 2 5 5 10 J Q",
     )
-    act, who = params["_asking"] or ("", "")
-    return tag(
-        "div",
-        labelled(title, field),
-        tag("div", _question(act, name, game, seat) if who == name else None),
-        None if seats.takes_a_list(params) else _acts(params, name),
-    )
+    return labelled([tag("b", name), f": {counted(len(hand), 'card')}"], field)
 
 
 def _newcomers(params: Params, table: Table) -> Html:
@@ -110,15 +110,16 @@ def players_fold(params: Params, game: Game, controls: dict[str, Html]) -> Html:
     if table is None:
         return tag("div", listing)
     leads = select("lead", {name: name for name in players}, players[table.lead])
+    rows = (_player(params, game, name, seat) for seat, name in enumerate(players))
     return join(
-        tag("div", listing if seats.takes_a_list(params) else None),
+        tag("div", listing if seats.takes_a_list(params) else rows),
+        _newcomers(params, table),
         row(
             button("deal", "Deal the cards", enabled=can_deal(game)),
             button("clear", "Clear the cards", enabled=any(table.hands)),
         ),
-        form("hands", (_player(params, game, table, seat) for seat in range(len(players)))),
+        form("hands", map(_hand, players, table.hands)),
         note(_cards_left(game, table)),
-        _newcomers(params, table),
         labelled("Lead: is dealt to first, and throws first", leads),
         group(controls["race_starts"], controls["leftovers"]),
     )

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from horsesense._core.checks import InputError
 from horsesense.derby.files.evening import RULE_KEYS
-from horsesense.derby.money import Game
-from horsesense.derby.rules import Table, dice_fees
+from horsesense.derby.money import Game, paid_by_seat
+from horsesense.derby.rules import Table
 from horsesense.live.apps.derby.rules import RULE_ACTIONS
 from horsesense.live.apps.tracker.state import begun, game_of, seat_of
 from horsesense.live.kit.panel import Params
@@ -44,32 +44,18 @@ def _deal(race: Params, _: str) -> Params:
     return {"hands": _table(race).dealt(game.race.rules).hands}
 
 
-def owed(game: Game) -> list[int]:
-    """What each seat has paid, as far as that is known."""
-    if game.dealt:
-        return list(game.paid().values())
-    paid = [0] * len(game.table.players) if game.table else []
-    for seat, fee in dice_fees(game.race, game.table) if game.table else ():
-        paid[seat] += fee * game.race.rules.cents
-    return paid
-
-
 def check_in_play(before: Game, after: Game) -> None:
     """Refuse a setting that rewrites what has happened in a race."""
     if after.race.winner:
         raise InputError(f"on that board horse {after.race.winner} would already have won")
-    if not before.table or not any(owed(before)):
+    if not any(paid_by_seat(before)):
         return
     if before.dealt and not after.dealt:
         raise InputError("the cards are in play: press Correct this race first, if you mean it")
-    if owed(before) != owed(after if before.dealt else _without_cards(after)):
+    if paid_by_seat(before) != paid_by_seat(after):
         raise InputError(
             "that would change fees that are paid: press Correct this race first, if you mean it"
         )
-
-
-def _without_cards(game: Game) -> Game:
-    return replace(game, table=game.table and replace(game.table, hands=()))
 
 
 def _set(key: str) -> Callable[..., Params]:
