@@ -145,7 +145,7 @@ class Evenings(RuleBasedStateMachine):
         for throw in throws:
             if self.do("tap", throw):
                 (sheet := self.paper.on_show()).throws.append(throw)
-                if sheet.winner() or sheet is self.paper.sheets[-1]:
+                if sheet is self.paper.sheets[-1]:
                     self.paper.correcting, self.paper.waiting = None, False
 
     @rule(is_sure=st.booleans())
@@ -230,10 +230,10 @@ class Evenings(RuleBasedStateMachine):
         if self.do("correct", number):
             self.paper.correcting = number - 1
 
-    @rule()
-    def take_back(self):
-        if self.do("take_back"):
-            self.paper.on_show().throws.pop()
+    @rule(rolls=st.lists(st.integers(2, 6), max_size=4))
+    def retype_the_rolls(self, rolls):
+        if self.enter("throws", {"rolls": " ".join(map(str, rolls))}):
+            self.paper.on_show().throws[len(FEES) :] = rolls
 
     @precondition(lambda self: self.paper.correcting is not None)
     @rule()

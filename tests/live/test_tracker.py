@@ -104,7 +104,7 @@ def test_a_missing_card_is_entered_by_a_correction_and_never_by_a_deal():
     assert "Bo pays Ann $8.00" in visit.do("hands", {"hand:Bo": "7 8 9 10 J Q " * 4})
     assert "J J J J Q Q Q Q" in visit.do("lead", "Bo")
     assert totals(visit) == {"Ann": 825, "Bo": -825}
-    assert "Rolls (3): 7, 2, 2." in visit.do("take_back")
+    assert "Rolls (3): 7, 2, 2." in visit.do("throws", {"rolls": "7 2 2"})
 
 
 def test_typed_cards_outlast_a_deal_and_a_change_of_decks():
@@ -124,7 +124,7 @@ def test_typed_cards_outlast_a_deal_and_a_change_of_decks():
 def test_the_lead_moves_fees_that_are_paid_only_as_a_correction(hands):
     visit = Visit("tracker", **TABLE | {"hands": hands})
     visit.do("tap", *RACE[:5])
-    assert "Correct this race first" in visit.do("lead", "Bo")
+    assert "press Correct this race" in visit.do("lead", "Bo")
     visit.do("correct", 1)
     assert "Bo pays $0.25 for the 7" in visit.do("lead", "Bo")
 
@@ -157,7 +157,7 @@ def test_the_odd_cents_are_named():
     hands = [[2, *4 * derby.HORSES[1:5]], [2, 2, 2, *4 * derby.HORSES[5:]]]
     visit = Visit("tracker", players=["Ann", "Bo"], hands=hands, base=0.01)
     shown = visit.do("tap", 7, 3, 10, 9, 10, 2, 2, 2)  # 43 cents, for four cards
-    assert "so Ann gets 1 odd cent and Bo gets 2 odd cents." in shown
+    assert "Each share is $0.10. Of the rest, Ann gets 1 odd cent and Bo gets 2 odd cents." in shown
 
 
 def test_a_full_evening_can_be_seen_but_gets_no_more_races():
@@ -201,6 +201,7 @@ def test_who_comes_or_goes_in_mid_race_changes_only_the_next_one(third):
     later.do("tap", *FINISH)
     later.do("new")
     assert later.params["players"] == ["Ann", "Cy", "Jon", "Ed", "Flo"]
+    assert "Bo has left." in later.do("ask")
     assert totals(later) == {"Ann": 200, "Bo": 240, "Cy": -177, "Jon": -163, "Ed": -100}
 
 
@@ -237,11 +238,15 @@ def test_nobody_plays_on_or_sets_up_in_a_forgotten_correction(third):
     third.do("tap", *FINISH[1:-1])
     third.do("correct", 1)
     assert "press done correcting first" in third.do("new").lower()
-    last, before = evening_of(third.params).games[0].race.rolls[-1], totals(third)
-    shown = third.do("take_back")
+    (*rolls, last), before = evening_of(third.params).games[0].race.rolls, totals(third)
+    assert "after the finish" in third.do("throws", {"rolls": f"{last} " * 20})
+    shown = third.do("throws", {"rolls": " ".join(map(str, rolls))})
     assert "Race 1 is not in the totals: it has no finish." in shown
     assert "Race 3 is not in the totals: it is still being played." in shown
-    assert "Correcting" not in third.do("tap", last)
+    assert "Correcting race 1" in third.do("tap", last)
+    live = third.params["rolls"]
+    assert "press Done correcting" in third.do("tap", last)
+    assert third.params["rolls"] == live
     assert totals(third) == before
     third.do("correct", 3)
     third.do("tap", FINISH[-1])
@@ -290,6 +295,7 @@ VALUES = {
     "add_player": [{"name": name} for name in ("d", "A", "")],
     "leave:b": ["", "sure"],
     "stay": ["b"],
+    "throws": [{"rolls": ""}, {"rolls": "2 2 2"}, {"scratches": "7 8"}, {"scratches": "x"}],
     "hand_over:b": [{"name": "y"}],
     "move_up": ["a", "c"],
     "ask:rename": ["a"],
@@ -300,7 +306,7 @@ VALUES = {
     "open": [b64encode(text.encode()).decode() for text in (OLD, "{")],
     "link": [to_link(OLD)],
     "settings": [game_to_dict(derby.Game(derby.Race((2, 3))))],
-} | {name: [""] for name in ("throw", "deal", "clear", "new_evening", "done", "take_back")}
+} | {name: [""] for name in ("throw", "deal", "clear", "new_evening", "done")}
 OPENING = ("open", "link", "unshelve", "new_evening", "settings")
 
 

@@ -196,6 +196,14 @@ def test_a_refused_entry_never_reaches_another_race(third):
     assert (mistakes(third), stored(third, "game")) == (0, before)
 
 
+def test_one_roll_of_an_earlier_race_is_put_right(third):
+    rolls = stored(third, "game")["races"][1]["rolls"]
+    third.press("Correct an earlier race")
+    assert "So far:" in third.fill_in("Its rolls", " ".join(map(str, [6, *rolls[1:]])), "Enter")
+    third.press("Done correcting")
+    assert stored(third, "game")["races"][1]["rolls"] == [6, *rolls[1:]]
+
+
 def test_people_come_and_go_in_mid_race(third):
     race = stored(third, "game")["races"][2]
     third.press("Leave: Bo")

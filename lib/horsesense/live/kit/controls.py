@@ -157,7 +157,7 @@ def download(label: str, filename: str, text: str) -> Html:
 
 
 def download_after(event: str, label: str, filename: str) -> Html:
-    """For a file too large to draw every time. After its event, a `download` must take its place."""
+    """For a file too large to draw every time. Its event must put a `download` in its place."""
     return tag("a", label, href="#", download=filename, class_="hs-button", data_first=event)
 
 

@@ -8,6 +8,7 @@ from horsesense._core.checks import InputError, whole
 from horsesense._io.files import decode, located
 from horsesense.derby.files.evening import from_link, load_evening
 from horsesense.derby.money import Evening, Game
+from horsesense.live.apps.derby.scratching import ROLLS, SCRATCHES
 from horsesense.live.apps.tracker import seats, setup, state
 from horsesense.live.apps.tracker.state import evening_of, game_of, params_of, races_of, with_race
 from horsesense.live.kit.controls import ask, file_bytes
@@ -18,11 +19,12 @@ from horsesense.live.kit.undo import undone, with_step
 def _tap(params: Params, total: str) -> Params:
     game = evening_of(params).games[index := state.shown(params)]
     if game.race.winner:
-        raise InputError("this race is over: start a new game, or undo the last roll")
+        way_on = "press Done correcting" if "correcting" in params["mode"] else "start a new game"
+        raise InputError(f"this race is over: {way_on}, or undo the last roll")
     race = game.race.after(whole(total, "a roll", 2, 12))
-    # A correction ends with the race's finish, or as soon as the latest race is played on.
-    ended = race.winner or index == len(params["earlier"])
-    return with_race(params, index, replace(game, race=race)) | ({"mode": {}} if ended else {})
+    played = with_race(params, index, replace(game, race=race))
+    # Playing on in the latest race ends a correction, which might otherwise be forgotten.
+    return played | {"mode": {}} if index == len(params["earlier"]) else played
 
 
 def _throw(params: Params, _: str) -> Params:
@@ -32,11 +34,12 @@ def _throw(params: Params, _: str) -> Params:
     return _tap(params, str((race.scratches + race.rolls)[-1]))
 
 
-def _take_back(params: Params, _: str) -> Params:
+def _set_throws(params: Params, typed: dict[str, str]) -> Params:
     if "correcting" not in params["mode"]:
         raise InputError("press Correct this race first")
-    game = evening_of(params).games[index := state.shown(params)]
-    return with_race(params, index, Evening((game,)).undo().games[0])
+    race = races_of(params)[index := state.shown(params)]
+    throws = {c.name: c.parse(typed[c.name]) for c in (SCRATCHES, ROLLS) if c.name in typed}
+    return with_race(params, index, game_of(race | throws))
 
 
 def _new_game(params: Params, sure: str) -> Params:
@@ -173,14 +176,14 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     "names": (seats.set_names, "the names"),
     "add_player": (seats.add_player, "Add player"),
     "leave": (seats.leave, "Leave"),
-    "stay": (lambda params, name: seats.add_player(params, {"name": name}), "Stay"),
+    "stay": (lambda params, name: seats.add_player(params, {"name": name}), "staying on"),
     "hand_over": (seats.hand_over, "Hand over"),
     "rename": (seats.rename, "Rename"),
     "move_up": (seats.move_up, "the seats"),
     "ask": (ask, "the question"),
     "tap": (_tap, ""),
     "throw": (_throw, ""),
-    "take_back": (_take_back, "Take back"),
+    "throws": (_set_throws, "the throws"),
     "new": (_new_game, "New game"),
     "correct": (_correct, "Correct"),
     "done": (lambda *_: {"mode": {}}, "Done"),

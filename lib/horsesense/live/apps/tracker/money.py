@@ -22,7 +22,7 @@ def _odd_cents(game: Game, winner: int) -> str:
     for (name, cents), count in zip(game.payouts().items(), held, strict=True):
         if odd := cents - count * each:
             got.append(f"{name} gets {counted(odd, 'odd cent')}")
-    return f"The kitty does not divide evenly, so {listed(got)}." if got else ""
+    return f"Each share is {dollars(each / 100)}. Of the rest, {listed(got)}." if got else ""
 
 
 def race_money(game: Game) -> Html:
@@ -74,7 +74,7 @@ def _left_out(games: tuple[Game, ...], correcting: int | None) -> Iterator[Html]
 def evening_money(evening: Evening, correcting: int | None) -> Html:
     """The running totals, and who pays whom."""
     races = sum(game.dealt for game in evening.games if game.race.winner)
-    remark = tag("div", _left_out(evening.games, correcting), class_="hs-note")
+    remark = tag("div", _left_out(evening.games, correcting))
     if not (totals := evening.totals()):
         over = evening.games if evening.games[-1].race.winner else evening.games[:-1]
         return remark if any(game.table for game in over) else join()
@@ -86,9 +86,9 @@ def evening_money(evening: Evening, correcting: int | None) -> Html:
             (f"After {counted(races, 'race')}", "Total"),
             ((n, _signed(c)) for n, c in totals.items()),
         ),
+        remark,
         tag("p", tag("b", "To settle up"), "" if payments else ": nobody owes anything."),
         tag("ul", payments, class_="hs-settlement") if payments else None,
-        remark,
     )
 
 

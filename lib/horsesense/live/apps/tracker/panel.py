@@ -23,12 +23,14 @@ from horsesense.live.kit.controls import (
     button,
     download,
     fold,
+    form,
     group,
     labelled,
     note,
     question,
     row,
     select,
+    text_area,
     undo_button,
 )
 from horsesense.live.kit.panel import Panel, Params
@@ -100,13 +102,25 @@ def _sharing(params: Params, game: Game) -> Html:
     )
 
 
+def _of_the_race(params: Params, *children: object) -> Html:
+    """Controls whose events are for the race that is being set up, and for no other."""
+    return tag("div", children, data_about=f"race:{state.mark_of_race(params)}:")
+
+
+def _throws(name: str, throws: tuple[int, ...]) -> Html:
+    text = " ".join(map(str, throws))
+    return labelled(f"Its {name}", text_area(name, text, len(text) // 30 + 1, data_line=True))
+
+
 def _corrections(params: Params) -> Html:
     """The way in to correcting a race, or what more can be done there."""
     number, games = state.shown(params) + 1, state.evening_of(params).games
     if "correcting" in params["mode"]:
         races = {n: f"race {n}" for n in range(1, len(games) + 1)}
-        back = button("take_back", "Take back its last throw")
-        return row(labelled("Correcting", select("correct", races, number)), back)
+        race = games[number - 1].race
+        throws = _throws("scratches", race.scratches), _throws("rolls", race.rolls)
+        choice = row(labelled("Correcting", select("correct", races, number)))
+        return join(choice, _of_the_race(params, form("throws", throws)))
     this = button("correct", "Correct this race", number, data_retries=True)
     return row(
         this if state.begun(games[number - 1]) else None,
@@ -114,12 +128,16 @@ def _corrections(params: Params) -> Html:
     )
 
 
-def _moved(params: Params) -> str:
+def _moved(params: Params) -> object:
     """What the correction has done to the totals."""
     then, now = params["mode"].get("totals"), Counter(state.evening_of(params).totals())
     now.subtract(now if then is None else then)
     moves = [f"{name} {dollars(cents / 100, signed=True)}" for name, cents in now.items() if cents]
-    return f" So far: {commas(moves)}." if moves else " Changes rewrite its money."
+    if not moves:
+        return " Changes rewrite its money."
+    *most, last = moves
+    parts = [*(f"{move}," for move in most), f"{last}."]
+    return [" So far:", *((" ", tag("span", part)) for part in parts)]
 
 
 def _abandoning(game: Game) -> Html:
@@ -143,10 +161,6 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     )
     money = race_money(game), evening_money(state.evening_of(params), correcting)
     lacking = correcting is not None and not game.dealt and game.race.winner is not None
-
-    def of_the_race(*children: object) -> Html:
-        return tag("div", children, data_about=f"race:{state.mark_of_race(params)}:")
-
     return join(
         tag("div", None if correcting is None else banner, class_="hs-correcting"),
         result,
@@ -154,15 +168,16 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         row(
             undo_button(events.undo_label(params)),
             button("new", "New game", enabled=state.begun(game) and correcting is None),
-            of_the_race(controls["base"]),
+            _of_the_race(params, controls["base"]),
         ),
         tag("div", _abandoning(game) if "new" in params["_asking"][:1] else None),
-        of_the_race(row(button("deal", "Deal the cards") if undealt else None)),
+        _of_the_race(params, row(button("deal", "Deal the cards") if undealt else None)),
         note(kept if params["shelf"] else None),
         tag("div", money, class_="hs-money"),
         tag("div", so_far(game)),
-        _corrections(params),
-        of_the_race(
+        tag("div", _corrections(params)),
+        _of_the_race(
+            params,
             fold("Players", whose, players_fold(params, coming, controls), needed=lacking),
             fold("Board and house rules", whose, group(controls["board"]), rule_fields(controls)),
         ),

@@ -1,5 +1,7 @@
 """The tracker's fold about the players: who they are, and their cards."""
 
+from collections.abc import Iterator
+
 from horsesense._core.words import commas, counted, dollars
 from horsesense._display.markup import Html, join, tag
 from horsesense.derby.money import Game, paid_by_seat
@@ -28,12 +30,14 @@ def _question(act: str, name: str, game: Game, seat: int) -> Html:
         return question(said, button(f"leave:{name}", "Leave all the same", "sure"))
     if act == "rename":
         said = f"This is for a spelling: the new name gets all of {name}'s money tonight."
+        said += " If somebody who has left had that name, the two become one."
         return question(said, name_form(f"rename:{name}", "New name", "Save the name", name))
     said = f"Somebody else takes the seat and its cards. {name} keeps what was won or lost so far."
     if state.begun(game):
+        paid = dollars(paid_by_seat(game)[seat] / 100)
         said = (
-            f"Somebody else takes over this whole race: the cards, and "
-            f"{dollars(paid_by_seat(game)[seat] / 100)} paid. {name} keeps the money from other races."
+            f"Somebody else takes over this whole race: the cards, and {paid} paid. "
+            f"If {name} should still win or lose by it, press Leave instead."
         )
     return question(said, name_form(f"hand_over:{name}", "Who takes the seat", "Take the seat", ""))
 
@@ -73,20 +77,19 @@ def _hand(name: str, hand: tuple[int, ...]) -> Html:
     return labelled([tag("b", name), f": {counted(len(hand), 'card')}"], field)
 
 
-def _newcomers(params: Params, table: Table) -> Html:
-    coming = [n for n, joins in params["_moves"].items() if joins and n not in table.players]
-    rows = (
-        row(
-            tag("span", tag("b", name), " joins the next race."),
-            button(f"leave:{name}", "Leave", aria_label=f"Leave: {name}"),
-        )
-        for name in coming
-    )
-    title = "New player, for the next race" if state.in_play(params) else "New player"
-    return join(
-        name_form("add_player", title, "Add player"),
-        tag("div", rows if state.in_play(params) else None),
-    )
+def _others(params: Params, table: Table) -> Iterator[Html]:
+    """A row for everybody who is to come, or who has gone."""
+    ready = state.being_set_up(params)[0]
+    coming = [name for name, joins in ready["_moves"].items() if joins]
+    gone = [name for race in ready["earlier"] for name in race["players"]]
+    for name in dict.fromkeys(coming + gone):
+        if name in table.players:
+            continue
+        said, act = " has left.", button("stay", "Rejoin", name, aria_label=f"Rejoin: {name}")
+        if name in coming:
+            said = " joins the next race."
+            act = button(f"leave:{name}", "Leave", aria_label=f"Leave: {name}")
+        yield tag("div", tag("span", tag("b", name), said), act, class_="hs-seat")
 
 
 def _cards_left(game: Game, table: Table) -> str:
@@ -110,10 +113,13 @@ def players_fold(params: Params, game: Game, controls: dict[str, Html]) -> Html:
     if table is None:
         return tag("div", listing)
     leads = select("lead", {name: name for name in players}, players[table.lead])
+    is_latest = "correcting" not in params["mode"]
+    adding = "New player, for the next race" if state.in_play(params) else "New player"
     rows = (_player(params, game, name, seat) for seat, name in enumerate(players))
     return join(
         tag("div", listing if seats.takes_a_list(params) else rows),
-        _newcomers(params, table),
+        name_form("add_player", adding, "Add player"),
+        tag("div", _others(params, table) if is_latest else None),
         row(
             button("deal", "Deal the cards", enabled=can_deal(game)),
             button("clear", "Clear the cards", enabled=any(table.hands)),

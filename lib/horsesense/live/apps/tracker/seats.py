@@ -84,7 +84,7 @@ def hand_over(params: Params, typed: dict[str, str], old: str) -> Params:
     new, table = _as_known(params, typed), _table(params)
     players = list(table.players)
     if new in players:
-        raise InputError(f"{new} has a seat already")
+        raise InputError(f"{new} has a seat already; to let {old}'s cards play on, press Leave")
     players[state.seat_of(table, old)] = new
     seated = _seated(params, replace(table, players=tuple(players)))
     is_latest = state.being_set_up(seated)[1] == len(seated["earlier"])

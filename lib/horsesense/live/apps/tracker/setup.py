@@ -54,7 +54,7 @@ def check_in_play(before: Game, after: Game) -> None:
         raise InputError("the cards are in play: press Correct this race first, if you mean it")
     if paid_by_seat(before) != paid_by_seat(after):
         raise InputError(
-            "that would change fees that are paid: press Correct this race first, if you mean it"
+            "that would change fees that are paid: wait for the finish, or press Correct this race"
         )
 
 
