@@ -146,7 +146,7 @@ def test_a_scorekeeper_saved_in_version_2_with_the_two_files_that_it_gave():
     # That release's files do not say how they overlap, so a new phone asks.
     other = Visit("scorekeeper")
     other.use(saved["shots"])
-    assert "Do the starting counts here include its attempts," in other.open(saved["log"])
+    assert "Do the counts here include its attempts already" in other.open(saved["log"])
     assert "Ann layup 4 of 4 22 of 25" in other.do("accept", "included")
     visit.do("undo", *[""] * 5)
     assert "Ann hook 0 of 2 7 of 27" in visit.do("decline")  # as before that shot was removed

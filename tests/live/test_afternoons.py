@@ -66,7 +66,7 @@ def counts_in(visit):
 
 def attempts_in(visit):
     rows = rows_in(visit, "horse-log.csv")
-    return [(who, shot, result == "made") for who, shot, result, *_ in rows if " of " not in result]
+    return [(who, shot, result == "made") for who, shot, result, _, day, *_ in rows if day]
 
 
 def lasting(params):
@@ -179,7 +179,7 @@ class Afternoons(RuleBasedStateMachine):
             other.do("accept")
             assert not other.refused
         assert attempts_in(other) == self.paper.attempts
-        assert counts_in(other).items() >= self.paper.counts().items()
+        assert counts_in(other) == self.paper.counts()
 
     @precondition(lambda self: self.past)
     @rule()

@@ -140,8 +140,8 @@ def test_an_afternoon_among_four():
     visit.do("call", "three")
     assert "Won today: Ann 1, Cy 1, Bo 0" in visit.do("tap", "made", "missed")
     lines, today = visit.download("horse-log.csv").decode("utf-8-sig").splitlines(), date.today()
-    assert lines[:2] == ["player,shot,result,paint,date,game,id", "Ann,hook,3 of 10,no,,,"]
-    assert [line.rsplit(",", 1)[0] for line in lines[9:12]] == [
+    assert lines[:2] == ["player,shot,result,paint,date,game,id,note", "Ann,hook,3 of 10,no,,,,"]
+    assert [line.rsplit(",", 2)[0] for line in lines[9:12]] == [
         f"Ann,hook,made,no,{today},1",
         f"Bo,hook,missed,no,{today},1",
         f"Ann,hook,missed,no,{today},2",
@@ -179,6 +179,14 @@ def test_what_is_put_away_comes_back_whole():
     visit.do("seat:1", "Ann")
     assert visit.params["shots"][2] == ["bank", "7 of 25", "28%", False]
     assert visit.download("horse-shots.csv") == before
+
+
+def test_a_mistyped_trick_joins_the_shot_that_was_meant():
+    visit = Visit("scorekeeper", shots="hook,6 of 10,2 of 10")
+    visit.do("trick", "hok")
+    visit.do("tap", "made", "missed", "made", "made")
+    assert "You hook 2 of 2 8 of 12" in visit.edit({"Name of hok": "Hook"})
+    assert visit.params["shots"] == [["hook", "6 of 10", "2 of 10", False]]
 
 
 def test_another_shot_needs_its_name_and_must_be_allowed():

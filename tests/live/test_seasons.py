@@ -68,6 +68,42 @@ def test_two_phones_can_swap_their_logs_again_and_again(played):
     assert counts(played) == both("15 of 18", "6 of 13")
 
 
+def test_a_second_phone_follows_a_correction_and_a_new_name(played):
+    played.open(log_of("1100"))
+    played.do("accept", "apart")
+    other = Visit("scorekeeper")
+    opened(other, played.download(LOG))
+    played.do("undo", "", "")
+    played.do("tap", "made")
+    played.open(log_of("1100"))
+    played.do("accept", "apart")
+    played.do("rename:Ann", {"name": "Anne"})
+    assert opened(other, played.download(LOG)) == both("15 of 18", "8 of 14")
+
+
+def test_the_log_alone_carries_the_whole_season():
+    visit = Visit("scorekeeper", players="Total,Me", shots="hook,70%,3 of 4\nhooks,5%,6%")
+    visit.do("trick", "off the wall")
+    visit.do("tap", "made", "missed")
+    visit.do("new")
+    other = Visit("scorekeeper")
+    opened(other, visit.download(LOG) * 2)
+    assert whole_season(other.params).outcomes == whole_season(visit.params).outcomes
+    assert other.params["players"] == visit.params["players"]
+    assert other.params["shots"] == visit.params["shots"]
+    fresh = Visit("scorekeeper")
+    assert "changes nothing" in fresh.open(fresh.download(LOG))
+
+
+@pytest.mark.parametrize(("answer", "ann"), [("included", "3 of 4"), ("apart", "5 of 8")])
+def test_a_log_with_one_result_changed_is_asked_about(answer, ann):
+    visit = Visit("scorekeeper")
+    opened(visit, log_of("10100000"))
+    assert "include its attempts already" in visit.open(log_of("10101000"))
+    visit.do("accept", answer)
+    assert counts(visit)["Ann", "rim"] == ann
+
+
 def test_a_download_does_not_bring_back_taps_that_were_undone(played):
     log = played.download(LOG)
     played.do("undo", "", "")
@@ -96,7 +132,14 @@ def test_counts_that_may_or_may_not_include_the_log_are_asked_about(played, answ
 
 def test_a_stranger_s_log_that_happens_to_match_a_starting_count_is_asked_about():
     visit = Visit("scorekeeper", players="Ann,Bo", shots="rim,2 of 2,1 of 2")
-    assert "include its attempts," in visit.open(log_of("1110"))
+    assert "include its attempts already" in visit.open(log_of("1110"))
+
+
+def test_the_library_reads_a_log_that_has_percentages(tmp_path):
+    visit = Visit("scorekeeper", players="Ann,Bo", shots="rim,70%,5 of 10\nhook,5%,6%")
+    visit.do("tap", "made", "missed")
+    (path := tmp_path / LOG).write_bytes(visit.download(LOG))
+    assert horse.read_shots(path) == (horse.Shot("rim", 1, 5 / 11, False, 1, 11),)
 
 
 def test_a_new_season_can_have_the_old_one_back(played):
@@ -129,5 +172,6 @@ def test_the_scorekeeper_reads_what_the_library_reads_and_its_own_files_say_the_
             assert found[one, shot.name] == pytest.approx((shot.p1, shot.tries1))
             assert found[two, shot.name] == pytest.approx((shot.p2, shot.tries2))
     before = counts(visit)
-    assert opened(Visit("scorekeeper"), visit.download(SHOTS)) == before
-    assert opened(visit, visit.download(SHOTS)) == before
+    for file in (SHOTS, LOG):
+        assert opened(Visit("scorekeeper"), visit.download(file)) == before
+        assert opened(visit, visit.download(file)) == before

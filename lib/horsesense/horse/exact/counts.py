@@ -7,7 +7,8 @@ from horsesense._core.checks import several
 from horsesense.horse.rules import Shot
 
 
-def _tempered(p: float, tries: int | None) -> float:
+def tempered(p: float, tries: int | None) -> float:
+    """One chance, as `cautious` takes it."""
     return (p * tries + 1) / (tries + 2) if tries and p in (0, 1) else p
 
 
@@ -22,14 +23,14 @@ def cautious(shots: Iterable[Shot]) -> tuple[Shot, ...]:
     (Shot(name='layup', p1=0.9, p2=0.5, paint=False, tries1=8, tries2=8),)
     """
     return tuple(
-        replace(s, p1=_tempered(s.p1, s.tries1), p2=_tempered(s.p2, s.tries2))
+        replace(s, p1=tempered(s.p1, s.tries1), p2=tempered(s.p2, s.tries2))
         for s in several(shots, "shots", Shot)
     )
 
 
 def makes(p: float, tries: int) -> float:
     """The makes behind a chance, whether or not it is `cautious`."""
-    return {_tempered(0, tries): 0, _tempered(1, tries): tries}.get(p, p * tries)
+    return {tempered(0, tries): 0, tempered(1, tries): tries}.get(p, p * tries)
 
 
 def has_counts(shots: Iterable[Shot]) -> bool:

@@ -6,16 +6,18 @@ from typing import NamedTuple
 from horsesense._core.checks import InputError, label
 from horsesense._core.words import counted
 from horsesense._io.cells import is_date, same_name
-from horsesense._io.questions import account, few
+from horsesense._io.questions import account, few, on_line
 from horsesense._io.sheets import Contents
 from horsesense._io.tables import Table
 from horsesense.horse.files.plan import Plan
 from horsesense.horse.files.records import Entry, gathered, rows_as_read
 from horsesense.horse.files.shots import planned, table_entries
-from horsesense.horse.files.values import Record
+from horsesense.horse.files.values import OUTCOMES, Record, in_paint, parse_chance
 
 #: The titles of the log that the scorekeeper saves.
-LOG_TITLES = ("player", "shot", "result", "paint", "date", "game", "id")
+LOG_TITLES = ("player", "shot", "result", "paint", "date", "game", "id", "note")
+#: How its note gives a starting chance that holds no attempts, and so is not among the results.
+STARTS_AT = "starts at "
 
 
 class Occasion(NamedTuple):
@@ -23,7 +25,7 @@ class Occasion(NamedTuple):
 
     day: str
     number: str
-    id: str
+    id: str = ""
 
 
 class Everybody(NamedTuple):
@@ -40,11 +42,7 @@ class Everybody(NamedTuple):
 def _attempts(table: Table, plan: Plan, entries: list[Entry]) -> Iterator[tuple[Occasion, Entry]]:
     titles, first = list(map(same_name, table.titles)), table.body[0][1]
     dated = (n for n, title in enumerate(titles) if title in ("date", "day") or is_date(first[n]))
-    places = (
-        next(dated, None),
-        titles.index("game") if "game" in titles else None,
-        titles.index("id") if table.titles == LOG_TITLES else None,
-    )
+    places = next(dated, None), titles.index("game") if "game" in titles else None
     by_line = dict[int, list[Entry]]()
     for entry in entries:
         if entry.is_attempt:
@@ -55,15 +53,45 @@ def _attempts(table: Table, plan: Plan, entries: list[Entry]) -> Iterator[tuple[
             yield Occasion(*("" if place is None else cells[place] for place in places)), entry
 
 
+def saved_log_in(contents: Contents) -> Everybody | None:
+    """Our own file needs no guessing, so a player may be called Total, and a shot "hooks"."""
+    rows, width = contents.sheets[0].rows, len(LOG_TITLES)
+    if len(rows) < 2 or rows[0][1] != LOG_TITLES:
+        return None
+    found, games = (
+        Everybody([], {}, {}, {}, True, ""),
+        dict[Occasion, list[tuple[str, str, bool]]](),
+    )
+    for line, cells in rows:
+        if cells == LOG_TITLES:  # where logs were pasted together, the later copy of a game counts
+            games = {}
+            continue
+        who, shot, result, paint, *when, note = (*cells, *[""] * width)[:width]
+        with on_line(line):
+            if who not in found.people:
+                found.people.append(label(who, "a player's name"))
+            if shot not in found.paint:
+                found.paint[label(shot, "a shot's name")] = in_paint(paint)
+            if (made := OUTCOMES.get(result.casefold())) is None:
+                start = result or note.removeprefix(STARTS_AT)
+                found.records[who, shot] = parse_chance(start, "the result", percentages=False)
+            else:
+                found.attempts[Occasion(*when)] = game = games.setdefault(Occasion(*when), [])
+                game.append((who, shot, made))
+    return found._replace(reading=_reading(found.people, found.paint, contents))
+
+
+def _reading(people: list[str], paint: dict[str, bool], contents: Contents) -> str:
+    said = f"{counted(len(paint), 'shot')} ({sum(paint.values()) or 'none'} in the paint)"
+    return account(f"{said} for {few(people, 8)}", contents.aside, contents.encoding)
+
+
 def everybody_in(tables: list[Table], contents: Contents) -> Everybody:
     """Like `shots_in`, but no pair is chosen, so nobody and no shot is set aside."""
     tables, plans, people = planned(tables, contents.aside, None)
-    is_saved_log = tables[0].titles == LOG_TITLES
     entries, singly = list[Entry](), list[tuple[Occasion, Entry]]()
     for table, plan in zip(tables, plans, strict=True):
         found = table_entries(table, plan, set(people), contents.aside)
-        if is_saved_log:  # where "hook" and "hooks" are two shots
-            found = [entry._replace(key=entry.shot) for entry in found]
         entries += found
         singly += _attempts(table, plan, found)
     if not entries:
@@ -82,6 +110,4 @@ def everybody_in(tables: list[Table], contents: Contents) -> Everybody:
         attempt = people[same_name(entry.player)], shots[entry.key], entry.record.p == 1
         attempts.setdefault(occasion, []).append(attempt)
     names = [label(name, "a player's name") for name in people.values()]
-    said = f"{counted(len(paint), 'shot')} for {few(names, 8)}"
-    reading = account(said, contents.aside, contents.encoding)
-    return Everybody(names, paint, records, attempts, is_saved_log, reading)
+    return Everybody(names, paint, records, attempts, False, _reading(names, paint, contents))

@@ -18,7 +18,7 @@ from horsesense._io.questions import Answer, Question, also_skipping
 from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
 from horsesense._io.tables import Table
 from horsesense._io.workbooks import is_workbook
-from horsesense.horse.files.everybody import Everybody, everybody_in
+from horsesense.horse.files.everybody import Everybody, everybody_in, saved_log_in
 from horsesense.horse.files.finding import find_tables
 from horsesense.horse.files.shots import ShotList, shots_in
 from horsesense.horse.files.titles import read_title
@@ -69,6 +69,8 @@ def _outcome(offer_as_text: str) -> Outcome:
         with also_skipping(offer.get("skip")):
             contents = _contents(offer)
             encoding = contents.encoding
+            if offer.get("everybody") and (saved := saved_log_in(contents)):
+                return Outcome(saved, encoding)
             tables = find_tables(contents, offer.get("columns"))
             if offer.get("everybody"):
                 outcome = Outcome(everybody_in(tables, contents), encoding)

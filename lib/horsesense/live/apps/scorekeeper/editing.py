@@ -30,9 +30,12 @@ def _renamed(params: Params, kind: str, new_names: dict[str, str]) -> Params:
         return new_names.get(name, name) if kind == "shots" else name
 
     old, game = season_of(params), params["game"]
+    people = {who(name): is_here for name, is_here in old.people.items()}
+    shots = {shot(name): is_here for name, is_here in old.shots.items()}
+    (people if kind == "people" else shots).update(dict.fromkeys(new_names.values(), True))
     season = Season(
-        {who(name): is_here or name in new_names for name, is_here in old.people.items()},
-        {shot(name): is_here for name, is_here in old.shots.items()},
+        people,
+        shots,
         set(map(shot, old.paint)),
         together(((who(name), shot(at)), start) for (name, at), start in old.starts.items()),
         [
@@ -43,7 +46,7 @@ def _renamed(params: Params, kind: str, new_names: dict[str, str]) -> Params:
         ],
     )
     if game:
-        rows = [[shot(name), *rest] for name, *rest in game["shots"]]
+        rows = list({shot(name): [shot(name), *rest] for name, *rest in game["shots"]}.values())
         game = game | {"players": list(map(who, game["players"])), "shots": rows}
     former = params["_former"].get(kind, {}) | {same_name(name): name for name in new_names}
     former = {name: new_names.get(now, now) for name, now in former.items()}
@@ -70,10 +73,7 @@ def rename(params: Params, typed: dict[str, str], old: str) -> Params:
     met += [set(params["players"]), set(params["game"].get("players", ()))]
     if new != old and any({old, new} <= pair for pair in met):
         raise InputError(f"{old} and {new} play each other, so they are two people")
-    if new == old:
-        return {}
-    params = params | _renamed(params, "people", {old: new})
-    return params | _with_player(params, new, True)
+    return {} if new == old else _renamed(params, "people", {old: new})
 
 
 def _with_player(params: Params, name: str, is_here: bool) -> Params:
@@ -153,10 +153,12 @@ def edit(params: Params, typed: dict[str, str]) -> Params:
             starts[who[0], shot_at(params, key)] = typed_chance(text)
         else:
             starts.pop((who[0], shot_at(params, key)), None)
-    names = [same_name(new_names.get(shot, shot)) for shot in season.shots]
-    for name in new_names.values():
-        if names.count(same_name(name)) > 1:
-            raise InputError(f'there is a shot called "{name}" already, in the list or put away')
+    for old, new in new_names.items():
+        others = [new_names.get(shot, shot) for shot in season.shots if shot != old]
+        new_names[old] = as_known(new, others)
+        # A shot with no starting chance, such as a mistyped trick, has none to lose by joining.
+        if new_names[old] in others and any(shot == old for _, shot in starts):
+            raise InputError(f'there is a shot called "{new}" already, in the list or put away')
     params = params | replace(season, starts=starts).as_params()
     new_names = {old: new for old, new in new_names.items() if old != new}
     return params | _renamed(params, "shots", new_names) if new_names else params

@@ -12,8 +12,9 @@ from horsesense.horse.rules import UNNAMED
 from horsesense.live.apps.horse_offer import intake
 from horsesense.live.apps.horse_shots import shot_fields, shots_download, shots_form
 from horsesense.live.apps.scorekeeper.events import EXAMPLE
-from horsesense.live.apps.scorekeeper.opening import log_file, opened
+from horsesense.live.apps.scorekeeper.opening import opened
 from horsesense.live.apps.scorekeeper.season import ENOUGH, Key, Season, written
+from horsesense.live.apps.scorekeeper.stored import log_file
 from horsesense.live.kit.controls import (
     button,
     download,
@@ -78,14 +79,15 @@ def attempts(params: Params, season: Season) -> Html:
     )
     return join(
         note(
-            f"The log holds {total}. A game's attempts are used once the next game begins. A "
-            f"percentage or a guess gives way to a count after {ENOUGH} attempts."
+            f"The log holds {total}. The advice learns from each game once the next begins. A "
+            f"percentage or a guess stays until its player has tried that shot {ENOUGH} times."
         ),
         tag("div", table(("Player", "Shot", "Logged", "Chance"), rows, words=2) if rows else None),
         row(
             saving,
             button("ask:clear_log", "Start a new season", enabled=bool(rows)),
         ),
+        note("The log is the whole season. On another phone, open it under Players and shots."),
         tag("div", clearing if "clear_log" in params["_asking"][:1] else None),
     )
 
@@ -140,14 +142,14 @@ def _preview(params: Params, ours: Season, file: Everybody) -> tuple[Html, list[
     said = file.reading
     if apart == within == ours:
         said += " All of it is here already, so it changes nothing."
-    elif file.attempts:
+    elif file.attempts and apart == within:
         said += f" It adds {new:,} of its {sum(map(len, file.attempts.values())):,} attempts."
     if apart == within:
         shown = join(tag("p", said), _changes(ours, {"Then": apart}))
         return shown, [button("accept", "Use these shots")]
     asked = "Do its counts include the attempts that are logged here, or should those be added?"
     if file.attempts:
-        asked = "Do the starting counts here include its attempts, or should those be added?"
+        asked = "Do the counts here include its attempts already, or should those be added?"
     changes = _changes(ours, {"If included": within, "If added": apart})
     return join(tag("p", said), tag("p", tag("b", asked)), changes), [
         button("accept", "They are included", "included"),

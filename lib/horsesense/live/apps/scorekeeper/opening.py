@@ -1,4 +1,4 @@
-"""Joining a file to the season, and the two files that the scorekeeper saves.
+"""Joining a file to the season.
 
 An attempt is known by its game and its place in it, so none is taken twice. A bare count has no
 such identity. Where one meets attempts that it may hold already, the reader is asked, unless every
@@ -6,18 +6,18 @@ count is one that those attempts lead to.
 """
 
 import re
-from collections import UserString, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 from horsesense._io.cells import same_name
-from horsesense._io.sheets import csv_text
-from horsesense.horse.files.everybody import LOG_TITLES, Everybody
+from horsesense.horse.files.everybody import Everybody
 from horsesense.horse.files.players import seats_of
 from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED
 from horsesense.live.apps.scorekeeper.game import whole_season
 from horsesense.live.apps.scorekeeper.season import (
+    MADE_UP,
     NO_ATTEMPTS,
     Key,
     Played,
@@ -25,6 +25,7 @@ from horsesense.live.apps.scorekeeper.season import (
     as_known,
     by_key,
     is_count,
+    made_up_id,
     minus,
     plus,
     together,
@@ -32,36 +33,30 @@ from horsesense.live.apps.scorekeeper.season import (
 from horsesense.live.kit.panel import Params
 
 
-def log_file(season: Season) -> str:
-    """A row for each starting count, and then one for each attempt."""
-
-    def figure(text: str) -> object:  # which a spreadsheet may take for a date or a number
-        return UserString(text) if re.fullmatch(r"\d[\d./-]*", text) else text
-
-    paint = {shot: "yes" if shot in season.paint else "no" for shot in season.shots}
-    rows: list[tuple[object, ...]] = [
-        (who, shot, str(start), paint[shot], "", "", "")
-        for (who, shot), start in season.starts.items()
-        if start.tries
-    ]
-    for game in season.games:
-        occasion = figure(game["day"]), figure(game["number"]), game["id"]
-        for who, shot, made in game["attempts"]:
-            rows.append((who, shot, "made" if made else "missed", paint[shot], *occasion))
-    return csv_text([LOG_TITLES, *rows])
+def _spellings(ours: Season, file: Everybody, column: int) -> dict[str, str]:
+    """For each person (column 0) or shot (1) in games that both have, the name that it has here."""
+    held = {game["id"]: game["attempts"] for game in ours.games}
+    spellings = dict[str, str]()
+    for occasion, attempts in file.attempts.items():
+        for theirs, here in zip(attempts, held.get(occasion.id, ()), strict=False):
+            spellings.setdefault(str(theirs[column]), here[column])
+    named = {*file.people, *file.paint}
+    return {theirs: here for theirs, here in spellings.items() if here not in named}
 
 
 def _in_our_names(params: Params, ours: Season, file: Everybody) -> Season:
-    """The file as a season. "Me" and "rival" are the pair, and former names are followed."""
+    """The file as a season. "Me" and "rival" are the pair, and other spellings are followed."""
+    spellings = {"people": _spellings(ours, file, 0), "shots": _spellings(ours, file, 1)}
 
     def known(name: str, kind: str, here: dict[str, bool]) -> str:
-        now = params["_former"].get(kind, {}).get(same_name(name), name)
-        return as_known(name, here) if as_known(name, here) in here else as_known(now, here)
+        former = params["_former"].get(kind, {})
+        other = former.get(same_name(name)) or spellings[kind].get(name, name)
+        return as_known(name, here) if as_known(name, here) in here else as_known(other, here)
 
     who = {}
     for name, side in zip(file.people, seats_of(file.people), strict=True):
         who[name] = known(name, "people", ours.people)
-        if side and (who[name] not in ours.people or name in UNNAMED):
+        if side and not file.is_saved_log and (name in UNNAMED or who[name] not in ours.people):
             nobody = known(UNNAMED[side - 1], "people", ours.people)
             who[name] = nobody if nobody in ours.people else params["players"][side - 1]
     shot = {name: known(name, "shots", ours.shots) for name in file.paint}
@@ -80,28 +75,44 @@ def _in_our_names(params: Params, ours: Season, file: Everybody) -> Season:
     )
 
 
-def _identity(game: Played) -> object:
-    """Without an id, its date and number. A spreadsheet may have rewritten the date."""
-    day = sorted(int(figures[-2:]) for figures in re.findall(r"\d+", game["day"]))
-    return game["id"] or (*day, game["number"])
+def _occasion(game: Played) -> object:
+    """A game's date and number. A spreadsheet may have rewritten the date."""
+    return *sorted(int(part[-2:]) for part in re.findall(r"\d+", game["day"])), game["number"]
 
 
-def _new_games(ours: Season, theirs: Season) -> list[Played]:
-    """Their games, less the attempts that are here."""
-    held, new = defaultdict(list), []
-    for game in ours.games:
-        held[_identity(game)].append(game)
+def _is_corrected(here: list[object], theirs: list[object]) -> bool:
+    """Whether their attempts begin with ours, but for a few."""
+    same = sum(a == b for a, b in zip(here, theirs, strict=False))
+    return len(theirs) >= len(here) and 4 * same >= 3 * len(here)
+
+
+def _games(ours: Season, theirs: Season, included: bool) -> tuple[list[Played], list[Played]]:
+    """Our games, with any later copies of those that were opened, and their new ones."""
+    games, new, loose = list(map(dict, ours.games)), [], defaultdict(list)
+    by_id = {game["id"]: game for game in games}
+    for game in games:
+        if game["id"].startswith(MADE_UP):
+            loose[_occasion(game)].append(game)
     for game in theirs.games:
         rest = game["attempts"]
-        for part in held[_identity(game)]:
-            here = part["attempts"]
-            if part["id"] and not part["opened"]:  # it was played here, so we know best
-                rest = []
-            elif part["id"] or rest[: len(here)] == here[: len(rest)]:
-                rest = rest[len(here) :]
-        if rest:
-            new.append(game | {"attempts": rest})
-    return new
+        if here := by_id.get(game["id"]):
+            if here["opened"] and len(rest) >= len(here["attempts"]):
+                here["attempts"] = rest
+            continue
+        has_own_id = game["id"] and not game["id"].startswith(MADE_UP)
+        alike = [] if has_own_id else loose[_occasion(game)]
+        for here in alike:
+            size = len(here["attempts"])
+            if rest[:size] == here["attempts"][: len(rest)]:
+                rest = rest[size:]
+            elif included and here["opened"] and _is_corrected(here["attempts"], rest):
+                here["attempts"], rest = rest[:size], rest[size:]
+        if rest and game["id"] and rest == game["attempts"]:
+            new.append(game)
+        elif rest:
+            made_up = made_up_id(_occasion(game), len(alike), rest)
+            new.append(game | {"attempts": rest, "id": made_up})
+    return games, new
 
 
 class _Overlap(NamedTuple):
@@ -129,14 +140,18 @@ class _Overlap(NamedTuple):
 
 
 def _joined(ours: Season, theirs: Season, file: Everybody, included: bool) -> Season:
-    games = _new_games(ours, theirs)
-    new = by_key(games)
+    games, new_games = _games(ours, theirs, included)
+    new = by_key(new_games)
     overlaps: dict[Key, _Overlap]
-    if theirs.games or file.is_saved_log:  # a log never replaces a count
-        starts = dict.fromkeys(new, NO_ATTEMPTS) | ours.starts
-        starts |= {k: s for k, s in theirs.starts.items() if not is_count(ours.starts.get(k))}
+    if theirs.games or file.is_saved_log:
+        given = theirs.starts
+        if not file.is_saved_log:  # it is all that there is to go by, so it counts from the first
+            given = dict.fromkeys(new, NO_ATTEMPTS) | given
+        # A log replaces no start, but for a percentage by a count.
+        better = {k: s for k, s in given.items() if s.tries and not is_count(ours.starts.get(k))}
+        starts = ours.starts | {k: s for k, s in given.items() if k not in ours.starts} | better
         overlaps = {
-            key: _Overlap(ours.starts[key], theirs.starts.get(key, NO_ATTEMPTS), outcomes)
+            key: _Overlap(ours.starts[key], given.get(key), outcomes)
             for key, outcomes in new.items()
             if ours.starts.get(key, NO_ATTEMPTS).tries and outcomes == theirs.outcomes[key]
         }
@@ -151,13 +166,14 @@ def _joined(ours: Season, theirs: Season, file: Everybody, included: bool) -> Se
     if included or (is_from_here and all(each.is_explained for each in overlaps.values())):
         within = {key: overlap.start_within() for key, overlap in overlaps.items()}
         starts = {key: start for key, start in (starts | within).items() if start}
-    changed = [*new, *(key for key in starts if starts[key] != ours.starts.get(key))]
+    changed = [key for key, start in starts.items() if start != ours.starts.get(key)]
+    changed += [k for k, made in by_key(games + new_games).items() if made != ours.outcomes.get(k)]
     return Season(
         ours.people | {who: True for who, _ in changed},
         ours.shots | {shot: True for _, shot in changed},
         ours.paint | (theirs.paint - ours.shots.keys()),
         starts,
-        ours.games + games,
+        games + new_games,
     )
 
 

@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from hashlib import blake2s
 from statistics import mean
 from typing import Any
 
 from horsesense._io.cells import same_name
+from horsesense.horse.exact.counts import tempered
 from horsesense.horse.files.shots import EXAMPLE_SHOTS
 from horsesense.horse.files.values import Record, counted, parse_chance
 from horsesense.horse.rules import UNNAMED
@@ -24,6 +26,12 @@ Played = dict[str, Any]
 
 ENOUGH = 10  # attempts, before their count takes the place of a percentage or a guess
 NO_ATTEMPTS = Record(0.0, 0)
+MADE_UP = "x"  # how the id begins of a game that came without one
+
+
+def made_up_id(*marks: object) -> str:
+    """An id that the same game gets on any phone."""
+    return f"{MADE_UP}{blake2s(repr(marks).encode(), digest_size=5).hexdigest()}"
 
 
 @lru_cache(4096)
@@ -103,7 +111,7 @@ class Season:
 
     def guess(self, shot: str) -> str:
         """The average of those who have a chance at a shot."""
-        known = [self.chances[who, shot].p for who in self.people if (who, shot) in self.chances]
+        known = [tempered(*self.chances[n, shot]) for n in self.people if (n, shot) in self.chances]
         return f"{min(max(mean(known or [0.5]), 0.01), 0.99):.0%}"
 
     def rows(self, players: list[str]) -> list[list[Any]]:

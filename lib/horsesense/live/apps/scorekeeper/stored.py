@@ -1,11 +1,22 @@
-"""What the browser keeps for the scorekeeper, and how earlier versions of it open."""
+"""How the season is saved, in the browser and as a log, and how earlier versions open."""
 
 import json
+import re
+from collections import UserString
 from datetime import date
 from itertools import groupby
 
+from horsesense._io.sheets import csv_text
+from horsesense.horse.files.everybody import LOG_TITLES, STARTS_AT
 from horsesense.live.apps.scorekeeper.game import PASSING, game_of, settled
-from horsesense.live.apps.scorekeeper.season import Season, by_key, minus, record_of
+from horsesense.live.apps.scorekeeper.season import (
+    Played,
+    Season,
+    by_key,
+    made_up_id,
+    minus,
+    record_of,
+)
 from horsesense.live.kit.panel import Params
 from horsesense.live.kit.undo import with_step
 
@@ -21,14 +32,33 @@ def store(params: Params) -> dict[str, str]:
     return {"game": json.dumps({"format": _FORMAT, "version": _VERSION, "params": kept})}
 
 
+def log_file(season: Season) -> str:
+    """A row for each starting chance, and then one for each attempt."""
+
+    def figure(text: str) -> object:  # which a spreadsheet may take for a date or a number
+        return UserString(text) if re.fullmatch(r"\d[\d./-]*", text) else text
+
+    paint = {shot: "yes" if shot in season.paint else "no" for shot in season.shots}
+    rows = list[tuple[object, ...]]()
+    for (who, shot), start in season.starts.items():
+        result, note = (written(start), "") if start.tries else ("", STARTS_AT + written(start))
+        rows.append((who, shot, result, paint[shot], "", "", "", note))
+    for game in season.games:
+        occasion = figure(game["day"]), figure(game["number"]), game["id"]
+        for who, shot, made in game["attempts"]:
+            rows.append((who, shot, "made" if made else "missed", paint[shot], *occasion, ""))
+    return csv_text([LOG_TITLES, *rows])
+
+
 def _from_totals(old: Params) -> Params:
     """Version 2 kept totals, and marked the attempts that had been added to them."""
     if not old["taps"]:
         old = old | {"game": {}}
-    game, games, added = game_of(old), [], []
+    game, games, added = game_of(old), list[Played](), []
     for (day, number), group in groupby(old["_log"], key=lambda entry: entry[:2]):
         entries = list(group)
-        occasion = {"day": day, "number": str(number), "id": "", "opened": False}
+        occasion = {"day": day, "number": str(number), "opened": False}
+        occasion["id"] = made_up_id(day, number, len(games), entries[0][2:5], len(entries))
         games.append(occasion | {"attempts": [e[2:5] for e in entries], "winner": entries[-1][6]})
         added += [entry[2:5] for entry in entries if entry[5]]
     added += [row for n, row in enumerate(game.rows[: old["added"]]) if n not in old["_waiting"]]
@@ -50,7 +80,11 @@ def _from_totals(old: Params) -> Params:
         games,
     )
     day = old["_day"] or date.today().isoformat()
-    began = {"day": day, "number": season.next_number(day), "id": ""}
+    began = {
+        "day": day,
+        "number": season.next_number(day),
+        "id": made_up_id(day, len(games), game.players),
+    }
     kept = {name: value for name, value in old.items() if name not in _GONE_IN_3}
     return settled(kept | season.as_params() | {"_began": began})
 
