@@ -68,6 +68,14 @@ def test_two_phones_can_swap_their_logs_again_and_again(played):
     assert counts(played) == both("15 of 18", "6 of 13")
 
 
+def test_the_wins_of_two_phones_add_up():
+    mine, yours = (Visit("scorekeeper", word="a", players=pair) for pair in ("Ann,Bo", "Cy,Ann"))
+    for phone in (mine, yours):
+        phone.do("tap", "made", "missed")
+    opened(mine, yours.download(LOG))
+    assert "Won today: Cy 1, Ann 1, Bo 0" in mine.do("ask")
+
+
 def test_a_second_phone_follows_a_correction_and_a_new_name(played):
     played.open(log_of("1100"))
     played.do("accept", "apart")

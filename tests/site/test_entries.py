@@ -65,6 +65,7 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
     type_over(board, "4 6 8")
     link.tap()
     expect(panel.get_by_role("alert").first).to_contain_text("needs 11 lanes")
+    expect(panel.get_by_role("alert").first).to_contain_text("That was not done")
     expect(board).to_be_focused()
     type_over(board, "4 6 8 10 12 13")
     link.tap()
@@ -199,7 +200,7 @@ def test_a_refused_entry_never_reaches_another_race(third):
 def test_one_roll_of_an_earlier_race_is_put_right(third):
     rolls = stored(third, "game")["races"][1]["rolls"]
     third.press("Correct an earlier race")
-    assert "So far:" in third.fill_in("Its rolls", " ".join(map(str, [6, *rolls[1:]])), "Enter")
+    assert "So far:" in third.type("rolls", " ".join(map(str, [6, *rolls[1:]])))
     third.press("Done correcting")
     assert stored(third, "game")["races"][1]["rolls"] == [6, *rolls[1:]]
 

@@ -16,8 +16,8 @@ from horsesense.horse.files.values import OUTCOMES, Record, in_paint, parse_chan
 
 #: The titles of the log that the scorekeeper saves.
 LOG_TITLES = ("player", "shot", "result", "paint", "date", "game", "id", "note")
-#: How its note gives a starting chance that holds no attempts, and so is not among the results.
-STARTS_AT = "starts at "
+#: How its notes begin: for a starting chance that holds no attempts, and for a game's last attempt.
+STARTS_AT, WON_BY = "starts at ", "won by "
 
 
 class Occasion(NamedTuple):
@@ -35,6 +35,7 @@ class Everybody(NamedTuple):
     paint: dict[str, bool]  # by shot
     records: dict[tuple[str, str], Record]  # by person and shot, from the rows that are no attempts
     attempts: dict[Occasion, list[tuple[str, str, bool]]]
+    winners: dict[Occasion, str]
     is_saved_log: bool
     reading: str
 
@@ -58,10 +59,8 @@ def saved_log_in(contents: Contents) -> Everybody | None:
     rows, width = contents.sheets[0].rows, len(LOG_TITLES)
     if len(rows) < 2 or rows[0][1] != LOG_TITLES:
         return None
-    found, games = (
-        Everybody([], {}, {}, {}, True, ""),
-        dict[Occasion, list[tuple[str, str, bool]]](),
-    )
+    found = Everybody([], {}, {}, {}, {}, is_saved_log=True, reading="")
+    games = dict[Occasion, list[tuple[str, str, bool]]]()
     for line, cells in rows:
         if cells == LOG_TITLES:  # where logs were pasted together, the later copy of a game counts
             games = {}
@@ -78,6 +77,8 @@ def saved_log_in(contents: Contents) -> Everybody | None:
             else:
                 found.attempts[Occasion(*when)] = game = games.setdefault(Occasion(*when), [])
                 game.append((who, shot, made))
+                if note.startswith(WON_BY):
+                    found.winners[Occasion(*when)] = note.removeprefix(WON_BY)
     return found._replace(reading=_reading(found.people, found.paint, contents))
 
 
@@ -110,4 +111,4 @@ def everybody_in(tables: list[Table], contents: Contents) -> Everybody:
         attempt = people[same_name(entry.player)], shots[entry.key], entry.record.p == 1
         attempts.setdefault(occasion, []).append(attempt)
     names = [label(name, "a player's name") for name in people.values()]
-    return Everybody(names, paint, records, attempts, False, _reading(names, paint, contents))
+    return Everybody(names, paint, records, attempts, {}, False, _reading(names, paint, contents))

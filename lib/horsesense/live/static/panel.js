@@ -367,6 +367,8 @@ function render({ model, el }) {
         else if (mistake) {
           mistake.closest("details")?.setAttribute("open", "");
           mistake.focus();
+          const note = body.querySelector(".hs-mistake:has(button) span");
+          if (!note.querySelector("b")) note.prepend(element("b", {}, "That was not done, because of this. "));
         }
         return;
       }

@@ -42,7 +42,7 @@ def standings(params: Params, season: Season) -> Html:
     """Today's wins, the choice of a pair from a larger group, and any guesses about them."""
     today, wins = date.today().isoformat(), Counter[str]()
     for game in season.games:
-        if game["day"] == today and not game["opened"]:
+        if game["day"] == today and game["winner"]:
             wins.update({who: int(who == game["winner"]) for who, *_ in game["attempts"]})
     won = tag("b", "Won today: "), commas(f"{name} {count}" for name, count in wins.most_common())
     names = {name: name for name, is_here in season.people.items() if is_here}

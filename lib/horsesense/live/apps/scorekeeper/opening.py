@@ -63,7 +63,7 @@ def _in_our_names(params: Params, ours: Season, file: Everybody) -> Season:
     games = [
         occasion._asdict()
         | {"attempts": [[who[name], shot[at], made] for name, at, made in attempts]}
-        | {"winner": "", "opened": True}
+        | {"winner": who.get(file.winners.get(occasion, ""), ""), "opened": True}
         for occasion, attempts in file.attempts.items()
     ]
     return Season(
@@ -97,7 +97,7 @@ def _games(ours: Season, theirs: Season, included: bool) -> tuple[list[Played], 
         rest = game["attempts"]
         if here := by_id.get(game["id"]):
             if here["opened"] and len(rest) >= len(here["attempts"]):
-                here["attempts"] = rest
+                here |= {"attempts": rest, "winner": game["winner"]}
             continue
         has_own_id = game["id"] and not game["id"].startswith(MADE_UP)
         alike = [] if has_own_id else loose[_occasion(game)]

@@ -7,7 +7,7 @@ from datetime import date
 from itertools import groupby
 
 from horsesense._io.sheets import csv_text
-from horsesense.horse.files.everybody import LOG_TITLES, STARTS_AT
+from horsesense.horse.files.everybody import LOG_TITLES, STARTS_AT, WON_BY
 from horsesense.live.apps.scorekeeper.game import PASSING, game_of, settled
 from horsesense.live.apps.scorekeeper.season import (
     Played,
@@ -16,6 +16,7 @@ from horsesense.live.apps.scorekeeper.season import (
     made_up_id,
     minus,
     record_of,
+    written,
 )
 from horsesense.live.kit.panel import Params
 from horsesense.live.kit.undo import with_step
@@ -47,6 +48,8 @@ def log_file(season: Season) -> str:
         occasion = figure(game["day"]), figure(game["number"]), game["id"]
         for who, shot, made in game["attempts"]:
             rows.append((who, shot, "made" if made else "missed", paint[shot], *occasion, ""))
+        if game["winner"]:
+            rows[-1] = *rows[-1][:-1], WON_BY + game["winner"]
     return csv_text([LOG_TITLES, *rows])
 
 
