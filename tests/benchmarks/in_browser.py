@@ -29,6 +29,15 @@ NOTE_READY = """new MutationObserver(() => {
 }).observe(document, {subtree: true, attributeFilter: ["data-state"]})"""
 
 
+def season(attempts):
+    """A log of games of 40 attempts."""
+    rows = (
+        f"{('Ann', 'Bo')[n % 2]},shot {n % 7},{'made' if n % 3 else 'missed'},2026-06-01,{n // 40}"
+        for n in range(attempts)
+    )
+    return "\n".join(["player,shot,result,date,game", *rows]).encode()
+
+
 class SlowLink:
     """20 Mbit/s, shared among all the downloads."""
 
@@ -105,6 +114,11 @@ def measure(site, released, chromium):
             reader.press("Read the rows", "Use these shots")
             reader.page.wait_for_selector(".hs-sure [data-more]")
             yield f"the same, {count} counted shots, no repeats", taps(shots)
+        reader.press("Start a new season", "Clear the log")
+        reader.panel.locator("[name=no_repeats]").uncheck()
+        reader.choose_file({"name": "log.csv", "mimeType": "text/csv", "buffer": season(5000)})
+        reader.press("Use these shots")
+        yield "the same, with 5,000 attempts in the log", taps(shots)
         reader.open("notebooks/best-of.html")
         for what, index in (("the first time", 2), ("again", 2), ("10,000 games", 4)):
             yield f"from Run to a result, {what}", f"{reader.page.evaluate(RUN, index):.0f} ms"

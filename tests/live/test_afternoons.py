@@ -71,7 +71,7 @@ def attempts_in(visit):
 
 def lasting(params):
     """A shot that is picked, and a question that is open, are not steps to undo."""
-    passing = ("call", "offer", "reading", "_asking")
+    passing = ("call", "offer", "reading", "_asking", "_series")
     return {name: value for name, value in params.items() if name not in passing}
 
 

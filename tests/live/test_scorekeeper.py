@@ -51,7 +51,7 @@ def test_every_tap_follows_the_rules_and_can_be_undone(house, plays, first):
     assert reloaded.params == visit.params
     for _ in referee.attempts:
         reloaded.do("undo")
-    assert reloaded.params | {"call": ""} == start
+    assert reloaded.params | {"call": "", "_series": ""} == start
 
 
 @given(HOUSE, PLAYS, st.sampled_from(["Ann", "=1+1", "'tis", "@Bo, Jr.", "Zoë", AWKWARD]))

@@ -68,6 +68,23 @@ def test_two_phones_can_swap_their_logs_again_and_again(played):
     assert counts(played) == both("15 of 18", "6 of 13")
 
 
+def test_a_game_that_is_undone_and_played_again_replaces_its_copy(played):
+    other = Visit("scorekeeper")
+    opened(other, played.download(LOG))
+    played.do("undo", *[""] * 4)
+    played.do("tap", *["missed"] * 4)
+    assert "It corrects 1 game." in other.open(played.download(LOG))
+    assert opened(other, played.download(LOG)) == both("12 of 16", "5 of 12")
+
+
+def test_an_example_that_was_put_away_stays_away():
+    mine, yours = Visit("scorekeeper"), Visit("scorekeeper")
+    mine.do("remove", 5)
+    yours.do("tap", "made")
+    opened(mine, yours.download(LOG))
+    assert "Bring back half court" in mine.do("ask")
+
+
 def test_the_wins_of_two_phones_add_up():
     mine, yours = (Visit("scorekeeper", word="a", players=pair) for pair in ("Ann,Bo", "Cy,Ann"))
     for phone in (mine, yours):
@@ -154,6 +171,9 @@ def test_a_new_season_can_have_the_old_one_back(played):
     before, log = counts(played), played.download(LOG)
     played.do("clear_log")
     assert opened(played, log) == before
+    played.do("clear_log")
+    played.do("tap", "missed")
+    assert opened(played, log) == both("14 of 17", "6 of 12")
 
 
 def test_a_mistake_about_anybody_is_asked_about():

@@ -229,7 +229,8 @@ def intake(
         else:
             shown, buttons = preview(offered(offer, kind))
         choices, cancel = _choices_view(offer), button("decline", "Cancel")
-        news = tag("div", tag("div", shown), choices, row(buttons, cancel), class_="hs-problem")
+        parts = tag("div", shown), choices, row(buttons, cancel)
+        news = tag("div", parts, class_="hs-problem", tabindex=-1, data_wanted=True)
     text = offer.get("text", "") if len(offer.get("text", "")) < _EDITABLE else ""
     example = "shot, me, rival, paint\nfree throw, 7 of 10, 60%, no"
     pasted = text_area("paste", text, placeholder=example)

@@ -59,6 +59,11 @@ def _new_game(params: Params, _: str) -> Params:
     return {"_log": params["_log"] + on_show(params), "taps": [], "call": ""}
 
 
+def _clear_log(*_: object) -> Params:
+    """The new season's games must not take the old one's ids."""
+    return {"_log": [], "taps": [], "call": "", "_series": ""}
+
+
 def _accept(params: Params, how: str) -> Params:
     if not params["offer"]:
         return {}
@@ -151,7 +156,7 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     "tap": (_tap, ""),
     "new": (_new_game, "New game"),
     "trick": (_trick, "the new shot"),
-    "clear_log": (lambda *_: {"_log": [], "taps": [], "call": ""}, "Clear the log"),
+    "clear_log": (_clear_log, "Clear the log"),
     "accept": (_accept, "the file"),
     "add_player": (editing.add_player, "Add player"),
     "back": (lambda params, name: editing.add_player(params, {"name": name}), "Bring back"),

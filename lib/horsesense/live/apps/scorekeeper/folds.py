@@ -144,6 +144,9 @@ def _preview(params: Params, ours: Season, file: Everybody) -> tuple[Html, list[
         said += " All of it is here already, so it changes nothing."
     elif file.attempts and apart == within:
         said += f" It adds {new:,} of its {sum(map(len, file.attempts.values())):,} attempts."
+    copies = [(a["attempts"], b["attempts"]) for a, b in zip(ours.games, apart.games, strict=False)]
+    if corrected := sum(then[: len(now)] != now for now, then in copies):
+        said += f" It corrects {counted(corrected, 'game')}."
     if apart == within:
         shown = join(tag("p", said), _changes(ours, {"Then": apart}))
         return shown, [button("accept", "Use these shots")]

@@ -11,6 +11,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from itertools import count
 from secrets import token_hex
 from typing import Any, NamedTuple
 from unicodedata import category, normalize
@@ -27,7 +28,7 @@ from horsesense.live.kit.panel import Params
 MAX_TAPS = 2000
 ANOTHER = " "  # the call while a shot's name is being typed, which no shot can be called
 #: The parameters that Undo leaves alone: they are worked out, or are no change to the season.
-PASSING = ("shots", "offer", "reading", "coach", "_asking")
+PASSING = ("shots", "offer", "reading", "coach", "_asking", "_series")
 
 
 def letters_of(word: str) -> list[str]:
@@ -160,6 +161,14 @@ def _fits(params: Params) -> bool:
     return old.players == new.players and not old.winner and story(old) == story(new)
 
 
+def _beginning(season: Season, series: str) -> Played:
+    """A game's id is the next free one of a series, so one that is undone and redone keeps it."""
+    day, taken = date.today().isoformat(), {game["id"] for game in season.games}
+    ids = (f"{series}-{n}" for n in count(1))
+    free = next(each for each in ids if each not in taken)
+    return {"day": day, "number": season.next_number(day), "id": free}
+
+
 def settled(params: Params) -> Params:
     """The parameters with all that follows from the season and the taps."""
     season, taps = season_of(params), params["taps"]
@@ -168,8 +177,8 @@ def settled(params: Params) -> Params:
     if not taps:
         return params | {"game": {}, "_began": {}}
     if not params["_began"]:
-        day = date.today().isoformat()
-        params["_began"] = {"day": day, "number": season.next_number(day), "id": f"g{token_hex(4)}"}
+        params["_series"] = params["_series"] or f"g{token_hex(3)}"
+        params["_began"] = _beginning(season, params["_series"])
     if not params["game"] or (params["game"] != settings_of(params) and _fits(params)):
         params["game"] = settings_of(params)
     return params

@@ -143,6 +143,7 @@ SCOREKEEPER: Panel = Panel(
         HISTORY,
         *(Control(name, rows, list) for name, rows in EXAMPLE_SEASON.as_params().items()),
         Control("_former", {}, dict),
+        Control("_series", "", str),
         Control("_began", {}, dict),
         Control("_passes", [], list),
         Control("_asking", [], list),

@@ -131,10 +131,14 @@ class Season:
         return str(1 + sum(game["day"] == day for game in self.games))
 
     def without_examples(self) -> "Season":
-        """The season less the made-up shots that nobody has changed or taken."""
+        """The season less the made-up shots that nobody has changed, taken or put away."""
         made_up = {(s.name, Record(p, None)) for s in EXAMPLE_SHOTS for p in (s.p1, s.p2)}
         own = {shot for (_, shot), start in self.starts.items() if (shot, start) not in made_up}
-        unused = {shot for shot, _ in made_up} - own - {shot for _, shot in self.outcomes}
+        unused = (
+            {shot for shot, _ in made_up if self.shots.get(shot)}
+            - own
+            - {shot for _, shot in self.outcomes}
+        )
         shots = {shot: is_here for shot, is_here in self.shots.items() if shot not in unused}
         starts = {key: start for key, start in self.starts.items() if key[1] not in unused}
         return replace(self, shots=shots, paint=self.paint - unused, starts=starts)

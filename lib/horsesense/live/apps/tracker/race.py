@@ -37,10 +37,11 @@ def commentary(game: Game) -> Html:
     if race.winner:
         cards = race.rules.copies - game.aside.count(race.winner)
         shares = cards or len(table.players if table else ())
-        about = "about " if round(100 * game.kitty) % shares else ""
+        cents, odd = divmod(round(100 * game.kitty), shares)
+        about = "about " if odd else ""
         each = "Each of its cards" if cards else "Nobody holds it, so each player"
         won = strong(f"Horse {race.winner} wins!", horse_colour(race.winner))
-        return join(won, f" {each} takes {about}{dollars(game.kitty / shares)}.")
+        return join(won, f" {each} takes {about}{dollars(cents / 100)}.")
     who = None
     if table:
         seat = table.seat(next_turn(race))
