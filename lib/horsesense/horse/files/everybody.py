@@ -1,6 +1,7 @@
 """All that a file says about everybody in it, with a log's attempts kept one by one."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from horsesense._core.checks import InputError, label
@@ -10,7 +11,7 @@ from horsesense._io.questions import account, few, on_line
 from horsesense._io.sheets import Contents
 from horsesense._io.tables import Table
 from horsesense.horse.files.plan import Plan
-from horsesense.horse.files.records import Entry, gathered, rows_as_read
+from horsesense.horse.files.records import Entry, gathered, places_read, rows_with_names
 from horsesense.horse.files.shots import planned, table_entries
 from horsesense.horse.files.values import OUTCOMES, Record, in_paint, parse_chance
 
@@ -49,8 +50,9 @@ def _attempts(table: Table, plan: Plan, entries: list[Entry]) -> Iterator[tuple[
         if entry.is_attempt:
             by_line.setdefault(entry.line, []).append(entry)
     by_content = dict[object, list[Entry]]()  # only the first of the rows that are alike has any
-    for line, cells, content in rows_as_read(table, plan):
-        for entry in by_content.setdefault(content, by_line.get(line, [])):
+    said = itemgetter(*places_read(plan))
+    for line, cells in rows_with_names(table, plan):
+        for entry in by_content.setdefault(said(cells), by_line.get(line, [])):
             yield Occasion(*("" if place is None else cells[place] for place in places)), entry
 
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from horsesense._core.checks import InputError
-from horsesense._io.cells import Cells, is_summary, same_name
+from horsesense._io.cells import Cells, Row, is_summary, same_name
 from horsesense._io.questions import Question, line_named, skipping
 from horsesense._io.tables import Table
 from horsesense.horse.files.plan import Plan
@@ -48,8 +48,8 @@ def players_in(table: Table, plan: Plan) -> list[str]:
     return [n for n in dict.fromkeys(table.column(plan.player)) if n and not is_summary(n)]
 
 
-def rows_as_read(table: Table, plan: Plan) -> list[tuple[int, Cells, object]]:
-    """Each row with what the plan reads of it. An empty name is the one above it."""
+def rows_with_names(table: Table, plan: Plan) -> list[Row]:
+    """A table's rows, in which an empty name is the one above it."""
     body = table.body
     for place in (plan.player, plan.shot):
         if place is not None and 2 * table.column(place).count("") >= len(body):  # merged cells
@@ -57,16 +57,15 @@ def rows_as_read(table: Table, plan: Plan) -> list[tuple[int, Cells, object]]:
             for index, (line, cells) in enumerate(body):
                 name = cells[place] or name
                 body[index] = line, (*cells[:place], name, *cells[place + 1 :])
-    said = itemgetter(*places_read(plan))
-    return [(line, cells, said(cells)) for line, cells in body]
+    return body
 
 
 def _different_rows(table: Table, plan: Plan) -> Iterator[tuple[int, Cells, int]]:
     """Each row with how often it comes, since logs are long."""
-    rows = rows_as_read(table, plan)
-    times = Counter(content for _, _, content in rows)
-    for line, cells, content in rows:
-        if count := times.pop(content, 0):
+    body, said = rows_with_names(table, plan), itemgetter(*places_read(plan))
+    times = Counter(said(cells) for _, cells in body)
+    for line, cells in body:
+        if count := times.pop(said(cells), 0):
             yield line, cells, count
 
 

@@ -81,21 +81,15 @@ def borrow(params: Params, text: str) -> Params:
     """Follow the coach's shots until this page has shots or a game of its own."""
 
     def season_with(coach: Params) -> Params:
-        fresh: Params = (
-            params | EXAMPLE_SEASON.as_params() | {"_former": {}, "taps": [], "game": {}}
-        )
-        return editing.adopted(fresh | coach, coach)
+        fresh = EXAMPLE_SEASON.as_params() | {"_former": dict[str, object]()}
+        return editing.adopted(params | fresh | coach, coach)
 
     try:
         theirs = {name: stored_coach(text)[name] for name in EXAMPLE}
     except InputError:  # the coach's own page says so, and keeps the text
         return {}
-    followed = season_with(params["coach"] or EXAMPLE)
-    if (
-        theirs != params["coach"]
-        and season_of(params) == season_of(followed)
-        and not params["taps"]
-    ):
+    is_following = season_of(params) == season_of(season_with(params["coach"] or EXAMPLE))
+    if is_following and theirs != params["coach"] and not params["taps"]:
         with suppress(InputError):
             check(season_with(theirs))
             return season_with(theirs) | {"coach": theirs, "history": []}
