@@ -1,13 +1,13 @@
 """Random afternoons in the scorekeeper, beside a tally on paper."""
 
 import csv
-from copy import deepcopy
 from dataclasses import dataclass, field
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import invariant, precondition, rule
 
+from beside_paper import BesidePaper
 from horsesense.live.apps.scorekeeper.game import game_of
 from visiting import Visit
 
@@ -69,28 +69,13 @@ def attempts_in(visit):
     return [(who, shot, result == "made") for who, shot, result, _, day, *_ in rows if day]
 
 
-def lasting(params):
-    """A shot that is picked, and a question that is open, are not steps to undo."""
+class Afternoons(BesidePaper):
     passing = ("call", "offer", "reading", "_asking", "_series")
-    return {name: value for name, value in params.items() if name not in passing}
 
-
-class Afternoons(RuleBasedStateMachine):
     def __init__(self):
-        super().__init__()
-        self.visit, self.paper, self.past = Visit("scorekeeper", word="go"), Paper(), []
+        super().__init__(Visit("scorekeeper", word="go"), Paper())
         self.visit.use(SEASON)
         self.former_names = set()
-
-    def do(self, name, value=""):
-        """Whether the event changed anything. One that is refused must not."""
-        before = self.visit.params
-        self.visit.do(name, value)
-        if self.visit.refused:
-            assert self.visit.params == before
-        if changed := self.visit.params["history"] != before["history"]:
-            self.past.append((lasting(before), deepcopy(self.paper)))
-        return changed
 
     @rule(call=SHOTS, outcomes=st.lists(st.booleans(), min_size=1, max_size=8))
     def shoot(self, call, outcomes):
@@ -180,19 +165,6 @@ class Afternoons(RuleBasedStateMachine):
             assert not other.refused
         assert attempts_in(other) == self.paper.attempts
         assert counts_in(other) == self.paper.counts()
-
-    @precondition(lambda self: self.past)
-    @rule()
-    def undo(self):
-        self.visit.do("undo")
-        before, self.paper = self.past.pop()
-        assert lasting(self.visit.params) == before
-
-    @rule()
-    def reload(self):
-        again = self.visit.reloaded()
-        assert lasting(again.params) == lasting(self.visit.params)
-        self.visit = again
 
     @invariant()
     def the_page_agrees_with_the_paper(self):

@@ -8,8 +8,9 @@ from random import Random
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import invariant, precondition, rule
 
+from beside_paper import BesidePaper
 from horsesense import derby
 from visiting import Visit
 
@@ -112,29 +113,15 @@ def dealt(players, seed):
     return {who: sorted(deck[seat :: len(players)]) for seat, who in enumerate(players)}
 
 
-def lasting(params):
-    return {name: value for name, value in params.items() if name != "_asking"}
-
-
-class Evenings(RuleBasedStateMachine):
+class Evenings(BesidePaper):
     def __init__(self):
-        super().__init__()
         players = ["Ann", "Bob", "Cy"]
         hands = dealt(players, 1)
         rules = {"board": [STEPS] * 6, "fees": FEES, "base": 0.07}
-        self.visit = Visit("tracker", players=players, hands=list(hands.values()), **rules)
-        self.visit.do("ask")  # so that there is something stored
-        self.paper, self.past, self.refused = Paper([Sheet(players, 7, "Ann", hands)]), [], []
-
-    def do(self, name, value=""):
-        """Whether the event changed anything. One that is refused must not."""
-        before = self.visit.params
-        self.shown = self.visit.do(name, value)
-        if self.visit.refused:
-            assert self.visit.params == before
-        if changed := self.visit.params["history"] != before["history"]:
-            self.past.append((lasting(before), deepcopy(self.paper)))
-        return changed
+        visit = Visit("tracker", players=players, hands=list(hands.values()), **rules)
+        visit.do("ask")  # so that there is something stored
+        super().__init__(visit, Paper([Sheet(players, 7, "Ann", hands)]))
+        self.refused = []
 
     def enter(self, name, value=""):
         """The same for a control of the race that is being set up, named as the page names it."""
@@ -245,20 +232,7 @@ class Evenings(RuleBasedStateMachine):
     def open_its_own_download(self):
         before = self.visit.params
         self.visit.open(self.visit.download("derby-evening.json"))
-        assert lasting(self.visit.params) == lasting(before)
-
-    @precondition(lambda self: self.past)
-    @rule()
-    def undo(self):
-        self.visit.do("undo")
-        before, self.paper = self.past.pop()
-        assert lasting(self.visit.params) == before
-
-    @rule()
-    def reload(self):
-        again = self.visit.reloaded()
-        assert lasting(again.params) == lasting(self.visit.params)
-        self.visit = again
+        assert self.lasting(self.visit.params) == self.lasting(before)
 
     @invariant()
     def the_page_agrees_with_the_paper(self):

@@ -143,6 +143,12 @@ def test_names_are_a_list_only_until_a_card_or_a_cent_is_somebodys():
     assert (visit.params["players"][2], visit.params["hands"]) == ("Flo", hands)
 
 
+def test_a_name_may_have_a_colon():
+    visit = Visit("tracker", **TABLE | {"players": ["Ann: 1", "Bo"]})
+    visit.do(f"{visit.about}rename:Ann: 1", {"name": "Ann"})
+    assert visit.params["players"] == ["Ann", "Bo"]
+
+
 def test_new_game_asks_before_it_abandons_a_race():
     visit = Visit("tracker", **TABLE)
     visit.do("tap", *RACE[:5])

@@ -33,8 +33,7 @@ def _follow(params: Params, changed: Collection[str]) -> Params:
     return forced
 
 
-def _use(params: Params, ticked: bool, *name: str) -> Params:
-    shot = ":".join(name)
+def _use(params: Params, ticked: bool, shot: str) -> Params:
     return {"used": [other for other in params["used"] if other != shot] + [shot] * ticked}
 
 

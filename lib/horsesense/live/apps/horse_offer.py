@@ -125,9 +125,9 @@ def held(params: Params) -> Params:
     return offer
 
 
-def _answer(params: Params, typed: Any, meaning: str, *more: str) -> Params:
+def _answer(params: Params, typed: Any, meaning: str) -> Params:
     """Take one of a question's answers. That for counts comes with the number that was typed."""
-    offer, meaning = held(params), ":".join([meaning, *more])
+    offer = held(params)
     if meaning not in (answers := outcome_of(offer).answers):
         raise InputError("that question has been answered")
     option, values = answers[meaning]

@@ -68,6 +68,11 @@ def text_area(name: str, value: str, rows: int = 4, **attributes: object) -> Htm
     return tag("textarea", verbatim(value), name=name, rows=rows, **attributes)
 
 
+def long_line(name: str, value: str, **attributes: object) -> Html:
+    """A box for one line, which wraps. Enter sends it, as in a `text_field`."""
+    return text_area(name, value, len(value) // 30 + 1, data_line=True, **attributes)
+
+
 def select(name: str, options: Mapping[Any, object], value: object) -> Html:
     """A menu of options, given as value to label."""
     entries = (

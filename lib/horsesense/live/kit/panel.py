@@ -28,8 +28,8 @@ class Panel:
         The result. An `InputError` from it is shown in the result's place.
     actions
         What an event does, by its name, when it is not simply to set a parameter. An action gets
-        the parameters, the event's value and any ``:`` parts of its name, and returns changes.
-        Those parts end with what the event is for: a name or a key, never a place that can move.
+        the parameters, the event's value and whatever follows a ``:`` in its name, and returns
+        changes. That says what the event is for: a name or a key, never a place that can move.
         The value of a form's event has the texts of its fields by name, and is taken whole.
     layout
         Arranges the drawn controls (by name) and the result, if controls-then-result will not do.
@@ -91,9 +91,9 @@ class Panel:
 
     def respond(self, params: Params, name: str, value: object) -> Params:
         """The parameters after an event."""
-        action, *parts = name.split(":")
+        action, *about = name.split(":", 1)
         if action in self.actions:
-            return self.changed(params, self.actions[action](params, value, *parts))
+            return self.changed(params, self.actions[action](params, value, *about))
         several = name == "settings" and isinstance(value, Mapping)  # of an address or a chapter
         return self.changed(params, value if several else {name: value})  # type: ignore[arg-type]
 

@@ -85,14 +85,15 @@ def borrow(params: Params, text: str) -> Params:
         return editing.adopted(params | fresh | coach, coach)
 
     try:
-        theirs = {name: stored_coach(text)[name] for name in EXAMPLE}
+        stored = stored_coach(text)
     except InputError:  # the coach's own page says so, and keeps the text
         return {}
+    theirs = {name: stored[name] for name in EXAMPLE}
     is_following = season_of(params) == season_of(season_with(params["coach"] or EXAMPLE))
     if is_following and theirs != params["coach"] and not params["taps"]:
         with suppress(InputError):
-            check(season_with(theirs))
-            return season_with(theirs) | {"coach": theirs, "history": []}
+            check(followed := season_with(theirs))
+            return followed | {"coach": theirs, "history": []}
     return {"coach": theirs}
 
 
@@ -119,9 +120,9 @@ def _undo(params: Params, _: str) -> Params:
 def _undoable(action: Action, caption: str) -> Action:
     """An action that notes what it changed. Without a caption it is a tap."""
 
-    def act(params: Params, value: object, *parts: str) -> Params:
+    def act(params: Params, *event: object) -> Params:
         after: Params = params | {"_asking": []}
-        after |= action(after, value, ":".join(parts)) if parts else action(after, value)
+        after |= action(after, *event)
         return with_step(params, settled(after), caption or _last_tap(after), PASSING)
 
     return act

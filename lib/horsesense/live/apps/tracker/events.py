@@ -64,11 +64,12 @@ def _setting(name: str) -> Action:
     return act
 
 
-def _for_race(params: Params, value: object, mark: str, action: str, *parts: str) -> Params:
+def _for_race(params: Params, value: object, event: str) -> Params:
     """An event from the controls of one race is for that race, or for none."""
+    mark, action, *about = event.split(":", 2)
     if mark != state.mark_of_race(params) or action not in ACTIONS:
         raise InputError("that was meant for another race, so nothing was changed")
-    return ACTIONS[action](params, value, *parts)
+    return ACTIONS[action](params, value, *about)
 
 
 def _correct(params: Params, number: str) -> Params:
@@ -119,9 +120,9 @@ def _last_throw(game: Game) -> str:
 def _undoable(action: Action, label: str) -> Action:
     """An action that notes what it changed. Without a label it is a throw."""
 
-    def act(params: Params, value: object, *parts: str) -> Params:
+    def act(params: Params, *event: object) -> Params:
         after: Params = params | {"_asking": []}
-        after |= action(after, value, ":".join(parts)) if parts else action(after, value)
+        after |= action(after, *event)
         said = label or _last_throw(evening_of(after).games[state.shown(after)])
         return with_step(params, after, said, passing=["_asking"])
 

@@ -26,11 +26,11 @@ from horsesense.live.kit.controls import (
     form,
     group,
     labelled,
+    long_line,
     note,
     question,
     row,
     select,
-    text_area,
     undo_button,
 )
 from horsesense.live.kit.panel import Panel, Params
@@ -102,17 +102,16 @@ def _sharing(params: Params, game: Game) -> Html:
     )
 
 
-def _of_the_race(params: Params, *children: object) -> Html:
+def _of_the_race(mark: str, *children: object) -> Html:
     """Controls whose events are for the race that is being set up, and for no other."""
-    return tag("div", children, data_about=f"race:{state.mark_of_race(params)}:")
+    return tag("div", children, data_about=f"race:{mark}:")
 
 
 def _throws(name: str, throws: tuple[int, ...]) -> Html:
-    text = " ".join(map(str, throws))
-    return labelled(f"Its {name}", text_area(name, text, len(text) // 30 + 1, data_line=True))
+    return labelled(f"Its {name}", long_line(name, " ".join(map(str, throws))))
 
 
-def _corrections(params: Params) -> Html:
+def _corrections(params: Params, mark: str) -> Html:
     """The way in to correcting a race, or what more can be done there."""
     number, games = state.shown(params) + 1, state.evening_of(params).games
     if "correcting" in params["mode"]:
@@ -120,7 +119,7 @@ def _corrections(params: Params) -> Html:
         race = games[number - 1].race
         throws = _throws("scratches", race.scratches), _throws("rolls", race.rolls)
         choice = row(labelled("Correcting", select("correct", races, number)))
-        return join(choice, _of_the_race(params, form("throws", throws)))
+        return join(choice, _of_the_race(mark, form("throws", throws)))
     this = button("correct", "Correct this race", number, data_retries=True)
     return row(
         this if state.begun(games[number - 1]) else None,
@@ -149,7 +148,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     game, correcting = _shown(params), params["mode"].get("correcting")
     # The fields show the race that they would change, which after a finish is the next one.
     ready, index = state.being_set_up(params)
-    race = state.races_of(ready)[index]
+    race, mark = state.races_of(ready)[index], state.mark_of_race(params)
     controls = {c.name: c.draw(race[c.name]) for c in RULE_CONTROLS if c.draw}
     coming, waiting = state.game_of(race), "waiting" in ready["mode"]
     whose = note("These are for the next race." if waiting else None)
@@ -168,16 +167,16 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         row(
             undo_button(events.undo_label(params)),
             button("new", "New game", enabled=state.begun(game) and correcting is None),
-            _of_the_race(params, controls["base"]),
+            _of_the_race(mark, controls["base"]),
         ),
         tag("div", _abandoning(game) if "new" in params["_asking"][:1] else None),
-        _of_the_race(params, row(button("deal", "Deal the cards") if undealt else None)),
+        _of_the_race(mark, row(button("deal", "Deal the cards") if undealt else None)),
         note(kept if params["shelf"] else None),
         tag("div", money, class_="hs-money"),
         tag("div", so_far(game)),
-        tag("div", _corrections(params)),
+        tag("div", _corrections(params, mark)),
         _of_the_race(
-            params,
+            mark,
             fold("Players", whose, players_fold(params, coming, controls), needed=lacking),
             fold("Board and house rules", whose, group(controls["board"]), rule_fields(controls)),
         ),

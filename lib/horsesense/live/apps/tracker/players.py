@@ -14,6 +14,7 @@ from horsesense.live.kit.controls import (
     form,
     group,
     labelled,
+    long_line,
     name_form,
     note,
     question,
@@ -66,13 +67,8 @@ def _player(params: Params, game: Game, name: str, seat: int) -> Html:
 
 def _hand(name: str, hand: tuple[int, ...]) -> Html:
     cards = " ".join(faces(hand))
-    field = text_area(
-        f"hand:{name}",
-        cards,
-        len(cards) // 30 + 1,
-        aria_label=f"Cards of {name}",
-        data_line=True,
-        placeholder="such as 2 5 5 10 J Q",
+    field = long_line(
+        f"hand:{name}", cards, aria_label=f"Cards of {name}", placeholder="such as 2 5 5 10 J Q"
     )
     return labelled([tag("b", name), f": {counted(len(hand), 'card')}"], field)
 

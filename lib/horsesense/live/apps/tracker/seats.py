@@ -6,7 +6,7 @@ from dataclasses import replace
 from horsesense._core.checks import InputError
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import Table
-from horsesense.live.apps.tracker import state
+from horsesense.live.apps.tracker import setup, state
 from horsesense.live.kit.controls import name_typed
 from horsesense.live.kit.panel import Params
 
@@ -14,9 +14,7 @@ from horsesense.live.kit.panel import Params
 def _table(params: Params) -> Table:
     """That of the race which is being set up."""
     ready, index = state.being_set_up(params)
-    if (table := state.evening_of(ready).games[index].table) is None:
-        raise InputError("name the players first")
-    return table
+    return setup.table_of(state.races_of(ready)[index])
 
 
 def _seated(params: Params, table: Table | None) -> Params:

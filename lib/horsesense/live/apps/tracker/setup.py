@@ -12,7 +12,8 @@ from horsesense.live.apps.tracker.state import begun, game_of, seat_of
 from horsesense.live.kit.panel import Params
 
 
-def _table(race: Params) -> Table:
+def table_of(race: Params) -> Table:
+    """A race's players, who must have been named."""
     if (table := game_of(race).table) is None:
         raise InputError("name the players first")
     return table
@@ -21,8 +22,8 @@ def _table(race: Params) -> Table:
 def _set_hands(race: Params, typed: dict[str, str]) -> Params:
     hands = list(race["hands"])
     for field, cards in typed.items():
-        hands[seat_of(_table(race), field.removeprefix("hand:"))] = cards
-    return {"hands": replace(_table(race), hands=tuple(hands)).hands}
+        hands[seat_of(table_of(race), field.removeprefix("hand:"))] = cards
+    return {"hands": replace(table_of(race), hands=tuple(hands)).hands}
 
 
 def _set_decks(race: Params, decks: str) -> Params:
@@ -41,7 +42,7 @@ def can_deal(game: Game) -> bool:
 def _deal(race: Params, _: str) -> Params:
     if not can_deal(game := game_of(race)):
         raise InputError("this race is already being played: type its cards, or start a new game")
-    return {"hands": _table(race).dealt(game.race.rules).hands}
+    return {"hands": table_of(race).dealt(game.race.rules).hands}
 
 
 def check_in_play(before: Game, after: Game) -> None:
@@ -70,7 +71,7 @@ SETTINGS: dict[str, tuple[Callable[..., Params], str]] = {
     "preset": (RULE_ACTIONS["preset"], "the board"),
     "base": (_set("base"), "the base"),
     "decks": (_set_decks, "the decks"),
-    "lead": (lambda race, name: {"lead": seat_of(_table(race), name)}, "the lead"),
+    "lead": (lambda race, name: {"lead": seat_of(table_of(race), name)}, "the lead"),
     "hands": (_set_hands, "the cards"),
     "deal": (_deal, "the deal"),
     "clear": (lambda *_: {"hands": []}, "Clear the cards"),
