@@ -129,6 +129,35 @@ def test_a_log_with_one_result_changed_is_asked_about(answer, ann):
     assert counts(visit)["Ann", "rim"] == ann
 
 
+def test_a_log_that_has_been_sorted_since_is_asked_about():
+    visit, log = Visit("scorekeeper"), log_of("10110001")
+    before = opened(visit, log)
+    header, *rows = log.splitlines()
+    assert "include its attempts already" in visit.open("\n".join([header, *sorted(rows)]))
+    visit.do("accept", "included")
+    assert counts(visit) == before
+
+
+def test_a_log_that_is_here_exactly_is_not_taken_for_a_copy_of_a_similar_one():
+    visit, first, second = Visit("scorekeeper"), log_of("10100000"), log_of("10101000")
+    opened(visit, first)
+    visit.open(second)
+    visit.do("accept", "apart")
+    for file in (first, second):
+        assert "changes nothing" in visit.open(file)
+
+
+def test_a_correction_that_shortens_a_game_reaches_the_other_phone(played):
+    other, start = Visit("scorekeeper"), played.download(LOG)
+    played.do("tap", "missed")
+    whole = opened(other, played.download(LOG))
+    assert opened(other, start) == whole
+    played.do("undo", *[""] * 4)
+    played.do("tap", "missed")
+    assert "It corrects 1 game." in other.open(played.download(LOG))
+    assert opened(other, played.download(LOG)) == both("13 of 15", "5 of 11")
+
+
 def test_a_download_does_not_bring_back_taps_that_were_undone(played):
     log = played.download(LOG)
     played.do("undo", "", "")

@@ -6,7 +6,7 @@ count is one that those attempts lead to.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ from horsesense.live.apps.scorekeeper.season import (
     together,
 )
 from horsesense.live.kit.panel import Params
+
+Row = list[object]  # an attempt: a person, a shot, and whether it went in
 
 
 def _spellings(ours: Season, file: Everybody, column: int) -> dict[str, str]:
@@ -80,14 +82,45 @@ def _occasion(game: Played) -> object:
     return *sorted(int(part[-2:]) for part in re.findall(r"\d+", game["day"])), game["number"]
 
 
-def _is_corrected(here: list[object], theirs: list[object]) -> bool:
+def _is_corrected(here: list[Row], theirs: list[Row]) -> bool:
     """Whether their attempts begin with ours, but for a few."""
     same = sum(a == b for a, b in zip(here, theirs, strict=False))
     return len(theirs) >= len(here) and 4 * same >= 3 * len(here)
 
 
+def _beyond(here: list[Row], theirs: list[Row]) -> list[Row] | None:
+    """Their other attempts, if they have all of ours in some order."""
+    wanted, others = Counter(map(tuple, here)), []
+    for attempt in theirs:
+        if wanted[tuple(attempt)]:
+            wanted[tuple(attempt)] -= 1
+        else:
+            others.append(attempt)
+    return None if wanted.total() else others
+
+
+def _not_here(attempts: list[Row], alike: list[Played], included: bool) -> list[Row]:
+    """What is new in a game with no id of its own. An inexact copy needs the reader's word."""
+    unmatched = []
+    for here in alike:
+        size = len(here["attempts"])
+        if attempts[:size] == here["attempts"][: len(attempts)]:
+            attempts = attempts[size:]
+        else:
+            unmatched.append(here)
+    if not included:
+        return attempts
+    for here in unmatched:
+        size = len(here["attempts"])
+        if (others := _beyond(here["attempts"], attempts)) is not None:
+            attempts = others
+        elif here["opened"] and _is_corrected(here["attempts"], attempts):
+            here["attempts"], attempts = attempts[:size], attempts[size:]
+    return attempts
+
+
 def _games(ours: Season, theirs: Season, included: bool) -> tuple[list[Played], list[Played]]:
-    """Our games, with any later copies of those that were opened, and their new ones."""
+    """Our games, with any other copies of those that were opened, and their new ones."""
     games, new, loose = list(map(dict, ours.games)), [], defaultdict(list)
     by_id = {game["id"]: game for game in games}
     for game in games:
@@ -96,17 +129,12 @@ def _games(ours: Season, theirs: Season, included: bool) -> tuple[list[Played], 
     for game in theirs.games:
         rest = game["attempts"]
         if here := by_id.get(game["id"]):
-            if here["opened"] and len(rest) >= len(here["attempts"]):
+            if here["opened"] and rest != here["attempts"][: len(rest)]:
                 here |= {"attempts": rest, "winner": game["winner"]}
             continue
         has_own_id = game["id"] and not game["id"].startswith(MADE_UP)
         alike = [] if has_own_id else loose[_occasion(game)]
-        for here in alike:
-            size = len(here["attempts"])
-            if rest[:size] == here["attempts"][: len(rest)]:
-                rest = rest[size:]
-            elif included and here["opened"] and _is_corrected(here["attempts"], rest):
-                here["attempts"], rest = rest[:size], rest[size:]
+        rest = _not_here(rest, alike, included)
         if rest and game["id"] and rest == game["attempts"]:
             new.append(game)
         elif rest:
