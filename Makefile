@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 READY := .venv/.installed
+ESLINT := tests/npm/node_modules/.bin/eslint
 
 .PHONY: serve book lab test lint refresh bench pins
 
@@ -18,11 +19,12 @@ test: $(READY)
 	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadgroup --no-loadscope-reorder \
 		$(if $(ALL),,-m "not exhaustive")
 
-lint: $(READY)
+lint: $(READY) $(ESLINT)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(ESLINT) --config tests/npm/eslint.config.js lib book
 
 refresh: $(READY)
 	$(BIN)/python tests/refresh.py
@@ -39,6 +41,10 @@ pins: $(READY)
 		--extra dev --no-annotate --no-header pyproject.toml -o .venv/pins.txt $(UPGRADE)
 	cat .venv/pins.txt >> requirements.new
 	mv requirements.new requirements.txt
+
+$(ESLINT): tests/npm/package-lock.json
+	npm ci --prefix tests/npm --ignore-scripts --no-audit --no-fund --loglevel error
+	touch $@
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'

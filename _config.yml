@@ -3,7 +3,8 @@ author: the Horse Sense contributors
 copyright: "2026"
 
 exclude_patterns:
-  [".*", "**/.*", _build, venv, lib, tests, dist, reports, README.md, CHANGELOG.md, "*.ipynb"]
+  [".*", "**/.*", _build, venv, lib, book/horsesense_book, tests, dist, reports, README.md,
+   CHANGELOG.md, "*.ipynb"]
 only_build_toc_files: true
 
 execute:
@@ -28,7 +29,7 @@ sphinx:
     - sphinx.ext.githubpages
     - sphinx.ext.napoleon
     - sphinx.ext.viewcode
-    - horsesense.publish.extension
+    - horsesense_book.website.extension
   recursive_update: true
   config:
     nb_execution_raise_on_error: true

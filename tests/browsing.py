@@ -12,7 +12,7 @@ import time
 from contextlib import contextmanager
 from functools import partial
 
-from horsesense.publish.site import server
+from horsesense_book.website.serving import server
 
 # No other host can even be looked up.
 BROWSER_FLAGS = [

@@ -2,8 +2,8 @@
 
 import re
 
-from horsesense.publish.chapters import Chapter, tags
-from horsesense.publish.live_cells import role
+from horsesense_book.chapters.chapter import Chapter, tags
+from horsesense_book.website.live_cells import role
 
 
 def code_cells(name):

@@ -4,8 +4,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from horsesense.cli import main
-from horsesense.publish.pdf import find_chromium
+from horsesense_book.chapters.kernels import own_kernel_path
+from horsesense_book.cli import main
+from horsesense_book.reports.pdf import find_chromium
 from support import unavailable
 
 settings.register_profile(
@@ -40,6 +41,14 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def cli():
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def own_kernel(monkeypatch):
+    """For papermill as a user calls it, and for other programs: python3 is this Python."""
+    with own_kernel_path() as folder:
+        monkeypatch.setenv("JUPYTER_PATH", folder)
+        yield
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from importlinter import Contract, ContractCheck, fields, output
 
-LIB = Path("lib")
+HOMES = {"horsesense": Path("lib"), "horsesense_book": Path("book")}
 
 
 def eager_lines(module):
     """The lines of a module that run when it is imported: not functions, and not type hints."""
-    path = LIB.joinpath(*module.split("."))
+    path = HOMES[module.partition(".")[0]].joinpath(*module.split("."))
     path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
     text = path.read_text(encoding="utf-8")
     lines = set(range(1, text.count("\n") + 2))
@@ -42,7 +42,7 @@ class StandardLibraryOnly(Contract):
                 details = graph.get_import_details(importer=module, imported=used)
                 if module not in own and not eager & {each["line_number"] for each in details}:
                     continue
-                if used.partition(".")[0] == "horsesense":
+                if used.partition(".")[0] in HOMES:
                     waiting.append(used)
                 elif used not in sys.stdlib_module_names:
                     faults.append(f"{module} -> {used}")

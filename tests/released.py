@@ -14,15 +14,27 @@ from support import ROOT
 RELEASES = ("c9aeba7", "eadff3e", "14f44c9")
 
 
+def _git(*words):
+    """What git prints, which is nothing if it or the history is missing."""
+    if not shutil.which("git"):
+        return b""
+    return subprocess.run(["git", *words], cwd=ROOT, capture_output=True, check=False).stdout
+
+
+def released_names(release, *folders):
+    """The files that a release had in these places."""
+    return _git("ls-tree", "--name-only", release, *folders).decode().split()
+
+
+def released_text(release, name):
+    """One of a release's files."""
+    return _git("show", f"{release}:{name}").decode()
+
+
 def released_copy(folder, release):
     """Unpack a release into a folder."""
-    command = ["git", "archive", release]
-    run = shutil.which("git") and subprocess.run(
-        command, cwd=ROOT, capture_output=True, check=False
-    )
-    if not run or run.returncode:
-        pytest.skip(f"this copy lacks the history back to {release}")
-    with tarfile.open(fileobj=io.BytesIO(run.stdout)) as tar:
+    archive = _git("archive", release) or pytest.skip(f"this copy lacks the history of {release}")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(folder, filter="data")
     return folder
 
@@ -46,7 +58,7 @@ def small_site(folder, chapter):
     (folder / "book" / "scorekeeper.webmanifest").unlink(missing_ok=True)
     parts = "parts:\n- chapters:\n  - file: notebooks/best-of\n" * chapter
     (folder / "_toc.yml").write_text(f"format: jb-book\nroot: book/tracker\n{parts}")
-    env = os.environ | {"PYTHONPATH": str(folder / "lib")}
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(folder / "lib"), str(folder / "book")])}
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
     subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True)
     return folder / "_build" / "html"

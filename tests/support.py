@@ -1,6 +1,9 @@
 """What several test files share."""
 
 import os
+import shlex
+import shutil
+import sysconfig
 from html.parser import HTMLParser
 from pathlib import Path
 from statistics import NormalDist
@@ -68,6 +71,12 @@ UNUSUAL = {
 def unusual(name):
     """Other parameters for a chapter, and what its report then must and must not say."""
     return UNUSUAL.get(name, ({}, "Made with", "Traceback"))
+
+
+def installed(line):
+    """A command line as its words, with its program from this environment."""
+    program, *words = shlex.split(line)
+    return [shutil.which(program, path=sysconfig.get_path("scripts")), *words]
 
 
 def unavailable(reason):

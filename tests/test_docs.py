@@ -1,17 +1,14 @@
 """The README and the manual say what is so."""
 
 import re
-import shlex
 import shutil
 import subprocess
-import sys
 
 import pytest
 
 from horsesense import derby, horse
 from horsesense._core.words import dollars, percent
-from horsesense.publish.sources import own_kernel
-from support import ROOT
+from support import ROOT, installed
 
 PAGES = {
     path.name: path.read_text(encoding="utf-8")
@@ -22,12 +19,12 @@ COMMANDS = [line for text in PAGES.values() for line in re.findall(r"^\$ (.*)", 
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("line", COMMANDS)
-def test_each_command_runs_as_written(line, tmp_path, request):
+def test_each_command_runs_as_written(line, tmp_path, request, own_kernel):
     if ".pdf" in line:
         request.getfixturevalue("chromium")
-    for folder in ("book", "notebooks"):
+    for folder in ("book/examples", "notebooks"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    command = [sys.executable, "-m", *shlex.split(line)]
+    command = installed(line)
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
 
@@ -40,12 +37,11 @@ def test_python_examples_run(page):
 
 
 @pytest.mark.exhaustive
-def test_the_sweep_in_the_manual_collects_its_results(tmp_path, monkeypatch):
+def test_the_sweep_in_the_manual_collects_its_results(tmp_path, monkeypatch, own_kernel):
     shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
     monkeypatch.chdir(tmp_path)
     (example,) = re.findall(r"```python\n(.*?)```", PAGES["reports.md"], re.S)
-    with own_kernel():
-        exec(example, names := {})
+    exec(example, names := {})
     assert names["sweep"] == pytest.approx({0.4: 0.352, 0.7: 0.784})
 
 

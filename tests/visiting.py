@@ -6,7 +6,7 @@ import re
 from html import unescape
 
 from horsesense.live.apps import find
-from horsesense.live.browser import handle
+from horsesense_book.page.answers import handle
 from support import text_of
 
 

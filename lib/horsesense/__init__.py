@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING
 from horsesense._core.lazy import lazy
 
 if TYPE_CHECKING:
+    from horsesense import best_of, derby, horse, live, notebook
     from horsesense._core.checks import InputError
     from horsesense._core.estimate import Estimate
 else:
-    __all__, __getattr__, __dir__ = lazy(__name__, "best_of", "horse", "derby", "live", "notebook")
+    _NAMES = {
+        "_core.checks": ["InputError"],
+        "_core.estimate": ["Estimate"],
+    }
+    __all__, __getattr__, __dir__ = lazy(
+        __name__, _NAMES, parts=["best_of", "horse", "derby", "live", "notebook"]
+    )
 
 __version__ = "1.2.0"

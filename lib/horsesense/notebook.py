@@ -27,7 +27,6 @@ from horsesense._core.words import (
 from horsesense._display import bars, exercises, exhibits, marking, markup, programs
 from horsesense._display.markup import Html, tag
 from horsesense._display.output import show
-from horsesense._display.site import building_site
 
 __all__ = [
     "agreement",
@@ -217,14 +216,14 @@ def table(
     """
     rows, caption = list(rows), exhibits.numbered("Table", name, caption)
     cells = [[str(cell) for cell in row] for row in (header, *rows)]
-    if name and building_site():
-        drawn = exhibits.table_exhibit(
-            markup.table(header, rows, words=words), cells, caption, name
-        )
-    else:
-        drawn = tag("div", markup.table(header, rows, caption, words=words), class_="hs")
-        exhibits.save_table(cells, name)
-    show(drawn, "\n".join([*aligned(cells, words), caption]).rstrip())
+    drawn = tag("div", markup.table(header, rows, caption, words=words), class_="hs")
+    text = "\n".join([*aligned(cells, words), caption]).rstrip()
+    if not name:
+        show(drawn, text)
+        return
+    show(drawn, text, table={"name": name, "caption": caption, "cells": cells, "words": words})
+    for watcher in exhibits.watchers:
+        watcher.table(cells, name)
 
 
 def chart(
@@ -289,8 +288,9 @@ def attachment(svg: str, filename: str, alt: str) -> None:
     """Show a small preview of an SVG drawing, and a link that saves it at its true size."""
     address = exhibits.data_address(svg.encode(), "svg")
     words = exhibits.numbered("Figure", filename, "A preview, not to scale. ")
-    exhibits.save(filename, svg.encode())
     link = tag("a", f"Download {filename}", href=address, download=filename)
     image = tag("img", src=address, alt=alt, width=exhibits.SHOWN_WIDTH)
     caption = tag("figcaption", words, link, class_="hs-caption")
     show(tag("figure", image, caption, class_="hs hs-figure"))
+    for watcher in exhibits.watchers:
+        watcher.attachment(svg.encode(), filename)

@@ -17,7 +17,7 @@ import numpy as np
 from horsesense import best_of, derby, horse
 from horsesense.derby.exact.quadrature import laguerre
 from horsesense.derby.rules import roll
-from horsesense.publish.pdf import find_chromium
+from horsesense_book.reports.pdf import find_chromium
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
@@ -223,7 +223,7 @@ def end_to_end():
             ("report best-of -f 120.csv --worksheet -o large", 1),
             ("build --out site", 1),
         ):
-            command = [sys.executable, "-m", "horsesense", *words.split()]
+            command = [sys.executable, "-m", "horsesense_book", *words.split()]
             seconds, _ = timed(
                 lambda c=command: subprocess.run(c, cwd=folder, capture_output=True, check=True),
                 repeat,

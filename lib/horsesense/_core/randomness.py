@@ -4,7 +4,7 @@ from numbers import Integral
 from random import Random
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from horsesense._core.checks import InputError, refusal
+from horsesense._core.checks import refusal
 
 if TYPE_CHECKING:
     import numpy as np
@@ -34,16 +34,9 @@ class _DrawnFromNumpy(Random):
         self._generator.shuffle(x)
 
 
-def plain_generator(rng: Seed, **synonym: Seed) -> Random:
-    """The generator for one throw at a time. It needs NumPy only if it is given one of NumPy's.
-
-    `synonym` is a function's other argument with the same meaning.
-    """
+def plain_generator(rng: Seed) -> Random:
+    """The generator for one throw at a time. It needs NumPy only if it is given one of NumPy's."""
     given: Any = rng
-    for name, value in synonym.items():
-        if value is not None and rng is not None:
-            raise InputError(f"give rng or {name}, not both")
-        given = rng if value is None else value
     if isinstance(given, Random):
         return given
     if isinstance(given, Integral):

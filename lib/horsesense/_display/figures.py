@@ -1,26 +1,18 @@
-"""What all the figures share: their size, their axes, and their dark twins."""
+"""What all the figures share: their size, their axes and their files."""
 
 import io
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import Collection
-from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from matplotlib.text import Text
-from matplotlib.transforms import Bbox
 
-from horsesense._display.palette import PALETTE, light
+from horsesense._display.palette import light
 
 # At this width, in inches, the default type is still readable when a figure is shrunk to a phone.
 WIDTH = 4.8
 _DOTS_PER_INCH = 220
 INK, PAPER, MUTED = light("ink"), light("paper"), light("muted")
-_DARK = dict(PALETTE.values())
 
 
 def styled(ax: Axes | None, x: str, y: str, *, height: float = 3.2, grid: bool = True) -> Axes:
@@ -69,39 +61,3 @@ def picture(figure: Figure, kind: str = "png") -> bytes:
     with plt.rc_context({"svg.hashsalt": "horsesense"}):
         figure.savefig(buffer, format=kind, dpi=_DOTS_PER_INCH, metadata=unstamped)
     return buffer.getvalue()
-
-
-def table_figure(rows: list[list[str]]) -> Figure:
-    """A table, header first, as a figure to download."""
-    figure = Figure(figsize=(WIDTH, 0.3 * len(rows)), layout="constrained")
-    ax = figure.subplots()
-    ax.set_axis_off()
-    cells = ax.table(rows, cellLoc="center", bbox=Bbox.unit(), edges="B")
-    cells.auto_set_column_width(range(len(rows[0])))
-    for (row, _), cell in cells.get_celld().items():
-        cell.set(edgecolor=light("grid") if row else INK)
-    return figure
-
-
-def _swapped(colour: Any) -> Any:
-    rgba = to_rgba(colour)
-    return to_rgba(_DARK.get(to_hex(rgba), rgba), rgba[3]) if rgba[3] else colour
-
-
-def darken(figure: Figure) -> None:
-    """Swap each colour of the palette for its dark-page twin. Other colours stay."""
-    properties = {
-        Text: ["color"],
-        Line2D: ["color", "markerfacecolor", "markeredgecolor"],
-        Patch: ["facecolor", "edgecolor"],
-    }
-    boxes = [text.get_bbox_patch() for text in figure.findobj(Text)]  # which findobj passes over
-    for artist in {*figure.findobj(), *filter(None, boxes)}:
-        for kind, names in properties.items():
-            for name in names if isinstance(artist, kind) else ():
-                artist.set(**{name: _swapped(plt.getp(artist, name))})
-        if isinstance(artist, Collection) and artist.get_array() is None:
-            for name in ("facecolor", "edgecolor"):
-                artist.set(
-                    **{name: np.array([_swapped(c) for c in plt.getp(artist, name)]).reshape(-1, 4)}
-                )

@@ -16,4 +16,9 @@ if TYPE_CHECKING:
     from horsesense.best_of.rules import BestOf
     from horsesense.best_of.simulate import simulate_games
 else:
-    __all__, __getattr__, __dir__ = lazy(__name__)
+    _NAMES = {
+        "exact": ["Comparison", "compare", "crossing", "win_probability", "winning_sequences"],
+        "rules": ["BestOf"],
+        "simulate": ["simulate_games"],
+    }
+    __all__, __getattr__, __dir__ = lazy(__name__, _NAMES, parts=["plots"])

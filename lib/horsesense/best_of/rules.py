@@ -34,9 +34,9 @@ class BestOf:
     def __str__(self) -> str:
         return "one shot" if self.of == 1 else f"{self.need:,} of {self.of:,}"
 
-    def play(self, p: float, random: Seed = None, *, rng: Seed = None) -> list[bool]:
+    def play(self, p: float, rng: Seed = None) -> list[bool]:
         """Take each shot with chance `p`, and return which went in."""
-        p, random = chance(p, "p"), plain_generator(rng, random=random)
+        p, random = chance(p, "p"), plain_generator(rng)
         return [random.random() < p for _ in range(self.of)]
 
     def won(self, shots: list[bool]) -> bool:

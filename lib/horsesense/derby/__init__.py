@@ -30,4 +30,23 @@ if TYPE_CHECKING:
         simulate_rolls,
     )
 else:
-    __all__, __getattr__, __dir__ = lazy(__name__)
+    _NAMES = {
+        "drilling": ["drilling_template"],
+        "exact.boards": ["Board", "fairest_boards", "unbeaten"],
+        "exact.kitty": ["KittyDistribution", "kitty_distribution"],
+        "exact.odds": ["Forecast", "finish_density", "forecast", "lasts_beyond", "outlasts"],
+        "exact.profit": ["card_values", "expected_profits", "seat_values"],
+        "files.evening": ["dump_evening", "load_evening", "read_evening"],
+        "files.rolls": ["read_race"],
+        "files.setup": ["evening_from", "tally_from"],
+        "money": ["Evening", "Game"],
+        "rules": ["BOARDS", "HORSES", "WAYS", "Race", "Rules", "Table"],
+        "simulate.races": [
+            "Races",
+            "simulate_profits",
+            "simulate_race",
+            "simulate_races",
+            "simulate_rolls",
+        ],
+    }
+    __all__, __getattr__, __dir__ = lazy(__name__, _NAMES, parts=["plots"])

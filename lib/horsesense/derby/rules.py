@@ -271,7 +271,7 @@ class Race:
             return self.winner is None
         return total not in self.fees or self.rules.charges_repeats
 
-    def play(self, random: Seed = None, *, rng: Seed = None, to_finish: bool = False) -> "Race":
+    def play(self, rng: Seed = None, *, to_finish: bool = False) -> "Race":
         """The race after one more throw of the dice, or draw of a card; or else at its finish.
 
         Examples
@@ -280,7 +280,7 @@ class Race:
         >>> finished.rolls[-1] == finished.winner
         True
         """
-        random = plain_generator(rng, random=random)
+        random = plain_generator(rng)
         if self.winner:
             return self if to_finish else self.after(roll(random))  # which is refused
         scratches, fees = self._scratch(random, to_finish)
@@ -398,10 +398,10 @@ class Table:
                 )
         return [horse for horse in HORSES for _ in range(rules.copies - held[horse])]
 
-    def dealt(self, rules: Rules, random: Seed = None, *, rng: Seed = None) -> "Table":
+    def dealt(self, rules: Rules, rng: Seed = None) -> "Table":
         """The table after a fresh deal, one card at a time from the lead."""
         deck = replace(self, hands=()).undealt(rules)
-        plain_generator(rng, random=random).shuffle(deck)
+        plain_generator(rng).shuffle(deck)
         size = len(self.players)
         if rules.leftovers == "aside":
             deck = deck[len(deck) % size :]

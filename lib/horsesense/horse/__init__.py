@@ -23,4 +23,22 @@ if TYPE_CHECKING:
     from horsesense.horse.simulate.matches import Matches, simulate_matches
     from horsesense.horse.simulate.turns import TurnGrid, simulate_grid, simulate_turns
 else:
-    __all__, __getattr__, __dir__ = lazy(__name__)
+    _NAMES = {
+        "advice": ["Advice", "advise"],
+        "exact.coach": ["Doubt", "doubt", "handicap", "practice"],
+        "exact.counts": ["cautious"],
+        "exact.solver": ["Solution", "solve"],
+        "exact.turns": [
+            "break_even",
+            "expected_turns",
+            "optimum",
+            "rank_shots",
+            "turns_with_gap",
+            "upset_chance",
+        ],
+        "files.shots": ["EXAMPLE_SHOTS", "parse_shots", "read_shots", "shots_from"],
+        "rules": ["Match", "Position", "Rules", "Shot"],
+        "simulate.matches": ["Matches", "simulate_matches"],
+        "simulate.turns": ["TurnGrid", "simulate_grid", "simulate_turns"],
+    }
+    __all__, __getattr__, __dir__ = lazy(__name__, _NAMES, parts=["plots"])

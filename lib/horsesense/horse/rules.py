@@ -225,11 +225,9 @@ class Match:
         first, second = (held >= self.rules.letters for held in position.score)
         return 2 if first else 1 if second else None
 
-    def play(
-        self, position: Position, shot: Shot | None, random: Seed = None, *, rng: Seed = None
-    ) -> Position:
+    def play(self, position: Position, shot: Shot | None, rng: Seed = None) -> Position:
         """Call one shot, or pass with None, and return the position that follows."""
-        random = plain_generator(rng, random=random)
+        random = plain_generator(rng)
         if shot is None:
             return passed(position)
         check_call(self, shot, position.used)

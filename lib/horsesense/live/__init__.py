@@ -7,4 +7,5 @@ from horsesense._core.lazy import lazy
 if TYPE_CHECKING:
     from horsesense.live.widget import panel
 else:
-    __all__, __getattr__, __dir__ = lazy(__name__)
+    _NAMES = {"widget": ["panel"]}
+    __all__, __getattr__, __dir__ = lazy(__name__, _NAMES)

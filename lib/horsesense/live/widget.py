@@ -1,5 +1,6 @@
 """A panel as an ipywidgets widget."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -8,9 +9,9 @@ import traitlets
 
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.output import emit, plain_text, show
-from horsesense._display.site import LOCAL_ADDRESS, building_site
+from horsesense._display.site import LOCAL_ADDRESS
 from horsesense.live.apps import find
-from horsesense.live.embed import live_html, panel_css, script, still_html
+from horsesense.live.embed import panel_css, still_html, widget_script
 from horsesense.live.kit.panel import Params
 from horsesense.live.prepared import prepared
 
@@ -22,7 +23,7 @@ _LOST_WIDGET = (
 
 
 class _Widget(anywidget.AnyWidget):
-    _esm = script("replay.js", "panel.js")
+    _esm = widget_script()
     _css = panel_css()
     _name = traitlets.Unicode().tag(sync=True)
     _title = traitlets.Unicode().tag(sync=True)
@@ -84,14 +85,15 @@ class _Widget(anywidget.AnyWidget):
         return f"panel({self._name!r})"
 
     def _ipython_display_(self) -> None:
-        """The widget, and then its answer, which is all that a saved notebook can show again."""
-        if building_site():
-            show(live_html(self._name, self._params()), repr(self))
-            return
+        """The widget, and then its answer, which is all that a saved notebook can show again.
+
+        The answer's metadata says how the panel was set, so that a site can make it live again.
+        """
         data, metadata = self._repr_mimebundle_() or ({}, {})
         emit({**data, "text/plain": ""}, metadata)
         still = still_html(self._name, self._params())
-        show(join(tag("style", Html(_LOST_WIDGET)), still), plain_text(still))
+        about = {"name": self._name, "params": json.dumps(self._params())}
+        show(join(tag("style", Html(_LOST_WIDGET)), still), plain_text(still), panel=about)
 
 
 @cache

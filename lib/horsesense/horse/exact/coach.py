@@ -115,17 +115,16 @@ def doubt(
     position: Position = OPENING,
     *,
     draws: int = 1000,
-    seed: Seed = None,
     rng: Seed = None,
 ) -> Doubt:
     """Solve the match for many plausible true chances, given the counts behind the shots.
 
     The prior is uniform and independent for each counted chance, so m makes in n attempts give a
     Beta(m + 1, n − m + 1) posterior. A chance without a count is taken as known. In each draw
-    both players know the true chances and play their best. `seed` is another name for `rng`.
+    both players know the true chances and play their best.
     """
     draws = whole(draws, "draws", 20, MAX_DRAWS)
-    work = doubting(match, position, draws, plain_generator(rng, seed=seed), solving)
+    work = doubting(match, position, draws, plain_generator(rng), solving)
     return finish(work, "Uncertainty", long=affordable_solves(match, 2000 / draws) < 1000)
 
 

@@ -1,16 +1,40 @@
 """Small SVG charts for panels, sized for a phone and coloured for both themes."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
+from horsesense._display.exhibits import data_address
 from horsesense._display.markup import Html, join, tag, verbatim
-from horsesense._display.palette import css
+from horsesense._display.palette import css, light
 
 Point = tuple[float, float]
 
 WIDTH = 360
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 18, 12, 40
+_STILL = ContextVar("still", default=False)
+
+
+@contextmanager
+def drawing_still() -> Iterator[None]:
+    """For a while, views draw what lasts in a report, or in a notebook that is not yet trusted.
+
+    Such a notebook loses inline SVG, so a `picture` is an image. It loses a style that has a
+    variable too, so `tint` puts a plain colour first.
+    """
+    before = _STILL.set(True)
+    try:
+        yield
+    finally:
+        _STILL.reset(before)
+
+
+def tint(colour: str) -> str:
+    """The style of coloured words."""
+    plain = f"color:{light(colour)};" if _STILL.get() else ""
+    return f"{plain}color:{css(colour)}"
 
 
 @dataclass(frozen=True)
@@ -51,7 +75,7 @@ def legend(*entries: tuple[object, str, bool]) -> Html:
     """A key to lines, each given as (label, colour, dashed)."""
 
     def entry(label: object, colour: str, dashed: bool) -> Html:
-        line = tag("b", "╍╍" if dashed else "━━", style=f"color:{css(colour)}", aria_hidden="true")
+        line = tag("b", "╍╍" if dashed else "━━", style=tint(colour), aria_hidden="true")
         return tag("span", line, " ", label, " ")
 
     return tag("p", (entry(*each) for each in entries), class_="hs-legend")
@@ -151,18 +175,24 @@ def picture(
 
     A still picture is read as XML, so each attribute inside it needs a value, if only ``""``.
     """
+    still = _STILL.get()
+    surroundings = "background:white;font-family:sans-serif" if still else "max-width:480px"
     drawing = tag(
         "svg",
         parts,
+        xmlns="http://www.w3.org/2000/svg" if still else None,
         viewBox=f"0 0 {WIDTH} {height:g}",
         role="img",
         aria_label=description,
         class_="hs-chart",
         font_size=12,
         text_anchor="middle",
-        style=f"fill:{css('ink')};max-width:480px;{style}",
+        style=f"fill:{css('ink')};{surroundings};{style}",
         **attributes,
     )
+    if still:
+        address = data_address(drawing.encode(), "svg")
+        drawing = tag("img", src=address, alt=description, width=480, class_="hs-chart-image")
     return tag("div", drawing, class_="hs-picture")
 
 
@@ -183,7 +213,7 @@ def verdict(*parts: object) -> Html:
 
 def strong(words: object, colour: str = "ink") -> Html:
     """Bold text in the colour of the thing that it names."""
-    return tag("strong", words, style=f"color:{css(colour)}")
+    return tag("strong", words, style=tint(colour))
 
 
 def boxes(values: Iterable[tuple[str, object, object]]) -> Html:

@@ -1,6 +1,8 @@
 // The front end of every panel. Python draws the controls and the result; this file sends events
 // to it, one at a time and in order, and patches its answers into the page. `model` is an
-// anywidget model in Jupyter, and the stand-in from host.js on the site.
+// anywidget model in Jupyter, and a stand-in for one on the site.
+
+import { Projector, wantsCalm } from "./replay.js";
 
 const FILE_LIMIT = 1_000_000;
 const DOUBLE_TAP = { pixels: 30, again: 350, other: 700 }; // milliseconds, by what is under the finger

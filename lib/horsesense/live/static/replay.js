@@ -1,9 +1,9 @@
 // Replays the films that kit/film.py describes, and knows nothing of what they show.
 
-const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 // Numbers become CSS variables of an element, and strings the words of its parts.
-function setValues(element, values) {
+export function setValues(element, values) {
   for (const [name, value] of Object.entries(values)) {
     if (typeof value === "number") element.style.setProperty(`--${name}`, value);
     else for (const part of element.querySelectorAll(`[data-says="${name}"]`)) part.textContent = value;
@@ -11,7 +11,7 @@ function setValues(element, values) {
 }
 
 // It shows one film at a time inside `root`, which has `data-replaying` meanwhile.
-class Projector {
+export class Projector {
   #root;
   #film = null;
 

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from horsesense._core.words import commas, counted, dollars, percent, ranked
 from horsesense._display.markup import Html, join, tag
-from horsesense._display.palette import css, horse_colour
+from horsesense._display.palette import horse_colour
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.money import Game
 from horsesense.derby.rules import HORSES, Race, dice_fees, next_turn
 from horsesense.live.apps.derby.art import horse_names
-from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend, strong
+from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend, strong, tint
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -80,7 +80,7 @@ def track(race: Race) -> Html:
             rest = [tag("span", f"scratched: pays {_fee(race, race.fees[horse])}", class_="hs-out")]
         else:
             made = steps - race.steps_left[horse]
-            style = f"color:{css(horse_colour(horse))};--steps:{steps};--made:{made / steps:.1%}"
+            style = f"{tint(horse_colour(horse))};--steps:{steps};--made:{made / steps:.1%}"
             rest = [
                 tag("span", class_="hs-rail", style=style),
                 tag("span", f"{made}/{steps}"),

@@ -1,0 +1,1 @@
+"""What makes this book from the library `horsesense`. The way to it is the command."""

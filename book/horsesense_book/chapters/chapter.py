@@ -1,0 +1,157 @@
+"""Chapters as programs: their parameters, and checking values for them without a kernel."""
+
+import ast
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import nbformat
+import papermill
+import yaml
+
+from horsesense import InputError
+from horsesense._core.checks import flag, items, nearest
+from horsesense.notebook import chance, number, whole
+from horsesense_book.chapters.sources import BOOK
+
+
+class Parameter(NamedTuple):
+    """One line of a chapter's parameters cell."""
+
+    default: Any
+    meaning: str
+
+
+def chapter_names() -> list[str]:
+    """The chapters, in the book's order."""
+    parts = yaml.safe_load((BOOK / "_toc.yml").read_text(encoding="utf-8"))["parts"]
+    files = [Path(entry["file"]) for part in parts for entry in part["chapters"]]
+    return [file.name for file in files if file.parent.name == "notebooks"]
+
+
+def tags(cell: Any) -> set[str]:
+    """A cell's tags."""
+    return set(cell.metadata.get("tags", ()))
+
+
+def answer_cells(cells: list[Any]) -> list[Any]:
+    """The cells whose output is the chapter's answer, or a part of it."""
+    outputs = ((cell, out) for cell in cells for out in cell.get("outputs", ()))
+    return [cell for cell, out in outputs if "horsesense" in out.get("metadata", {})]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A notebook of the book, by name."""
+
+    name: str
+
+    def __post_init__(self) -> None:
+        if self.name not in (names := chapter_names()):
+            raise InputError(
+                f"there is no chapter called {self.name!r}; {nearest(self.name, names)}"
+            )
+
+    @property
+    def path(self) -> Path:
+        """The notebook's file."""
+        return BOOK / "notebooks" / f"{self.name}.ipynb"
+
+    def read(self) -> Any:
+        """A fresh copy of the notebook."""
+        return nbformat.read(self.path, as_version=4)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """What papermill finds in the parameters cell."""
+        found = papermill.inspect_notebook(str(self.path))
+        return {
+            name: Parameter(ast.literal_eval(p["default"]), p["help"]) for name, p in found.items()
+        }
+
+    @cached_property
+    def _roles(self) -> Any:
+        return self.read().metadata.get("horsesense", {})
+
+    def marked(self, role: str) -> list[str]:
+        """The parameters that the notebook's metadata lists under a role.
+
+        ``files`` name files. Any of ``overriding`` brings its own values for the ``overridden``.
+        """
+        return list(self._roles.get(role, ()))
+
+    def settings(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Every parameter that has an effect, with its value."""
+        overridden = any(map(values.get, self.marked("overriding"))) and self.marked("overridden")
+        defaults = {n: p.default for n, p in self.parameters.items() if n not in (overridden or ())}
+        return {n: (defaults | values)[n] for n in self.parameters if n in defaults | values}
+
+    @property
+    def choices(self) -> dict[str, list[Any]]:
+        """The values that ``--vary`` may deal for each parameter."""
+        return dict(self._roles.get("vary", {}))
+
+    def plain(self, name: str, value: object) -> object:
+        """A parameter's value as a number or as true or false if it is one, or else as text."""
+        if value is None:
+            return None
+        default, text = self.parameters[name].default, shown(value)
+        kind = type(default)
+        with suppress(InputError):
+            if kind is bool or (default is None and text.lower() in ("true", "false", "yes", "no")):
+                return flag(text, name)
+            if kind is int or (kind in (float, type(None)) and re.fullmatch(r"\d+", text)):
+                return whole(text, name, -(10**15), 10**15)
+            if kind is float or (default is None and "," not in text):  # or it may be a list
+                return chance(text, name) if "%" in text else number(text, name, -1e15, 1e15)
+        return text
+
+    def all_plain(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Each of the values as `plain` gives it."""
+        return {name: self.plain(name, value) for name, value in values.items()}
+
+    def changed(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The plain values that are not the defaults. Sets that mean the same have the same."""
+        plain = self.all_plain(values)
+        defaults = self.all_plain({name: self.parameters[name].default for name in values})
+        return {name: value for name, value in plain.items() if value != defaults[name]}
+
+    def shown(self, name: str, value: object) -> str:
+        """A parameter's value for a reader. Money has its cents."""
+        if name in self.parameters and "in dollars" in self.parameters[name].meaning:
+            with suppress(InputError):
+                return f"{number(value, name, 0, 1e9):.2f}"
+        return shown(value)
+
+    def check(self, values: dict[str, Any]) -> None:
+        """Refuse unknown names, and run the chapter's own cell of checks on the values.
+
+        A blank for something that is optional is taken out of `values`, and any other is refused.
+        """
+        for name, value in list(values.items()):
+            if name not in self.parameters:
+                raise InputError(
+                    f"{self.name} has no parameter {name!r}; {nearest(name, self.parameters)}"
+                )
+            if isinstance(value, str) and not value.strip():
+                if self.parameters[name].default is not None:
+                    raise InputError(f"{name} is blank; give it a value, or leave it out")
+                del values[name]
+        namespace = {name: p.default for name, p in self.parameters.items()} | values
+        try:
+            exec(next(c.source for c in self.read().cells if "checks" in tags(c)), namespace)
+        except InputError as error:  # what is an option of a command is a parameter here
+            options = "|".join(self.parameters)
+            raise InputError(re.sub(rf"--({options})\b", r"-p \1", str(error))) from None
+
+
+def shown(value: object) -> str:
+    """A parameter's value as a person would type it."""
+    if isinstance(value, str) and re.fullmatch(r"\[?[\d.%]+(,[\d.%]+){2,}\]?", value):
+        value = value if re.fullmatch(r"\d+(,\d{3})+", value) else items(value)
+    if isinstance(value, list | tuple):
+        return ", ".join(map(shown, value)) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

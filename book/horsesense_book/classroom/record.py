@@ -1,0 +1,118 @@
+"""What a folder remembers: its students, what it dealt them, and the batches that are in it."""
+
+import json
+import math
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+
+from horsesense import InputError
+from horsesense_book.classroom.students import Seat
+from horsesense_book.reports.parameter_files import Values
+
+RECORD = "horsesense-record.json"
+FIGURES_RECORD = "horsesense-figures.json"  # the figures may share a folder with their reports
+_SHEETS = {"worksheet", "key"}
+
+
+def _same_answer(old: str, new: str) -> bool:
+    """Whether they agree as far as the old one goes, which a spreadsheet may have rounded."""
+    try:
+        rounded = Decimal(old.strip("$% ")) / (100 if old.endswith("%") else 1)
+        last_digit = 10.0 ** int(rounded.as_tuple().exponent)
+        return math.isclose(rounded, float(new), abs_tol=last_digit * 0.51)
+    except (InvalidOperation, ValueError):
+        return old == new
+
+
+@dataclass
+class Entry:
+    """One report or sheet: its parameters that are not the defaults, and its answers as text."""
+
+    values: Values
+    answers: dict[str, str]
+
+    def agrees_with(self, new: "Entry") -> bool:
+        """Whether the new one asks the same, and has the same answers."""
+        shared = self.answers.keys() & new.answers.keys()
+        return self.values == new.values and all(
+            _same_answer(self.answers[name], new.answers[name]) for name in shared
+        )
+
+
+@dataclass
+class Batch:
+    """What one run wrote. `entries` go by a seat's number, and `files` have their digests."""
+
+    chapter: str
+    kind: str
+    format: str
+    entries: dict[str, Entry]
+    files: dict[str, str] = field(default_factory=dict)
+
+    def _agreeing(self, new: "Batch") -> set[str]:
+        alike = self.kind == new.kind or {self.kind, new.kind} == _SHEETS
+        if self.chapter != new.chapter or not alike:
+            return set()
+        shared = self.entries.keys() & new.entries.keys()
+        return {each for each in shared if self.entries[each].agrees_with(new.entries[each])}
+
+    def is_within(self, new: "Batch") -> bool:
+        """Whether the new batch says all that this one does."""
+        return self._agreeing(new) == self.entries.keys()
+
+    def stays_beside(self, new: "Batch") -> bool:
+        """Whether it is the same set in another form, as worksheets are to their keys."""
+        if (self.kind, self.format) == (new.kind, new.format):
+            return False
+        shared = self.entries.keys() & new.entries.keys()
+        return bool(shared) and self._agreeing(new) == shared
+
+
+@dataclass
+class Deal:
+    """What a class was given for a chapter, by seat. It outlasts the files.
+
+    `hands` are what ``--vary`` dealt, and `sheets` the values of each student's last worksheet,
+    which were `varied` or not. The seed is None if the folder did not note it, and seats are
+    `unsure` if it did not note which of two namesakes they were.
+    """
+
+    chapter: str
+    seed: str | None
+    hands: dict[str, Values] = field(default_factory=dict)
+    sheets: dict[str, Values] = field(default_factory=dict)
+    varied: bool = False
+    unsure: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Record:
+    """All that a folder remembers. A chapter's last deal is the one in use."""
+
+    seats: list[Seat] = field(default_factory=list)
+    deals: list[Deal] = field(default_factory=list)
+    batches: list[Batch] = field(default_factory=list)
+
+    def write(self, path: Path) -> None:
+        """Save it as JSON."""
+        stored = {"format": "horsesense-record", "version": 1} | asdict(self)
+        path.write_text(json.dumps(stored, indent=1), encoding="utf-8")
+
+
+def read_record(path: Path) -> Record | None:
+    """The record in this file, if there is such a file."""
+    if not path.exists():
+        return None
+    try:
+        stored = json.loads(path.read_bytes())
+        batches = []
+        for batch in stored["batches"]:
+            entries = {number: Entry(**entry) for number, entry in batch["entries"].items()}
+            batches.append(Batch(**batch | {"entries": entries}))
+        seats = [Seat(**seat) for seat in stored["seats"]]
+        return Record(seats, [Deal(**deal) for deal in stored["deals"]], batches)
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise InputError(
+            f"{path} is damaged; delete it, and the folder's other files are read in its place"
+        ) from None

@@ -1,0 +1,160 @@
+"""The commands derby and board."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from horsesense import InputError, derby
+from horsesense._core.checks import items
+from horsesense._core.words import commas
+from horsesense.derby.rules import FEES
+from horsesense.notebook import counted, dollars, percent, points, whole
+from horsesense_book.cli.output import echo_json, echo_table, json_option, option, reading_options
+from horsesense_book.writing import write_whole
+
+
+def _scratch_options(command: Callable[..., None]) -> Any:
+    count = option("--scratch-count N", "How many are scratched, 0 to 4.  [default: 4]", type=int)
+    fees = option("--fees LIST", "Each scratch's fee, in bases.  [default: 1,2,3,4]")
+    by = option("--scratch-by dice|cards", "How the scratches are picked.  [default: dice]")
+    return count(fees(by(command)))
+
+
+def _given_rules(scratch_count: int | None, **rules: Any) -> dict[str, Any]:
+    """The rules that were given as options."""
+    if scratch_count is not None:
+        count = whole(scratch_count, "--scratch-count", 0, len(FEES))
+        rules["fees"] = FEES[:count] if rules["fees"] is None else items(rules["fees"])
+        if len(rules["fees"]) != count:
+            raise InputError(f"--scratch-count is {count}, but --fees lists {len(rules['fees'])}")
+    return {name: value for name, value in rules.items() if value is not None}
+
+
+_BOARD_HELP = f"11 lanes, 6 to mirror, or a name: {commas(derby.BOARDS)}."
+
+
+@click.command("derby")
+@option("--board STEPS", f"{_BOARD_HELP}  [default: standard]")
+@option("--base DOLLARS", "The unit of all fees.  [default: 0.25]")
+@option("--scratches LIST", "The scratched horses in order, such as 7,3,10,9.")
+@option("--rolls LIST", "The rolls so far, such as 7,4,6.")
+@option("--rolls-file FILE", "A log of the rolls, typed or from the tracker.")
+@reading_options
+@option("--evening FILE", "An evening saved by the tracker: its last race, and the money.")
+@_scratch_options
+@option("--repeat-fee", "A repeat rolled while scratching costs its fee.", default=None)
+@option("--decks N", "Decks of cards, 1 or 2.  [default: 1]", type=int)
+@option("--race-starts lead|next", "Who rolls first after the scratches.  [default: lead]")
+@option("--leftovers dealt|aside", "The cards that do not go round evenly.  [default: dealt]")
+@json_option
+def derby_command(
+    scratches: str | None,
+    rolls: str | None,
+    rolls_file: str | None,
+    reading: dict[str, Any],
+    evening: str | None,
+    as_json: bool,
+    **rules: Any,
+) -> None:
+    """Give each horse's exact chance, and the expected kitty.
+
+    Without scratches, the answer is for a game that has not begun.
+    """
+    night = derby.evening_from(
+        scratches, rolls, rolls_file, evening, **reading, **_given_rules(**rules)
+    )
+    game = night.games[-1]
+    race, outlook = game.race, derby.forecast(game.race, aside=game.aside)
+    if as_json:
+        found = asdict(outlook)
+        if race.scratches or race.started:
+            found |= {"kitty": game.kitty, "winner": race.winner}
+        if night.reading:
+            found["reading"] = night.reading
+        if evening:
+            found["totals"] = {name: cents / 100 for name, cents in night.totals().items()}
+            found["settlement"] = [
+                {"from": a, "to": b, "amount": c / 100} for a, b, c in night.settlement()
+            ]
+        echo_json(found)
+        return
+    if night.reading:
+        click.echo(f"{night.reading}\n")
+    if evening:
+        click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
+    if race.rules.leftovers == "aside" and not game.dealt:
+        click.echo("No deal is given, so no card is set aside yet.\n")
+    _echo_race(race, game.kitty, outlook)
+    if totals := night.totals():
+        rows = ((name, dollars(cents / 100, signed=True)) for name, cents in totals.items())
+        echo_table(("Player", "Total"), rows)
+        click.echo()
+    for payer, payee, cents in night.settlement():
+        click.echo(f"{payer} pays {payee} {dollars(cents / 100)}")
+
+
+def _echo_race(race: derby.Race, held: float, outlook: derby.Forecast) -> None:
+    if race.winner:
+        click.echo(f"Horse {race.winner} won {dollars(held)} on roll {len(race.rolls)}.")
+    else:
+        now = f"After {counted(len(race.rolls), 'roll')} the kitty is {dollars(held)}."
+        click.echo(now if race.scratches or race.started else "The game has not begun.")
+        click.echo(
+            f"Expect a final kitty of {dollars(outlook.expected_kitty)}, "
+            f"in {outlook.expected_rolls_left:.1f} rolls."
+        )
+    rows = [
+        (
+            horse,
+            race.steps_left.get(horse, "scratched"),
+            percent(outlook.win[horse], 2),
+            "-" if kitty is None else dollars(kitty),
+        )
+        for horse, kitty in outlook.expected_kitty_by_winner.items()
+    ]
+    echo_table(("Horse", "Steps left", "Chance", "Kitty if it wins"), rows)
+
+
+@click.command("board")
+@option("--max-steps N", "The longest lane to consider.", default=16)
+@_scratch_options
+@option("--board STEPS", f"Rate this board and do not search: {_BOARD_HELP}")
+@option("--template FILE.svg", "Write the first board's drilling template.", type=Path)
+@option("--length MM", "The template's distance from start to finish.")
+@json_option
+def board_command(
+    max_steps: int, template: Path | None, length: Any, as_json: bool, **given: Any
+) -> None:
+    """Find the fairest mirrored board for each length of the longest lane."""
+    rules, search = derby.Rules(**_given_rules(**given)), given["board"] is None
+    if template and template.suffix.lower() != ".svg":
+        raise InputError(f"the template is an SVG file, so {template} must end in .svg")
+    if length and not template:
+        raise InputError("--length needs --template")
+    boards = derby.fairest_boards(max_steps, rules) if search else [derby.Board.rated(rules)]
+    if template:
+        drawing = derby.drilling_template(replace(rules, board=boards[0].steps), length)
+        write_whole(template, drawing.encode())
+    if as_json:
+        echo_json({"boards": [asdict(board) for board in boards], "exhaustive": search})
+        return
+    if search:
+        longest = counted(max_steps, "step")
+        click.echo(f"The search of mirrored boards up to {longest} was exhaustive.")
+    spread = points(boards[0].spread, 2)
+    click.echo(f"The {'fairest' if search else 'board'} has a spread of {spread}.")
+    rows = (
+        (
+            ",".join(map(str, b.steps)),
+            max(b.steps),
+            f"{100 * b.spread:.2f}",
+            f"{b.expected_rolls:.1f}",
+        )
+        for b in boards
+    )
+    echo_table(("Steps for horses 2 to 12", "Longest", "Spread", "Mean rolls"), rows)
+    if template:
+        click.echo(f"\nWrote {template}")

@@ -1,0 +1,80 @@
+"""What the site's worker calls.
+
+A request is a JSON object, whose `kind` names one of `_ANSWERS` and whose other keys are that
+function's arguments. The reply is its result, in JSON.
+"""
+
+import functools
+import json
+import runpy
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from horsesense import live
+from horsesense._display.markup import tag
+from horsesense._display.output import show
+from horsesense.live.apps import PANELS, find
+from horsesense.live.kit.panel import Params
+from horsesense_book.page.running import Tell, compare, run
+
+
+def _settings(name: str, /, **given: object) -> None:
+    """Stands in for `panel`: a chapter's call only says how to set the panel that is there."""
+    params = find(name).changed({}, given)
+    settings = json.dumps({key: params[key] for key in given})
+    show(tag("p", "Making another panel needs Jupyter.", data_settings=settings))
+
+
+def _use_pythons_own_cache() -> None:
+    """Make `functools.cache` the one that is written in Python.
+
+    The one in C, which readers would import, ends the browser's Python after 200 nested calls.
+    """
+    compiled, sys.modules["_functools"] = sys.modules["_functools"], None  # type: ignore[assignment]
+    vars(functools)["_lru_cache_wrapper"] = runpy.run_module("functools")["_lru_cache_wrapper"]
+    sys.modules["_functools"] = compiled
+
+
+def warm_up() -> None:
+    """Fit Python to the page, and draw every panel once, for the worker's memory image to hold."""
+    run(["import dataclasses, fractions, statistics"], lambda *_: None)
+    for panel in PANELS.values():
+        panel.finish(params := panel.changed({}, {}))
+        panel.page(params)
+    vars(live)["panel"] = _settings  # a widget needs a kernel
+    _use_pythons_own_cache()
+
+
+def _events(panel: str, params: Params, events: list[dict[str, Any]]) -> dict[str, Any]:
+    found, refused, errors = find(panel), dict[str, str](), []
+    for event in events:
+        params, reasons = found.answer(params, event["name"], event["value"])
+        refused |= reasons
+        errors.append(reasons.get(event["name"], ""))  # a field shows its own reason
+    return {
+        "params": params,
+        "html": found.page(params, " ".join(errors).strip()),
+        "refused": refused,
+        "store": found.store(params) if found.store else {},
+    }
+
+
+def _work(panel: str, params: Params, error: str) -> dict[str, Any]:
+    done = find(panel).work(params)
+    return {"done": done, "html": find(panel).page(params, error) if done is None else None}
+
+
+_ANSWERS: dict[str, Callable[..., object]] = {
+    "events": _events,
+    "work": _work,
+    "run": run,
+    "compare": compare,
+}
+
+
+def handle(request: str, tell: Tell | None = None) -> str:
+    """Answer a request. Running cells `tell` the page of their output as it comes."""
+    asked = json.loads(request)
+    kind = asked.pop("kind")
+    return json.dumps(_ANSWERS[kind](**asked, **({"tell": tell} if kind == "run" else {})))

@@ -1,0 +1,109 @@
+"""A cell's output is what it would be if the cells were run from the top, whatever ran before."""
+
+import ast
+import contextlib
+import io
+import linecache
+import random
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from horsesense._display import output
+from horsesense_book.page.errors import explained, no_input
+from horsesense_book.page.memory import Memory
+
+#: Passes news to the page at once: "running" and a cell's index, "printed" text, "shown" markup.
+Tell = Callable[[str, Any], None]
+
+_REMEMBERED = 64
+
+
+class _Output(io.TextIOBase):
+    """Sends on printed text and markup as they come, up to a limit."""
+
+    def __init__(self, tell: Tell) -> None:
+        self._tell, self._room = tell, {"printed": 10_000, "shown": 300_000}
+
+    def send(self, kind: str, text: str) -> None:
+        room = self._room[kind]
+        self._room[kind] -= len(text)
+        if room >= (len(text) if kind == "shown" else 1):
+            self._tell(kind, text[:room])
+        if room >= 0 > self._room[kind]:
+            self._tell("shown", "<p>The rest of the output is left out.</p>")
+
+    def write(self, text: str) -> int:
+        self.send("printed", text)
+        return len(text)
+
+
+def _display(*values: object) -> None:
+    """Show values as a notebook would."""
+    for value in values:
+        if markup := getattr(type(value), "_repr_html_", lambda _: None)(value):
+            output.show(markup)
+        elif value is not None:
+            print(repr(value))
+
+
+# Functions keep hold of their globals, so there is only ever this one dictionary.
+_names: dict[str, Any] = {}
+_START = Memory({"__name__": "__main__", "display": _display, "input": no_input})
+_after: dict[tuple[str, ...], Memory] = {}
+
+
+def _execute(source: str, file: str, shown: _Output) -> None:
+    linecache.cache[file] = (len(source), None, source.splitlines(), file)  # for tracebacks
+    with (
+        contextlib.redirect_stdout(shown),
+        contextlib.redirect_stderr(shown),
+        output.caught(lambda markup, _: shown.send("shown", markup)),
+    ):
+        tree = ast.parse(source, file)
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        exec(compile(tree, file, "exec"), _names)
+        if isinstance(last, ast.Expr):
+            _display(eval(compile(ast.Expression(last.value), file, "eval"), _names))
+
+
+def run(sources: list[str], tell: Tell) -> bool:
+    """Run the last cell, after those above it that have to run again. False if one fails."""
+    start = len(sources) - 1
+    while start and not ((known := _after.get(tuple(sources[:start]))) and known.restore(_names)):
+        start -= 1
+    if not start:
+        _START.restore(_names)
+        random.seed()  # as in a new Python, and unlike the memory image that this one came from
+    files = {f"<cell {index}>": source for index, source in enumerate(sources)}
+    for index, (file, source) in list(enumerate(files.items()))[start:]:
+        tell("running", index)
+        try:
+            _execute(source, file, _Output(tell))
+        except BaseException as error:  # even exit() must not end the worker
+            tell("shown", explained(error, dict(list(files.items())[: index + 1])))
+            return False
+        _after[tuple(sources[: index + 1])] = Memory(_names)
+        if len(_after) > _REMEMBERED:
+            del _after[next(iter(_after))]
+    return True
+
+
+def compare(book: str, mine: str) -> dict[str, Any]:
+    """How a reader's parameters differ from the book's, and the query of a link that sets them."""
+    found = []
+    for source in (book, mine):
+        run([source], lambda *_: None)
+        plain = int, float, str, list, tuple, type(None)
+        found.append({n: v for n, v in _names.items() if isinstance(v, plain) and n[0] != "_"})
+    usual, given = found
+    changed = {name: given.get(name) for name in usual if given.get(name) != usual[name]}
+    texts = {
+        name: ",".join(map(str, value)) if isinstance(value, list | tuple) else value
+        for name, value in changed.items()
+    }
+    return {
+        "changed": {name: [repr(usual[name]), repr(value)] for name, value in changed.items()},
+        "unknown": [name for name in given if name not in usual],
+        "query": urlencode(texts, safe=","),
+    }

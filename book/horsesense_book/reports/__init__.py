@@ -1,0 +1,1 @@
+"""One chapter, run again as a report, a worksheet or a key."""

@@ -1,0 +1,1 @@
+"""The static site and the book in print."""

@@ -1,0 +1,97 @@
+"""Build the website with Jupyter Book, and put it in place."""
+
+import errno
+import os
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE, Popen
+
+from horsesense import InputError
+from horsesense_book.chapters.kernels import own_kernel_path
+from horsesense_book.chapters.sources import BOOK, PublishError, book_fingerprint
+from horsesense_book.writing import check_writable, write_whole
+
+_STAMP = "horsesense-build.txt"
+_LISTING = "horsesense-files.txt"
+
+
+def is_current(site: Path) -> bool:
+    """Whether a folder holds a site built from the sources as they are now."""
+    return (site / _STAMP).is_file() and (site / _STAMP).read_text() == book_fingerprint()
+
+
+def _run(folder: str) -> None:
+    program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    options = ["--path-output", folder, "--warningiserror", "--keep-going"]
+    command = [*program, "build", str(BOOK), *options]
+    with (
+        own_kernel_path() as kernels,
+        ThreadPoolExecutor(1) as pool,
+        Popen(
+            command,
+            env=os.environ | {"JUPYTER_PATH": kernels},
+            stdout=PIPE,
+            stderr=PIPE,
+            text=True,
+            errors="replace",
+        ) as run,
+    ):
+        assert run.stdout
+        assert run.stderr
+        reading = pool.submit(run.stderr.read)
+        # Warnings and errors arrive on standard error. Of the rest, only these lines are news.
+        for line in run.stdout:
+            if "Executed notebook" in line or "Horse Sense: " in line:
+                print(line.replace(f"{BOOK}/", "").replace("[mystnb]", "").strip(), flush=True)
+        errors = reading.result()
+    if run.returncode:
+        if (full := os.strerror(errno.ENOSPC)) in errors:
+            raise PublishError(f"the book did not build: {full}")
+        print(errors, file=sys.stderr)
+        raise PublishError("the book did not build; the messages above say why")
+
+
+def _install(built: Path, site: Path) -> list[str]:
+    """Move a build's files in, and remove those of the build before. Any others are the user's."""
+    names = sorted(p.relative_to(built).as_posix() for p in built.rglob("*") if p.is_file())
+    listing = site / _LISTING
+    earlier = set(listing.read_text(encoding="utf-8").splitlines()) if listing.is_file() else set()
+    for name in names if earlier else ():
+        if name not in earlier and (site / name).exists():
+            raise InputError(f"the site needs the name {site / name}; move your file of that name")
+    write_whole(listing, "\n".join(sorted({*earlier, *names})).encode())  # in case of a stop
+    for name in sorted(names, key=lambda name: name == _STAMP):
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(built / name, site / name)
+    for path in (site / name for name in earlier.difference(names)):
+        if path.resolve().is_relative_to(site) and path.is_file():
+            path.unlink()
+            with suppress(OSError):  # the folder holds more
+                os.removedirs(path.parent)
+    write_whole(listing, "\n".join(names).encode())
+    return names
+
+
+def build(site: Path) -> list[str]:
+    """Build from scratch, with warnings as errors, and return the names of the files written.
+
+    An earlier site is replaced only on success.
+    """
+    check_writable(site := site.resolve(), folder=True)
+    ours = (site / _LISTING).is_file() or (site / "_static" / "horsesense.css").is_file()
+    if site.exists() and not ours and any(site.iterdir()):
+        raise InputError(
+            f"{site} holds something other than a Horse Sense site; choose an empty folder"
+        )
+    print("Building the book. It runs every chapter, which takes a minute or two.", flush=True)
+    stamp = book_fingerprint()
+    site.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".horsesense-", dir=site.parent) as folder:
+        _run(folder)
+        built = Path(folder, "_build", "html")
+        (built / _STAMP).write_text(stamp)
+        return _install(built, site)

@@ -1,0 +1,77 @@
+"""What each page of the site gets around its text: its script, its footer and its links."""
+
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from horsesense._display.markup import tag
+from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.reports.provenance import made_with
+from horsesense_book.website.live_cells import chapter_data
+from horsesense_book.website.npm import node_modules
+from horsesense_book.website.runtime import live_folder
+
+Context = dict[str, Any]
+
+
+def chapter_at(page: str) -> Chapter | None:
+    """The chapter that a page shows, if it shows one."""
+    return Chapter(Path(page).name) if page.startswith("notebooks/") else None
+
+
+def manifests(app: Sphinx) -> dict[str, Path]:
+    """The pages that can be installed, each with the manifest that is beside it."""
+    return {f"book/{path.stem}": path for path in Path(app.srcdir).glob("book/*.webmanifest")}
+
+
+def _script_for(body: str, chapter: Chapter | None) -> str:
+    if chapter:
+        return "chapter.js"
+    if "<hs-start>" in body:
+        return "host.js"
+    return "recorded.js" if "<hs-replay>" in body else "book.js"
+
+
+def _add_script(app: Sphinx, name: str) -> None:
+    if node_modules():
+        app.add_js_file(f"{live_folder()}/{name}")
+    else:
+        app.add_js_file(f"{live_folder()}/from-disk.js")
+        app.add_js_file(f"{live_folder()}/{name}", loading_method="async", type="module")
+
+
+def _drop_unused_assets(context: Context) -> None:
+    # sphinx-thebe fails when it is not in use, and the widgets' saved state differs on every build.
+    unused = ["thebe", "_model_module"]
+    if 'class="math' not in context["body"]:
+        unused.append("tex-svg")
+
+    def is_used(asset: Any) -> bool:
+        about = f"{asset.filename} {asset.attributes.get('body', '')}".lower()
+        return not any(sign in about for sign in unused)
+
+    for key in ("script_files", "css_files"):
+        context[key][:] = filter(is_used, context[key])
+
+
+def complete_page(app: Sphinx, page: str, _: str, context: Context, __: object) -> None:
+    """Add to what the theme's template is given."""
+    chapter, body = chapter_at(page), context.setdefault("body", "")
+    seed = chapter.settings({}).get("seed") if chapter else None
+    context["theme_extra_footer"] = tag("p", made_with(seed))
+    url = app.config.html_theme_options.get("repository_url")
+    if url and (chapter or page == "book/running"):
+        link = tag("a", url, href=url)
+        context["body"] += tag("p", "Get the project from ", link, ".", class_="hs-where")
+    if chapter:
+        context["body"] += chapter_data(chapter)
+    else:  # Binder would open a Markdown page as plain text
+        buttons = context.get("header_buttons", [])
+        buttons[:] = [each for each in buttons if each.get("label") != "launch-buttons"]
+    if manifest := manifests(app).get(page):
+        for kind, file in (("manifest", manifest.name), ("apple-touch-icon", "icon-180.png")):
+            address = context["pathto"](f"_static/{file}", 1)
+            context["metatags"] += f'<link rel="{kind}" href="{address}">'
+    _add_script(app, _script_for(body, chapter))
+    _drop_unused_assets(context)

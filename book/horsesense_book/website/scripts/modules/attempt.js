@@ -1,0 +1,103 @@
+// An answer box, or a program to finish. Its mark is kept with the question and the answer that it
+// was given for, and is shown only while those are on the screen.
+
+import { Editable } from "./cell.js";
+import { make } from "./make.js";
+import { busyWith, running } from "./running.js";
+import { hash, renumbered } from "./saved.js";
+
+const wordingOf = (output) => output.querySelector("p")?.textContent.replace(/^\d+\. /, "");
+
+export class Attempt extends Editable {
+  constructor(root, about, exercise) {
+    super(root, about);
+    Object.assign(this, { exercise, argument: about.argument, mark: null });
+    this.label = parseInt(exercise.stored.querySelector("p").textContent);
+    this.stored?.remove(); // the book's own run of it is no mark for the reader
+    this.stored = null;
+    this.output.append((this.verdict = make("p", { hidden: true })));
+  }
+
+  // The question as it is on the screen.
+  get wording() {
+    return wordingOf(this.exercise.shown);
+  }
+
+  get subject() {
+    return { id: this.exercise.id, book: this.start, question: wordingOf(this.exercise.stored) };
+  }
+
+  get record() {
+    return { ...super.record, asked: this.asked, mark: this.mark };
+  }
+
+  put(text) {
+    super.put(this.role === "attempt" ? renumbered(text, this.label) : text);
+  }
+
+  load() {
+    const saved = super.load();
+    Object.assign(this, { asked: saved?.asked, mark: saved?.mark ?? null });
+  }
+
+  save() {
+    this.asked = this.wording;
+    super.save();
+  }
+
+  // A mark keeps the `label` that its exercise had, so that it holds when the exercise is moved.
+  markedFor(source, label) {
+    return hash(`${label}. ${this.wording}\0${renumbered(source, label)}`);
+  }
+
+  begin(steps) {
+    super.begin(steps);
+    this.keep(null);
+  }
+
+  keep(mark) {
+    this.mark = mark;
+    if (this.edited) this.save();
+  }
+
+  add(kind, value) {
+    super.add(kind, value);
+    const verdict = this.body.querySelector(".hs-verdict");
+    if (!verdict) return;
+    verdict.remove();
+    const right = verdict.matches(".hs-right");
+    const changed = this.ranAs.find(({ cell }) => cell.role === "code" && cell.edited)?.cell;
+    const doubt = changed && !right ? ` It ran with your edit of ${changed.name}: if it uses that cell, Reset it.` : "";
+    this.judge(right, verdict.textContent + doubt);
+  }
+
+  judge(right, words) {
+    const { label } = this;
+    this.keep({ of: this.markedFor(this.ranAs.at(-1).source, label), label, right, words });
+  }
+
+  reset() {
+    if (!this.edited) this.keep(null);
+    super.reset();
+  }
+
+  whose() {
+    if (this.argument) return this.edited ? "Kept in this browser, to hand in. It is not marked." : "";
+    if (this.role === "answer" || (this.ranAs === null && !this.verdict.hidden)) return "";
+    return super.whose();
+  }
+
+  refresh() {
+    const fact = this.root.nextElementSibling?.querySelector(".hs-is"); // it opens the solution
+    if (fact) fact.textContent = this.exercise.shown.querySelector(".hs-fact p")?.textContent ?? "";
+    this.verdict.hidden = this.mark?.of !== this.markedFor(this.source, this.mark?.label);
+    const words = this.verdict.hidden ? "" : this.mark.words;
+    if (this.verdict.textContent !== words) this.verdict.textContent = words;
+    this.verdict.className = `hs hs-verdict${words && this.mark.right ? " hs-right" : ""}`;
+    this.body.hidden = this.ranAs === null;
+    this.buttons.stop.hidden = this.role === "answer" && !(busyWith(this) && !running(this));
+    super.refresh();
+    this.output.hidden = !words && (this.body.hidden || !this.body.firstChild);
+    if (!busyWith(this)) this.root.dataset.state = this.output.hidden ? "book" : "yours";
+  }
+}

@@ -1,0 +1,92 @@
+// Work that was typed against a text which the book no longer has. An edit is offered under its
+// cell. An answer, or an edit whose cell has gone, is shown at the chapter's end.
+
+import { make } from "./make.js";
+import { savedWork, storage } from "./saved.js";
+import { cells, withRole } from "./steps.js";
+
+export function earlierWork() {
+  const keys = storage.keys().filter((key) => key.startsWith("v2:") && !cells.some((cell) => cell.key === key));
+  return keys.sort().map((key) => ({ key, ...savedWork(key) })).filter(({ text }) => text !== undefined);
+}
+
+function numbered(question) {
+  const box = withRole("answer").find(({ subject }) => subject.question === question);
+  return box ? `${box.label}. ${question}` : question;
+}
+
+// The question that some work was for, and a few words to introduce it.
+export function occasion({ question, asked, candidates }) {
+  if (candidates) return ["You typed this for one of these two questions. The edition that saved it did not record which.", candidates.map(numbered)];
+  if (question) return ["You wrote this for a question that has since changed or gone.", [asked ?? question]];
+  return ["You wrote this in a cell that has since changed or gone.", []];
+}
+
+function card(work, lead, questions, ...buttons) {
+  const discard = () => {
+    if (!confirm("Discard this earlier work for good?")) return;
+    storage.remove(work.key);
+    showEarlierWork();
+  };
+  return make(
+    "div",
+    { className: "hs hs-earlier" },
+    make("p", {}, lead),
+    ...questions.map((words) => make("blockquote", {}, words)),
+    make("pre", { tabIndex: 0 }, work.text),
+    make("div", { className: "hs-run" }, ...buttons, make("button", { onclick: discard }, "Discard it")),
+  );
+}
+
+// Parameters from an earlier edition, and then those that the book has gained since.
+function withNewParameters(text, book) {
+  const isSet = (line) => new RegExp(`^${line.split(" = ")[0]}\\b`, "m").test(text);
+  return [text, ...book.split("\n").filter((line) => /^\w+ = /.test(line) && !isSet(line))].join("\n");
+}
+
+// A button that moves some work into a cell.
+function taker(work, cell, words) {
+  const take = () => {
+    if (cell.edited && !confirm("Replace what you have typed there with this earlier work?")) return;
+    cell.put(cell.role === "parameters" ? withNewParameters(work.text, cell.original) : work.text);
+    cell.changed();
+    if (!cell.unsaved) storage.remove(work.key);
+    showEarlierWork();
+    cell.buttons.run.focus();
+  };
+  return make("button", { onclick: take }, words);
+}
+
+function offer(work, cell) {
+  const reworded = work.question !== cell.subject.question;
+  const lead = reworded ? "You wrote this for an earlier wording of the question." : "You wrote this when the cell began with other code.";
+  cell.root.append(card(work, lead, reworded ? [work.asked ?? work.question] : [], taker(work, cell, "Use my edit")));
+  cell.unfold();
+}
+
+// Only the reader knows which of two questions it was for.
+function claims(work) {
+  const boxes = withRole("answer").filter(({ subject }) => work.candidates?.includes(subject.question));
+  return boxes.map((box) => taker(work, box, `It was for exercise ${box.label}`));
+}
+
+function cellFor({ id, question, book }) {
+  if (!question) return cells.find((cell) => cell.id === id && cell.bar && !cell.exercise);
+  return book ? withRole("attempt").find(({ exercise }) => exercise.id === id) : undefined;
+}
+
+export function showEarlierWork() {
+  for (const old of document.querySelectorAll(".hs-earlier, #earlier-work, .hs-see-earlier")) old.remove();
+  const homeless = [];
+  for (const work of earlierWork()) {
+    const cell = cellFor(work);
+    if (cell) offer(work, cell);
+    else homeless.push(card(work, ...occasion(work), ...claims(work)));
+  }
+  if (!homeless.length) return;
+  const heading = make("h2", {}, "Your work from an earlier edition");
+  document.querySelector("article.bd-article > section").append(make("section", { id: "earlier-work" }, heading, ...homeless));
+  const link = make("a", { href: "#earlier-work" }, "at the chapter’s end");
+  const notice = make("p", { className: "hs hs-see-earlier" }, "Some of your work from an earlier edition is ", link, ".");
+  withRole("exercise")[0]?.root.before(notice);
+}

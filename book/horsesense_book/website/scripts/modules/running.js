@@ -1,0 +1,207 @@
+// Runs a chapter's cells. They have a Python of their own, so stopping it disturbs no panel. It is
+// not loaded until a cell is touched or a link sets parameters, and no edit runs without a press.
+
+import { keepOffline } from "./keep.js";
+import { make } from "./make.js";
+import { leaveLink, markAsBooks, resumed, summary, visit } from "./parameters.js";
+import { OUTDATED, Python } from "./python.js";
+import { books, cells, changed, opening, outputs, settled, settleOn, signature, stepsOf, stepsTo, withRole } from "./steps.js";
+
+let python;
+export let jobs = []; // the first is running. One that `follows` the parameters gives way to a press.
+
+// A reader who wants to save data has not asked for Python just by touching a field.
+export const warmUpEarly = () => navigator.connection?.saveData || warmUp();
+
+function warmUp(unasked) {
+  if (python || location.protocol === "file:") return;
+  python = new Python("cells");
+  python.addEventListener("change", refreshAll);
+  python.addEventListener("kept", () => keepOffline({ python: true, cells: true }), { once: true });
+  if (unasked === true) python.startForTapIn(document);
+  else python.start();
+}
+
+export const running = (cell) => jobs[0]?.at === cell;
+export const asked = (cell) => jobs.some((job) => job.cell === cell && !job.follows);
+export const busyWith = (cell) => running(cell) || asked(cell);
+
+export function progress(cell) {
+  if (python.waiting) return "To save data, Python waits. Tap here to start it (about 15 MB).";
+  if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
+  const { at } = jobs[0];
+  return !at || at === cell || !["code", "spare", "attempt"].includes(at.role) ? "Running…" : `Waiting for ${at.name}…`;
+}
+
+export function refreshAll() {
+  document.documentElement.toggleAttribute("data-running", jobs.length > 0);
+  for (const cell of cells) cell.refresh();
+  for (const root of outputs) {
+    const cell = cells.find((each) => each.root === root);
+    markAsBooks(root, cell?.ranAs ? null : changed);
+  }
+}
+
+// Run some steps, and give each cell its output as it comes. The result is the cell that failed.
+async function run(job, steps, shows = (cell) => !opening.includes(cell) && cell !== job.cell.exercise) {
+  let into = null;
+  const passed = await python.ask({ kind: "run", sources: steps.map(({ source }) => source) }, (kind, value) => {
+    if (kind === "running") {
+      job.at = steps[value].cell;
+      into = shows(job.at) ? job.at : null;
+      into?.begin(steps.slice(0, value + 1).filter(({ cell }) => cell !== job.cell.exercise || into === job.cell));
+      refreshAll();
+    } else {
+      job.last = value;
+      into?.add(kind, value);
+    }
+  });
+  return passed ? null : job.at;
+}
+
+async function runCell(job) {
+  const { cell } = job;
+  const steps = stepsTo(cell);
+  const failed = await run(job, steps);
+  if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
+  // What follows a failure would only fail too.
+  if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || !["code", "spare"].includes(other.cell.role));
+  if (failed === cell) cell.judge?.(false, "Not yet: this cell stopped with an error.");
+  if (!failed || failed === cell || job.follows) return;
+  failed.unfold?.();
+  const { mark } = cell; // it was not run, so it keeps the mark that it had
+  cell.begin(steps);
+  cell.keep?.(mark);
+  cell.body.append(make("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
+  cell.add("shown", job.last);
+}
+
+// Run the parameters and the set-up. If they pass, the rest of the page follows them.
+async function settle(job) {
+  const [parameters, checks] = opening;
+  const steps = job.steps ?? stepsOf(opening);
+  const fromLink = steps[0].source === parameters.start && parameters.start !== parameters.original;
+  parameters.begin(steps.slice(0, 1));
+  const failed = await run(job, steps, () => true);
+  if (failed) {
+    if (failed === checks && steps[1].source === checks.original) {
+      parameters.body.append(...checks.body.children);
+      parameters.body.querySelector(".hs-line")?.remove();
+      checks.ranAs = null;
+    } else failed.unfold();
+    const words = fromLink ? ["That is from this link, so the page keeps the book’s parameters. ", leaveLink()] : ["The page keeps the parameters that it had."];
+    parameters.body.append(make("p", { className: "hs hs-aside" }, ...words));
+    jobs = jobs.filter((other) => other === job || other.cell !== job.cell);
+    if (opening.includes(job.cell)) return;
+    parameters.unfold();
+    job.cell.begin(stepsTo(job.cell, true));
+    job.cell.body.append(make("p", { className: "hs hs-aside" }, "This could not run, because of an error in the parameters:"));
+    return job.cell.add("shown", job.last);
+  }
+  const report = await python.ask({ kind: "compare", book: parameters.original, mine: steps[0].source });
+  parameters.body.append(...summary(report, parameters.idle, fromLink));
+  const same = signature(steps) === signature(settled);
+  settleOn(steps, report.changed);
+  visit.settled = steps.map(({ source }) => source);
+  const usual = signature(steps) === signature(books(opening));
+  if (usual && job.reset) parameters.ranAs = checks.ranAs = null;
+  if (same && (usual || job.reset)) return;
+  // The questions go before anything that is waiting, and the slower cells after it.
+  const following = (some) => some.flatMap((cell) => follow(cell, job.arriving));
+  const pressed = jobs.slice(1).filter(({ follows }) => !follows);
+  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(withRole("wording", "code", "spare"))];
+}
+
+// The job that brings a cell into line with the parameters, if one is needed and allowed.
+function follow(cell, arriving) {
+  const steps = stepsTo(cell);
+  const usual = steps.every((step) => step.source === step.cell.original);
+  if (usual && cell.role !== "panel") cell.ranAs = null;
+  else if (!(arriving || cell.role === "spare") || !steps.slice(opening.length).some((step) => step.cell.edited)) return [{ cell, work: runCell, follows: true, arriving }];
+  return [];
+}
+
+// On arrival the address has already set what it names. A saved game is disturbed only by a change.
+function setPanel(cell, arriving) {
+  const panel = cell.root.querySelector("[data-panel]");
+  const settings = JSON.parse(cell.body.querySelector("[data-settings]").dataset.settings);
+  const before = cell.settings ?? JSON.parse(panel.dataset.params);
+  cell.settings = { ...settings };
+  const same = Object.keys(settings).every((name) => JSON.stringify(settings[name]) === JSON.stringify(before[name]));
+  const { address, stores } = panel.dataset;
+  if ((arriving && resumed && (address || stores)) || (same && stores)) return;
+  for (const name of arriving ? new URLSearchParams(visit.link).keys() : []) {
+    if (address?.split(" ").includes(name)) delete settings[name];
+  }
+  panel.dispatchEvent(new CustomEvent("settings", { detail: settings }));
+}
+
+async function work() {
+  while (jobs.length) {
+    const [job] = jobs;
+    refreshAll();
+    while (python.state === "starting") await new Promise((go) => python.addEventListener("change", go, { once: true }));
+    if (job !== jobs[0]) return; // it was stopped
+    if (python.state === "failed") return abandon(python.outdated ? OUTDATED : "Python could not start. Check the connection, and try again.");
+    try {
+      await job.work(job);
+    } catch (error) {
+      console.warn(error);
+      const deep = /stack|recursion/i.test(error.message);
+      return stop(deep ? "The recursion is too deep for a browser. Use a loop." : "Python gave up on this code, and has been restarted.");
+    }
+    jobs.shift();
+  }
+  refreshAll();
+}
+
+function enqueue(...added) {
+  warmUp(added[0].arriving);
+  if (!python) {
+    added[0].cell.note = document.documentElement.dataset.fromDisk;
+    return refreshAll();
+  }
+  if (python.state === "failed") python.start();
+  const resting = !jobs.length;
+  const slow = jobs.findIndex(({ follows, cell }, index) => index && follows && cell.role !== "exercise");
+  jobs.splice(slow < 0 || added[0].follows ? jobs.length : slow, 0, ...added);
+  if (resting) work();
+  else refreshAll();
+}
+
+export function press(cell) {
+  if (asked(cell)) return;
+  const stale = !cell.exercise && signature(stepsOf(opening)) !== signature(settled);
+  if (opening.includes(cell)) enqueue({ cell, work: settle });
+  else enqueue(...(stale ? [{ cell, work: settle }] : []), { cell, work: runCell });
+}
+
+export function afterReset(cell) {
+  const steps = settled.map((step) => (step.cell === cell ? { cell, source: cell.start } : step));
+  if (signature(settled) === signature(books(opening)) && signature(steps) === signature(settled)) return refreshAll();
+  if (opening.includes(cell)) enqueue({ cell, work: settle, steps, reset: true });
+  else if (["code", "spare", "exercise"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
+  refreshAll();
+}
+
+function abandon(note) {
+  const { at } = jobs[0];
+  if (at?.replacing) at.ranAs = null; // what it still shows is not from these steps
+  for (const cell of [at, ...jobs.map((job) => !job.follows && job.cell)]) {
+    if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
+  }
+  jobs = [];
+  refreshAll();
+}
+
+export function stop(note = "Stopped.") {
+  abandon(note);
+  python.start();
+}
+
+// Bring the page into line with the parameters of its link, or with those that it had before a reload.
+export function arrive() {
+  const steps = stepsOf(opening, (cell) => visit.settled?.[opening.indexOf(cell)] ?? cell.start);
+  if (signature(steps) !== signature(settled)) enqueue({ cell: opening[0], work: settle, steps, arriving: true });
+  refreshAll();
+}

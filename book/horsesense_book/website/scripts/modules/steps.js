@@ -1,0 +1,28 @@
+// A chapter's cells, and what each is run after. A step is a cell, with the source to run for it.
+
+export const cells = [];
+export const opening = []; // the parameters and the set-up
+export const outputs = []; // the parts of the page that came with an output of the book's
+export let settled = []; // the steps of the opening that the page now follows
+export let changed = {}; // the parameters that differ from the book's: its value and the reader's
+
+export function settleOn(steps, differences) {
+  settled = steps;
+  changed = differences;
+}
+
+export const withRole = (...roles) => cells.filter(({ role }) => roles.includes(role));
+export const signature = (steps) => steps.map(({ source }) => source).join("\0");
+export const stepsOf = (some, source = (cell) => cell.source) => some.map((cell) => ({ cell, source: source(cell) }));
+export const books = (some) => stepsOf(some, (cell) => cell.original);
+
+// The cells that one builds on, and then itself. They start from the parameters as they were last
+// run, or as they are `typed`. An answer is marked by the very code that wrote its question.
+export function stepsTo(cell, typed = false) {
+  const start = typed ? stepsOf(opening) : settled;
+  if (opening.includes(cell)) return start.slice(0, opening.indexOf(cell) + 1);
+  const alone = ["exercise", "answer", "panel"].includes(cell.role);
+  const above = alone ? [] : cells.slice(0, cells.indexOf(cell)).filter(({ role }) => role === "code");
+  const question = cell.exercise && (cell.exercise.ranAs ?? books([...opening, cell.exercise]));
+  return [...(question ?? start), ...stepsOf([...above, cell])];
+}

@@ -1,0 +1,32 @@
+"""Write a file whole or not at all."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from horsesense import InputError
+
+
+def check_writable(path: Path, *, folder: bool = False) -> None:
+    """Refuse, before any long work, a file or folder that could not be written afterwards."""
+    try:
+        if path.exists() and path.is_dir() != folder:
+            raise InputError(f"cannot write {path}: it is {'not ' * folder}a folder")
+        places = [path] * folder + list(path.absolute().parents)
+        tempfile.TemporaryFile(dir=next(filter(os.path.lexists, places))).close()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves an earlier file as it was."""
+    draft = path.parent / f".{path.name[:40]}.{os.getpid()}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

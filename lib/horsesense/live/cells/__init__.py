@@ -1,1 +1,0 @@
-"""Run a reader's cells in the browser."""

@@ -1,1 +1,0 @@
-"""The website and the reports. The way to these is the command line."""

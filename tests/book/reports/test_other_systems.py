@@ -1,0 +1,64 @@
+"""What differs on Windows and Ubuntu, as far as it can be shown here."""
+
+import multiprocessing
+from pathlib import Path
+
+import pytest
+
+from horsesense_book.chapters.sources import PublishError
+from horsesense_book.reports import pdf
+from horsesense_book.reports.report import interruptibly
+
+
+@pytest.mark.parametrize(
+    ("variable", "program"),
+    [
+        ("LOCALAPPDATA", "Google/Chrome/Application/chrome.exe"),
+        ("PROGRAMFILES(X86)", "Microsoft/Edge/Application/msedge.exe"),
+    ],
+)
+def test_edge_and_a_chrome_of_ones_own_are_found(tmp_path, monkeypatch, variable, program):
+    (tmp_path / program).parent.mkdir(parents=True)
+    (tmp_path / program).touch(0o755)
+    monkeypatch.delenv("HORSESENSE_CHROMIUM", raising=False)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv(variable, str(tmp_path))
+    assert Path(pdf.find_chromium()) == tmp_path / program
+
+
+def test_a_snap_prints_from_a_visible_folder_at_home(tmp_path, monkeypatch):
+    def run(command, **_):
+        raise OSError(command[-1])
+
+    monkeypatch.setattr(pdf, "_SNAP", tmp_path)
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setattr(pdf.subprocess, "run", run)
+    with pytest.raises(PublishError, match=f"{tmp_path.as_uri()}/horsesense-"):
+        pdf.print_to_pdf("<p>")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_waiting_is_done_in_short_spells():
+    spells = []
+
+    def wait(seconds):
+        spells.append(seconds)
+        if len(spells) < 3:
+            raise multiprocessing.TimeoutError
+        return "done"
+
+    assert (interruptibly(wait), spells) == ("done", [0.2] * 3)
+
+
+def test_a_browser_that_cannot_start_gives_way_to_the_next(tmp_path, monkeypatch):
+    programs = {"chromium": "echo No usable sandbox >&2", "google-chrome": "echo Nor this >&2"}
+    for name, line in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{line}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.delenv("HORSESENSE_CHROMIUM", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(PublishError, match=r"(?s)No usable sandbox.*Nor this"):
+        pdf.print_to_pdf("<p>")
+    prints = 'for a; do case $a in --print-to-pdf=*) echo pages > "${a#*=}";; esac; done'
+    (tmp_path / "google-chrome").write_text(f"#!/bin/sh\n{prints}\n")
+    assert pdf.print_to_pdf("<p>") == b"pages\n"

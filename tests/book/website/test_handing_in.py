@@ -1,0 +1,101 @@
+"""What a student hands in, and what the teacher gets by running it."""
+
+import nbformat
+import papermill
+import pytest
+from playwright.sync_api import expect
+
+from browsing import type_over
+from chapters import plain_output
+from editing import answer, beginning, download, press, result, says, write
+from horsesense_book.chapters.chapter import tags
+from horsesense_book.chapters.kernels import OwnKernel
+
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
+BEST_OF = "notebooks/best-of.html"
+
+
+def marks_in(notebook):
+    return [plain_output(cell) for cell in notebook.cells if tags(cell) & {"answer", "attempt"}]
+
+
+def rerun(path):
+    return papermill.execute_notebook(
+        path, None, progress_bar=False, kernel_manager_class=OwnKernel
+    )
+
+
+def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
+    page = reader.page
+    reader.open(BEST_OF)
+    write(page.locator(".tag_parameters"), "p, need, of, games, seed = .7, 2, 3, 1000, 1")
+    press(page, "Download my work")
+    says(page.locator(".hs-hand-in"), "First run your parameters")
+    result(page.locator(".tag_parameters"))
+    answer(page.locator(".tag_answer").first, "49%")
+    answer(page.locator(".tag_answer").nth(1), '1 in "3')
+    write(page.locator(".tag_spare"), "shoot = 1 / 0")
+    write(attempt := page.locator(".tag_attempt"), "check_7(lambda p: shoot(p))")
+    result(attempt)
+    marks = page.locator(".hs-verdict:visible").all_inner_texts()
+    assert [mark.startswith("Right") for mark in marks] == [True, False, False]
+    path = download(page, "Ana *L*", tmp_path)
+    assert path.name.startswith("best-of-Ana-L")
+    nbformat.validate(notebook := nbformat.read(path, 4))
+    assert "| 1 | Right |\n| 2 | Not yet |\n| 3 | Not answered |" in notebook.cells[1].source
+    assert notebook.cells[-1].source.endswith("    shoot = 1 / 0")
+    assert "**Solution.**" not in str(notebook)
+    for each in (notebook, rerun(path)):
+        said = [text for text in marks_in(each) if text and not text.startswith("Type your")]
+        assert [text.split(" averages")[0] for text in said] == [
+            m.split(" averages")[0] for m in marks
+        ]
+
+
+def test_answers_to_another_link_are_not_handed_in_and_can_be_cleared(reader):
+    page, box = reader.page, reader.page.locator(".tag_answer").first
+    reader.open(f"{BEST_OF}?p=0.5")
+    assert "Right" in answer(box, "25%")
+    reader.open(BEST_OF)
+    press(page, "Download my work")
+    says(page.locator(".hs-hand-in"), "Not saved: you answered exercise 1 for other numbers")
+    page.once("dialog", lambda dialog: dialog.accept())
+    with page.expect_navigation():
+        press(page, "Start afresh")
+    expect(box.get_by_label("Your answer")).to_have_value("")
+
+
+def test_no_error_of_a_students_keeps_the_rest_from_being_marked(reader, tmp_path):
+    page = reader.page
+    reader.open(BEST_OF)
+    write(beginning(page, "best-of", "def play("), "p = 0.1; play = 1 / 0")
+    assert "Right" in answer(page.locator(".tag_answer").first, "36%")
+    write(page.locator(".tag_attempt"), "return check_7(win_by_two)")
+    first, *_, program = marks_in(rerun(download(page, "Bo", tmp_path)))
+    assert first == "Right: it is 36%."
+    assert program.startswith("Not yet: this cell stopped with an error. SyntaxError: 'return'")
+
+
+def test_a_program_that_fails_is_marked_wrong_on_the_page(reader, tmp_path):
+    page, attempt = reader.page, reader.page.locator(".tag_attempt")
+    reader.open(BEST_OF)
+    write(attempt, "def win_by_two(p):\n    return lead\ncheck_7(win_by_two)")
+    assert "stopped at line 2, “return lead”. NameError" in result(attempt)
+    write(attempt, "check_7(win by two)")
+    assert "SyntaxError" in result(attempt)
+    assert "| 7 | Not yet |" in nbformat.read(download(page, "Bo", tmp_path), 4).cells[1].source
+
+
+def test_an_argument_is_kept_and_handed_in(reader, tmp_path):
+    page = reader.page
+    page.goto(f"{reader.address}notebooks/horse-turns.html")
+    box, words = page.locator(".tag_answer").nth(4), 'Both are <b>"N"</b> times\na \\ thing.'
+    type_over(box.get_by_label("Your answer"), words)
+    says(box, "Kept in this browser")
+    expect(box.get_by_role("button")).to_have_text(["Reset"])
+    page.reload()
+    expect(box.get_by_label("Your answer")).to_have_value(words)
+    notebook = nbformat.read(path := download(page, "Bo", tmp_path), 4)
+    assert "| 5 | Written, for you to read |" in notebook.cells[1].source
+    assert marks_in(notebook)[4] == words
+    assert marks_in(rerun(path))[4].endswith(" ".join(words.split()))

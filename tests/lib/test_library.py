@@ -1,0 +1,270 @@
+"""The package as a NumPy user meets it."""
+
+import copy
+import json
+import math
+import pickle
+import random
+import subprocess
+import sys
+from dataclasses import fields
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from horsesense import Estimate, InputError, best_of, derby, horse
+from horsesense._core import checks
+from horsesense._core.estimate import from_count
+from horsesense.live import panel
+from horsesense.live.apps import PANELS, find
+from horsesense.notebook import agreement, listed
+from support import AWKWARD, text_of
+
+MATCH = horse.Match([horse.Shot(AWKWARD, 0.7, 0.6, tries1=10), horse.Shot("three", 0.3, 0.3)])
+TABLE = derby.Table(["Ann", "Bo"]).dealt(derby.Rules(), rng=1)
+RACE = derby.Race((7, 3, 10, 9))
+
+RANDOM = {
+    "BestOf.play": lambda rng: best_of.BestOf(1, 40).play(0.5, rng=rng),
+    "simulate_games": lambda rng: best_of.simulate_games(0.6, games=5000, rng=rng),
+    "Match.play": lambda rng: MATCH.play(horse.Position(), MATCH.shots[0], rng=rng),
+    "doubt": lambda rng: horse.doubt(MATCH, draws=20, rng=rng).low,
+    "simulate_turns": lambda rng: horse.simulate_turns(0.6, 0.6, games=50, rng=rng),
+    "simulate_grid": lambda rng: horse.simulate_grid([0.6], [0.6], games=50, rng=rng).mean.item(),
+    "simulate_matches": lambda rng: horse.simulate_matches(
+        MATCH, horse.solve(MATCH).best_shot, games=20, rng=rng
+    ),
+    "Race.play": lambda rng: RACE.play(rng=rng),
+    "Table.dealt": lambda rng: TABLE.dealt(derby.Rules(), rng=rng),
+    "simulate_race": lambda rng: derby.simulate_race(rng=rng),
+    "simulate_races": lambda rng: derby.simulate_races(games=50, rng=rng).mean_kitty,
+    "simulate_rolls": lambda rng: derby.simulate_rolls(100, rng=rng),
+    "simulate_profits": lambda rng: derby.simulate_profits(RACE, TABLE, games=50, rng=rng),
+}
+
+RESULTS = {
+    "Solution": lambda: horse.solve(MATCH),
+    "Advice": lambda: horse.advise(MATCH),
+    "Doubt": lambda: horse.doubt(MATCH, draws=20, rng=1),
+    "Matches": lambda: RANDOM["simulate_matches"](1),
+    "TurnGrid": lambda: horse.simulate_grid([0.5, 0.6], [0.6], games=50, rng=1),
+    "Forecast": derby.forecast,
+    "Board": lambda: derby.Board.rated(derby.Rules()),
+    "KittyDistribution": lambda: derby.kitty_distribution(RACE),
+    "Races": lambda: derby.simulate_races(RACE, games=1000, rng=1),
+    "Evening": lambda: derby.Evening([derby.Game(RACE.after(2, 2, 2), TABLE)] * 50),
+}
+
+
+def test_the_games_come_with_the_package():
+    code = "import horsesense as h; print(h.derby.Race().kitty, h.horse.Rules(), 'live' in dir(h))"
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed == "0.0 5 letters, plain rules True\n"
+
+
+@pytest.mark.parametrize("name", RANDOM)
+def test_everything_random_takes_any_rng(name):
+    run = RANDOM[name]
+    assert run(np.int64(1)) == run(1)
+    for make in (np.random.default_rng, np.random.SeedSequence, random.Random):
+        assert run(make(1)) == run(make(1))
+    for generator in (np.random.default_rng(1), random.Random(1)):
+        first = run(generator)
+        assert any(run(generator) != first for _ in range(20))
+    with pytest.raises(InputError, match="rng must be"):
+        run(object())
+
+
+def test_a_generator_is_drawn_from_as_it_is():
+    reference = random.Random(5)
+    assert RACE.play(random.Random(5)).rolls == (reference.randint(1, 6) + reference.randint(1, 6),)
+    shots = best_of.BestOf(1, 9).play(0.5, np.random.default_rng(5))
+    assert shots == (np.random.default_rng(5).random(9) < 0.5).tolist()
+
+
+def test_dice_from_a_numpy_generator_have_six_faces():
+    generator = np.random.default_rng(1)
+    assert {RACE.play(generator).rolls[0] for _ in range(500)} == set(derby.HORSES)
+
+
+def test_changing_what_was_returned_changes_no_later_answer():
+    race = derby.Race((7, 3, 10, 9), (4,))
+    before = copy.deepcopy((derby.forecast(race), derby.card_values(race), horse.advise(MATCH)))
+    race.fees[7] = race.steps_left[4] = 99
+    derby.forecast(race).scratched[7] = derby.forecast(race).win[2] = 99
+    horse.advise(MATCH).calls.clear()
+    panel("tracker").rolls.append(99)
+    assert (race.kitty, race.steps_left[4], panel("tracker").rolls) == (10, 7, [])
+    assert (derby.forecast(race), derby.card_values(race), horse.advise(MATCH)) == before
+
+
+@pytest.mark.parametrize("constant", [derby.WAYS, derby.BOARDS])
+def test_constants_are_read_only_and_otherwise_dictionaries(constant):
+    key = next(iter(constant))
+    for mine in (constant.copy(), copy.deepcopy(constant), constant | {}):
+        assert mine.pop(key) == constant[key]
+    with pytest.raises(TypeError, match="read-only"):
+        constant[key] = 12
+    with pytest.raises(TypeError, match="read-only"):
+        constant.update({key: 12})
+    assert len(json.loads(json.dumps(constant))) == len(constant)
+
+
+@pytest.mark.parametrize("name", ["TurnGrid", "KittyDistribution", "Races"])
+def test_arrays_in_results_are_read_only(name):
+    arrays = [value for value in vars(RESULTS[name]()).values() if isinstance(value, np.ndarray)]
+    assert {array.flags.writeable for array in arrays} == {False}
+
+
+@pytest.mark.parametrize("name", ["TurnGrid", "Races"])
+def test_simulated_arrays_are_safe_for_arithmetic(name):
+    result = RESULTS[name]()
+    values = [getattr(result, field.name) for field in fields(result)]
+    arrays = [value for value in values if isinstance(value, np.ndarray)]
+    assert {array.dtype.name for array in arrays} - {"float64"} == {"int64"}
+    assert {array.flags.writeable for array in arrays} == {False}
+
+
+def test_seeded_races_stay_the_same_and_do_not_wrap_round():
+    races = pickle.loads(pickle.dumps(derby.simulate_races(games=5, rng=1)))
+    assert (races.winners - 7).tolist() == [-2, -5, 5, -5, -5]
+    assert np.diff(races.rolls).tolist() == [3, -7, -15, -6]
+    assert (races.bases - 100).tolist() == [4, 22, 12, -15, -35]
+    assert races.winners is races.winners  # so that a loop over its elements copies nothing
+    assert (races.win[2].mean, races.mean_rolls.mean) == (0.6, 56)
+
+
+def test_a_decimal_comma_is_a_point():
+    assert derby.Rules(base="0,5").base == derby.Rules(base="$0,50").base == 0.5
+    assert checks.chance("0,6", "p") == checks.chance("60,0%", "p") == 0.6
+    for typed in ("100,000", "100_000"):
+        assert checks.whole(typed, "games", 0, 10**6) == 100_000
+
+
+@pytest.mark.parametrize(
+    ("read", "typed", "said"),
+    [
+        (checks.number, "0_5", "not '0_5'"),
+        (checks.whole, "1_0", "not '1_0'"),
+        (checks.whole, "0,500", "not '0,500'"),
+        (checks.number, (0, 5), "with a point and not a comma"),
+    ],
+)
+def test_a_number_never_just_loses_its_separator(read, typed, said):
+    with pytest.raises(InputError, match=said):
+        read(typed, "it", 0, 1000)
+
+
+@pytest.mark.parametrize("name", PANELS)
+def test_no_panel_lets_the_browser_read_a_typed_number(name):
+    """Chromium drops a comma that is typed in a field for numbers, so 0,5 would arrive as 5."""
+    assert 'type="number"' not in find(name).page(find(name).changed({}, {}))
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_results_show_themselves_and_can_be_pickled(name):
+    result = RESULTS[name]()
+    assert repr(result).startswith(f"<{name}: ")
+    assert len(repr(result)) < 100
+    again = pickle.loads(pickle.dumps(result))
+    assert (repr(again), again._repr_html_()) == (repr(result), result._repr_html_())
+    if name != "TurnGrid":
+        assert "<table>" in result._repr_html_()
+    if name in ("Solution", "Advice", "Doubt", "Matches"):
+        assert AWKWARD in text_of(result._repr_html_())
+
+
+def test_races_as_columns():
+    races = RESULTS["Races"]()
+    columns = races.columns()
+    assert {name: column.shape for name, column in columns.items()} == dict.fromkeys(
+        ("winner", "rolls", "kitty"), (1000,)
+    )
+    assert columns["kitty"][columns["winner"] == 2].mean() == pytest.approx(
+        races.mean_kitty_by_winner[2].mean
+    )
+    assert (100 * columns["winner"]).max() == 1200
+
+
+def test_text_is_never_a_list_of_letters():
+    assert horse.Position(used="layup").used == {"layup"}
+    assert horse.Position("2,3").score == (2, 3)
+    assert panel("coach", used="free throw").used == ["free throw"]
+    assert listed("layup") == "layup"
+    for mistake, message in [
+        (lambda: derby.Table("Ed"), "at least 2 players, not 1"),
+        (lambda: derby.Table(["Ann", "Bo"], "12"), "1 hands"),
+        (lambda: panel("tracker", players="Ann Lee"), "at least 2 players, not 1"),
+        (lambda: horse.Position("12"), "two numbers"),
+        (lambda: horse.Match("layup"), "a Shot, not 'layup'"),
+        (lambda: horse.rank_shots("layup"), "a Shot, not 'layup'"),
+        (lambda: derby.Evening("game"), "a Game"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            mistake()
+
+
+CLOSED_FORMS = [
+    lambda p: horse.expected_turns(p, 0.3),
+    lambda p: horse.expected_turns(0.3, p, 3),
+    lambda p: horse.turns_with_gap(p, -0.1),
+    lambda p: best_of.win_probability(p, 3, 7),
+    lambda p: best_of.win_probability(p, 60, 120),
+    lambda time: derby.outlasts(4, 2, time),
+    lambda time: derby.finish_density(4, 2, time),
+]
+
+
+@given(st.lists(st.floats(0, 1) | st.sampled_from([0, 0.9, 1]), max_size=5))
+def test_an_array_gives_what_its_elements_give(values):
+    for form in CLOSED_FORMS:
+        expected = pytest.approx([form(value) for value in values], rel=1e-12, abs=1e-300)
+        assert form(np.array(values)).tolist() == expected
+
+
+@pytest.mark.parametrize("form", CLOSED_FORMS)
+@pytest.mark.parametrize("bad", [-0.5, np.nan, "x", None])
+def test_one_bad_element_is_named(form, bad):
+    with pytest.raises(InputError, match=str(bad)):
+        form([[0.5, 0.25], [bad, 1]])
+
+
+def test_closed_forms_do_not_visit_elements_one_by_one(monkeypatch):
+    monkeypatch.setattr(np, "vectorize", None)
+    for form in (*CLOSED_FORMS[:4], *CLOSED_FORMS[5:]):  # a long best-of game is a series
+        assert form(np.full((3, 2), 0.5)).shape == (3, 2)
+
+
+def test_agreement_can_disagree():
+    def said(*gaps):
+        return agreement([(Estimate(0.5 + 0.01 * gap, 0.01, 2500), 0.5) for gap in gaps])
+
+    assert "more than noise" not in said(3.2)
+    assert "more than noise" in said(3.4)
+    assert "more than noise" in said(0, -6, 1)
+    assert "more than noise" not in said(3.4, *[0] * 10)  # eleven tries at a fluke
+    wrong = best_of.simulate_games(0.6, rng=1), best_of.win_probability(0.61)
+    assert "more than noise" in agreement([wrong])
+    # Every game alike has no standard error, but can still be plainly wrong.
+    assert "more than noise" in agreement([(Estimate(0, 0, 10_000), 0.2)])
+    assert "more than noise" not in agreement([(Estimate(0, 0, 100), 0.001)])
+
+
+@pytest.mark.parametrize(
+    ("games", "chance"), [(1000, 0.009), (1000, 0.991), (1000, 0.03), (100, 0.1), (40, 0.5)]
+)
+def test_a_rare_event_raises_a_false_alarm_once_in_a_thousand_runs_at_most(games, chance):
+    alarms = sum(
+        math.comb(games, hits) * chance**hits * (1 - chance) ** (games - hits)
+        for hits in range(games + 1)
+        if "more than noise" in agreement([(from_count(hits, games), chance)])
+    )
+    assert 0.0002 < alarms <= 0.001
+
+
+def test_a_single_hit_is_no_yardstick_but_can_be_too_few():
+    assert "too few" in agreement([(from_count(1, 1000), 0.009)])
+    assert "more than noise" in agreement([(from_count(1, 1000), 0.02)])
+    assert "more than noise" in agreement([(from_count(1, 1000), 0.0)])

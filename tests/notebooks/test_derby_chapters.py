@@ -1,0 +1,124 @@
+"""What the derby's chapters say is true for a reader's own numbers."""
+
+import io
+import re
+from contextlib import redirect_stdout
+from itertools import combinations
+
+import pytest
+
+from chapters import assert_the_checks_agree, code_cells
+from horsesense import derby
+from horsesense import notebook as nb
+from horsesense.live.apps import find
+from horsesense_book.chapters.chapter import tags
+from support import text_of
+
+ASIDE = {"base": "0.10", "players": "6", "leftovers": "aside"}
+FOUR = [7, 3, 10, 9]
+
+
+def run(name, ids, **values):
+    """What the set-up and then these cells print, and the names that they leave."""
+    names = {}
+    with redirect_stdout(io.StringIO()) as printed:
+        for cell in code_cells(f"derby-{name}"):
+            if cell.id in ids.split() or tags(cell) & {"parameters", "checks"}:
+                exec(cell.source, names)
+            if "parameters" in tags(cell):
+                names |= values
+    return " ".join(printed.getvalue().replace("#", "").split()), names
+
+
+def test_the_kitty_allows_for_cards_that_are_set_aside():
+    text, _ = run("kitty", "cell-3 cell-4 cell-5 cell-11", **ASIDE)
+    assert "opens at $3.82 and ends at $9.60 on average" in text
+    assert "between $5.80 and $14.20" in text
+    assert "6 players get equal hands, and 2 cards are set aside" in text
+    text, _ = run("kitty", "cell-3 cell-4 cell-11", **ASIDE | {"players": 4})
+    assert "opens at $4.00 and ends at $9.78 on average" in text
+    assert "aside" not in text
+
+
+def test_the_chapters_own_loop_sets_cards_aside():
+    # 21 of the 44 cards pay nothing, which takes 21/44 of $10 off the kitty.
+    values = {"board": [1] * 6, "scratches": FOUR, "players": 23, "leftovers": "aside"}
+    text, names = run("kitty", "cell-13 cell-15 cell-17 cell-23", **values)
+    assert names["exact"] == pytest.approx(10 * 23 / 44 + 0.25 * (6 + 4 + 9 + 16) / 21)
+    assert_the_checks_agree(text)
+
+
+@pytest.mark.exhaustive
+def test_a_report_agrees_with_itself_about_cards_that_are_set_aside(cli, tmp_path):
+    options = [word for pair in ASIDE.items() for word in ("-p", *pair)]
+    assert cli("report", "derby-kitty", *options, "-o", tmp_path / "r.html").exit_code == 0
+    text = text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
+    assert "expect a final kitty of $9.60" in text
+    assert "Its median is $9.40" in text
+    assert "The 42 cards that are dealt are together worth $5.78" in text
+    assert not re.search(r"\$9\.78|all dealt", text)
+    assert_the_checks_agree(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "ids", "values", "said"),
+    [
+        ("kitty", "cell-5", {"base": 0}, "No other total is possible."),
+        (
+            "kitty",
+            "cell-5",
+            {"fees": [1], "scratches": [2], "board": [1] * 6},
+            "nine times in ten it is just $1.00",
+        ),
+        ("kitty", "cell-11", {"repeat_fee": True}, "rolled during the scratching"),
+        ("kitty", "cell-11", {"leftovers": "aside"}, "If nobody holds the winner"),
+        ("kitty", "cell-49", ASIDE, "Every card is dealt."),
+        ("kitty", "cell-47", {"fees": [5, 5]}, "with fees of 1, 2, 3 and 4 bases."),
+        ("odds", "scratch-favourites", {"board": "by-twos"}, "4 0 5 7 6 84 7 210"),
+        ("odds", "cell-50", {"scratches": FOUR, "rolls": [8]}, "From the start, horse 8 has 14"),
+        ("odds", "cell-54", {"fees": []}, "Four horses are scratched, by dice."),
+        ("odds", "cell-56", {"scratch_by": "cards"}, "Scratch by dice."),
+        ("race", "cell-3 cell-4", {"scratches": []}, "no horse scratched and 4 to come"),
+        ("race", "cell-3 cell-4", {"leftovers": "aside"}, "no card is set aside yet"),
+        ("board", "cell-35", {"scratch_by": "cards"}, "Four horses are scratched, by dice."),
+    ],
+)
+def test_the_words_follow_the_parameters(name, ids, values, said):
+    assert said in run(name, ids, **values)[0]
+    assert said not in run(name, ids)[0]
+
+
+def test_a_finished_race_has_outsiders_with_no_chance_who_were_not_scratched():
+    finished = {"scratches": FOUR, "rolls": [2, 2, 2]}
+    _, names = run("odds", "cell-3 cell-4", **finished)
+    assert (names["high"], names["low"]) == ("100%", "0%")
+    odds = find("derby-odds")
+    assert odds.page(odds.changed({}, finished)).count(">scratched<") == len(FOUR)
+
+
+@pytest.mark.parametrize(
+    ("values", "right"), [({"fees": [0, 2, 0, 4]}, "6/36"), ({"base": 0}, "0%")]
+)
+def test_a_scratched_horse_without_a_fee_costs_nothing(values, right, capsys):
+    text, names = run("race", "costly-roll", **values)
+    assert "is free" in text
+    names["check_1"](right)
+    assert capsys.readouterr().out.startswith("Right")
+
+
+@pytest.mark.exhaustive
+def test_a_board_is_recommended_only_if_it_can_be_drilled():
+    cells = "cell-3 cell-9 cell-23"
+    assert "may not need a search" in run("board", cells, max_steps=14)[0]
+    assert "may not need a search" not in run("board", cells, max_steps=13)[0]
+
+
+def test_what_the_prose_says_of_the_standard_board():
+    rest = combinations(range(3, 12), 2)
+    leaders = [nb.ranked(derby.forecast(derby.Race((2, 12, *two))).win)[0] for two in rest]
+    assert sum(bool({4, 10} & set(each)) for each in leaders) == len(leaders) - 1
+    values = derby.card_values()
+    assert nb.ranked(values)[0] == [2, 12]
+    assert [horse for horse in values if values[horse] < 0] == [6, 7, 8]
+    one_step = derby.Race(rules=derby.Rules([1] * 6))
+    assert nb.ranked(derby.forecast(one_step).win)[0] == [6, 8]

@@ -1,0 +1,155 @@
+"""The chapter on evidence, against values that were found in other ways."""
+
+import io
+import math
+import re
+from contextlib import redirect_stdout
+from random import Random
+
+import pytest
+
+from chapters import code_cells, live_cells, plain_output
+from horsesense import InputError, derby
+from horsesense_book.chapters.chapter import Chapter, answer_cells
+from horsesense_book.reports.parameter_files import read_parameters
+
+
+def run(cells, **values):
+    names = {}
+    with redirect_stdout(io.StringIO()) as printed:
+        for cell in cells:
+            exec(cell.source, names)
+            names |= values if cell is cells[0] else {}
+    return names, " ".join(printed.getvalue().split())
+
+
+def readers_cells():
+    """The live cells, less two slow ones on data that no parameter changes."""
+    return [cell for cell in live_cells("evidence") if cell.id not in ("weldon", "world-series")]
+
+
+def opening(**values):
+    cells = live_cells("evidence")
+    return run(cells[: 1 + cells.index(answer_cells(cells)[0])], **values)
+
+
+def chi_square_tail(x, degrees):
+    """For 3 degrees of freedom, or an even number."""
+    if degrees == 3:
+        return math.erfc((x / 2) ** 0.5) + (2 * x / math.pi) ** 0.5 * math.exp(-x / 2)
+    return math.exp(-x / 2) * sum((x / 2) ** k / math.factorial(k) for k in range(degrees // 2))
+
+
+def test_the_stored_figures_agree_with_the_reference_values():
+    text = " ".join(" ".join(map(plain_output, code_cells("evidence"))).split())
+    for races, power in ((12, 21.9), (40, 73.7)):
+        seen, error = map(float, re.search(rf"{races} races: ([\d.]+)% ± ([\d.]+)%", text).groups())
+        assert abs(seen - power) < 3 * error
+    assert "need 6 wins, and get them 34.1%" in text
+    assert "need 12 wins, and get them 93.3%" in text
+    assert "Weldon scores 35.49" in text
+    assert round(chi_square_tail(35.49, 10), 4) == 0.0001  # the prose's once in ten thousand
+    p = float(re.search(r"The score is 8.13, and p = ([\d.]+\d)", text)[1])
+    assert p == pytest.approx(chi_square_tail(8.13, 3), abs=0.015)  # three errors, and rounding
+    p = float(re.search(r"Hits after hits: 20\. Shuffled: 23\.\d\. p = ([\d.]+)", text)[1])
+    assert p == pytest.approx(0.912363, abs=0.019)
+    assert "17/42" in text
+    assert "They are simulated" in text
+
+
+@pytest.mark.exhaustive
+def test_a_true_model_is_doubted_one_time_in_twenty():
+    names, _ = opening(games=199)
+    model, random, tallies = names["model"], Random(1), 1500
+    races = derby.simulate_races(games=40 * tallies, rng=1).winners.reshape(tallies, 40).tolist()
+    names["random"] = random
+    ps = [names["p_value"]({h: won.count(h) for h in model}, model) for won in races]
+    # The standard error of that share is 0.56 points.
+    assert sum(p <= 0.05 for p in ps) / tallies == pytest.approx(0.05, abs=0.018)
+
+
+@pytest.mark.parametrize(
+    ("wins", "said"),
+    [
+        ([0] * 11, "no evidence either way"),
+        ([], "no evidence either way"),
+        ("1,0,0,0,0,0,0,0,1,0,1", "does not show that it is fair"),
+        ([0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0], "evidence that the board is unfair"),
+    ],
+)
+def test_a_tally_of_few_races_or_none(wins, said):
+    names, text = run(readers_cells(), wins=wins, games=200)
+    assert said in text
+    assert not names["example"]
+    assert not re.search(r"\bnan\b|0%? ± 0%? ", text)
+
+
+def test_an_example_may_give_one_horse_more_wins_than_can_be_typed():
+    names, _ = opening(races=1000, board=[1, *[60] * 10], fees=[], games=100)
+    assert names["tally"][2] == names["played"] == 1000
+
+
+def test_a_p_value_is_worded_on_the_side_of_its_verdict():
+    names, text = opening(wins=[20, *[0] * 10], games=100)
+    assert "of 20 races so seldom that none of 100 simulations did" in text
+    assert "a wrong model often passes" not in text
+    assert names["how_often"](201 / 4001) == "just over 5% of the time"
+    assert names["how_often"](200 / 4001) == "5.0% of the time"
+
+
+def test_shots_typed_where_the_chapter_says_are_the_ones_tested():
+    cells = readers_cells()
+    (own,) = (cell for cell in cells if cell.id == "own-shots")
+    assert "#" not in own.source  # whatever is typed in a comment is ignored
+    own.source = own.source.replace("shots", '"HHHHHHMMMMMM"')
+    assert "6 hits in 12 shots. Hits after hits: 5." in run(cells, games=100)[1]
+
+
+def test_an_evening_brings_its_own_rules_and_must_keep_to_them(tmp_path):
+    def saved(*boards):
+        races = [derby.Race((7, 3, 10, 9), (2, 2), derby.Rules(board)) for board in boards]
+        (path := tmp_path / "e.json").write_text(
+            derby.dump_evening(derby.Evening([derby.Game(race) for race in races]))
+        )
+        return path
+
+    tally, rules = derby.tally_from(saved("sprint", "sprint", "standard"))  # the last is unfinished
+    assert (tally[2], sum(tally.values()), rules) == (2, 2, derby.Rules("sprint"))
+    with pytest.raises(InputError, match="mixes boards"):
+        derby.tally_from(saved("sprint", [2] * 6))
+    assert "your tally of 1 race " in opening(wins=str(saved("sprint")), games=200)[1]
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"wins": "1,2,3"}, "needs 11 counts"),
+        ({"wins": [-1] * 11}, "whole number from 0"),
+        ({"wins": "lost.json"}, "cannot read lost.json"),
+        ({"shots": "HHXM"}, "H for a hit"),
+    ],
+)
+def test_bad_input_is_named(values, message):
+    with pytest.raises(InputError, match=message):
+        Chapter("evidence").check(values)
+
+
+def test_a_parameter_file_may_give_counts_or_a_file(tmp_path):
+    (tmp_path / "p.yaml").write_text("- wins: [1, 2, 3]\n- wins: 4 5 6\n- wins: 2026-03-01.json")
+    found = [each["wins"] for each in read_parameters(tmp_path / "p.yaml", ["wins"])]
+    assert found == ["1, 2, 3", "4, 5, 6", str(tmp_path / "2026-03-01.json")]
+
+
+@pytest.mark.parametrize("shots", ["HHHMM", "h, h, h, m, m", "HHH MM", "HHHM / M"])
+def test_shots_as_people_write_them(shots):
+    assert (
+        "3 hits in 5 shots. Hits after hits: 2." in run(readers_cells(), shots=shots, games=100)[1]
+    )
+
+
+def test_real_counts_are_not_called_simulated():
+    ax = derby.plots.horse_bars(derby.forecast().win, dict.fromkeys(derby.HORSES, 0) | {2: 3})
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["counted", "exact"]
+    assert [text.get_text() for text in ax.texts] == ["3", *["0"] * 10]
+    assert [bar.get_height() for bar in ax.patches] == [1, *[0] * 10]
+    assert "none of 2" in derby.simulate_races(games=2, rng=1)._repr_html_()

@@ -1,0 +1,19 @@
+// `make lint` runs this from the top of the project. A module may use only what it imports.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+// A forgotten import must not pass for one of the window's own names, such as `stop` or `name`.
+const everyday = ["close", "event", "find", "length", "name", "open", "origin", "parent", "print", "status", "stop", "top"];
+
+export default [
+  js.configs.recommended,
+  { rules: { "no-restricted-globals": ["error", ...everyday], "prefer-const": "error", eqeqeq: "error" } },
+  { ignores: ["**/{worker,offline}.js", "**/*.mjs"], languageOptions: { globals: globals.browser } },
+  { files: ["**/worker.js"], languageOptions: { globals: globals.worker } },
+  { files: ["**/offline.js"], languageOptions: { sourceType: "script", globals: globals.serviceworker } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/from-disk.js"], languageOptions: { sourceType: "script" } },
+  // Sphinx loads this as a plain script, after its own, which has `Search`.
+  { files: ["**/search.js"], languageOptions: { sourceType: "script", globals: { Search: "readonly" } } },
+];
