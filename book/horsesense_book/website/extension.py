@@ -112,6 +112,7 @@ def _start(app: Sphinx) -> None:
     _write_assets(app)
     app.add_css_file("horsesense.css")
     app.connect("doctree-read", _after_running, priority=400)  # before Sphinx collects the images
+    app.connect("env-updated", outputs.copy_files)
     app.connect("doctree-resolved", outputs.unbox)
     app.connect("html-page-context", complete_page, priority=900)
     app.connect("html-collect-pages", print_offer.print_and_offer)

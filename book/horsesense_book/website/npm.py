@@ -9,7 +9,13 @@ from pathlib import Path
 
 from horsesense_book.chapters.sources import PublishError
 
-_INSTALL = ("ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--fetch-retries=1")
+_OPTIONS = (
+    "--prefer-offline",
+    "--ignore-scripts",
+    "--include=optional",  # esbuild's program for this system is one of those
+    "--no-audit",
+    "--fetch-retries=1",
+)
 
 
 @cache
@@ -21,7 +27,7 @@ def node_modules(project: Path = Path(__file__).parent) -> Path | None:
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     for name in ("package.json", "package-lock.json"):
         shutil.copy(project / name, folder)
-    run = subprocess.run([npm, *_INSTALL], cwd=folder, capture_output=True, check=False)
+    run = subprocess.run([npm, "ci", *_OPTIONS], cwd=folder, capture_output=True, check=False)
     if b"EINTEGRITY" in run.stderr:
         raise PublishError("a package from npm does not have the checksum that the lock file gives")
     return None if run.returncode else folder / "node_modules"

@@ -6,6 +6,7 @@ tables and panels. A figure gains a dark twin, a named exhibit its downloads, an
 
 import base64
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,17 @@ def pictures_folder(app: Sphinx, page: str) -> Path:
     return Path(app.doctreedir, "pictures", page)
 
 
+def _for_site(app: Sphinx) -> Path:
+    """Where the exhibits' files wait for the site. A later build may not run the chapter again."""
+    return Path(app.doctreedir, "exhibits")
+
+
+def copy_files(app: Sphinx, _: object) -> None:
+    """Put the exhibits' files in the site."""
+    if _for_site(app).is_dir():
+        shutil.copytree(_for_site(app), app.outdir, dirs_exist_ok=True)
+
+
 def parts(node: nodes.Element, kind: str) -> list[nodes.container]:
     """The containers of one of MyST-NB's kinds, such as "cell_code"."""
     return [each for each in node.findall(nodes.container) if each.get("nb_element") == kind]
@@ -32,7 +44,7 @@ def parts(node: nodes.Element, kind: str) -> list[nodes.container]:
 def _figure(app: Sphinx, picture: Any, name: str | None, caption: str) -> Exhibit:
     light = base64.b64decode(picture.data["image/png"])
     dark = (pictures_folder(app, app.env.docname) / twin_name(light)).read_bytes()
-    site, alt = Path(app.outdir), picture.metadata["image/png"].alt
+    site, alt = _for_site(app), picture.metadata["image/png"].alt
     images = Image.saved(site, "light", light, alt), Image.saved(site, "dark", dark, alt)
     return Exhibit(name, caption, images)
 
@@ -43,12 +55,12 @@ def _table(name: str, caption: str, cells: list[list[str]], words: int) -> Exhib
 
 
 def _published(app: Sphinx, exhibit: Exhibit) -> nodes.raw:
-    """The exhibit for the page that is being read, once its files are in the site."""
+    """The exhibit for the page that is being read, once its files are ready for the site."""
     page = app.env.docname
     if exhibit.name:
         for file in (f"{exhibit.anchor}.{kind}" for kind in KINDS):
             saved = pictures_folder(app, page) / file
-            write_whole(Path(app.outdir, "figures", file), saved.read_bytes())
+            write_whole(_for_site(app) / "figures" / file, saved.read_bytes())
     return _shown(exhibit.html(page), exhibit=exhibit)
 
 

@@ -70,6 +70,16 @@ def test_a_change_in_the_package_shows_and_a_failing_cell_fails(small_book):
     assert "ZeroDivisionError" in failed.stderr
 
 
+def test_a_site_that_was_deleted_gets_its_figures_back_from_the_last_run(small_book):
+    add_chapter(small_book, "best-of")
+    site, pictures = small_book / "_build" / "html", []
+    for _ in range(2):
+        assert build(small_book).returncode == 0
+        pictures.append(sorted([*site.glob("_images/*"), *site.glob("figures/*")]))
+        shutil.rmtree(site)
+    assert pictures[0] == pictures[1] != []
+
+
 @pytest.mark.browser
 def test_without_npm_the_site_works_from_its_modules_and_the_cdn(small_book, browser):
     add_chapter(small_book, "best-of")
