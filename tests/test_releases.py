@@ -29,6 +29,8 @@ LATEST = RELEASES[-1]
 UPGRADES = {"seed=seed": "rng=seed"}
 # Arguments that it says have gone.
 GONE = re.compile(r"horsesense\..*\.(play|dealt)\(random\b|horsesense\.horse\.doubt\(seed\b")
+# What two panels kept for themselves, which no manual showed.
+NEVER_SHOWN = {"panel best-of played", "panel scorekeeper added"}
 
 
 def in_manuals(pattern):
@@ -111,7 +113,7 @@ def test_a_chapter_keeps_its_parameters_and_the_names_of_its_results(name, relea
 
 
 def test_its_names_and_arguments_are_still_there(ask_latest):
-    promised = set(ask_latest(ROOT / "tests" / "surface.py").splitlines())
+    promised = set(ask_latest(ROOT / "tests" / "surface.py").splitlines()) - NEVER_SHOWN
     assert len(promised) > 500
     assert sorted(line for line in promised - set(surface()) if not GONE.match(line)) == []
 

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import choose, click_label
+from horsesense_book.chapters.kernels import own_kernel_path
 from support import ROOT
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser, pytest.mark.xdist_group("lab")]
@@ -25,7 +26,13 @@ CELLS = [
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, own_kernel):
+def kernels():
+    with own_kernel_path() as folder:
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, kernels):
     tmp_path = tmp_path_factory.mktemp("lab")
     kernel = {"name": "python3", "display_name": "Python 3"}
     notebook = nbformat.v4.new_notebook(
@@ -49,6 +56,7 @@ def lab(tmp_path_factory, own_kernel):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     env = os.environ | dict.fromkeys(folders, str(tmp_path / "jupyter"))
+    env["JUPYTER_PATH"] = kernels
     with subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", *options], cwd=tmp_path, env=env
     ) as server:
