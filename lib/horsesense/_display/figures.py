@@ -58,6 +58,10 @@ def legend_above(ax: Axes, columns: int = 2, **options: Any) -> None:
 def picture(figure: Figure, kind: str = "png") -> bytes:
     """The figure as a PNG or SVG file that is the same on every run."""
     buffer, unstamped = io.BytesIO(), {"Software": None} if kind == "png" else {"Date": None}
+    # A figure that does not lay itself out may have labels beyond its edge.
+    edge = "tight" if figure.get_layout_engine() is None else None
     with plt.rc_context({"svg.hashsalt": "horsesense"}):
-        figure.savefig(buffer, format=kind, dpi=_DOTS_PER_INCH, metadata=unstamped)
+        figure.savefig(
+            buffer, format=kind, dpi=_DOTS_PER_INCH, metadata=unstamped, bbox_inches=edge
+        )
     return buffer.getvalue()

@@ -70,6 +70,21 @@ def test_a_change_in_the_package_shows_and_a_failing_cell_fails(small_book):
     assert "ZeroDivisionError" in failed.stderr
 
 
+@pytest.mark.browser
+def test_without_npm_the_front_pages_race_runs_or_says_why_not(small_book, browser):
+    page = small_book / "book" / "tracker.md"
+    edit(page, "from horsesense.live import panel", "from horsesense_book.website import front")
+    edit(page, 'panel("tracker")', "from IPython.display import HTML\nHTML(front.recorded_race())")
+    assert build(small_book, PATH="").returncode == 0
+    site = small_book / "_build" / "html"
+    with serving(site) as address, browser.new_page() as tab:
+        tab.goto(f"{address}book/tracker.html")
+        tab.get_by_role("button", name="Play 100", exact=True).click()
+        expect(tab.locator(".hs-said")).to_contain_text("100")
+        tab.goto((site / "book" / "tracker.html").as_uri())
+        expect(tab.get_by_role("status")).to_contain_text("The race cannot run")
+
+
 def test_a_site_that_was_deleted_gets_its_figures_back_from_the_last_run(small_book):
     add_chapter(small_book, "best-of")
     site, pictures = small_book / "_build" / "html", []

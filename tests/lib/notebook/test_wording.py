@@ -1,15 +1,18 @@
 """What chapters show below their cells."""
 
+import base64
+import io
 import math
 import statistics
 
+import matplotlib.pyplot as plt
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from horsesense import Estimate, InputError
 from horsesense import notebook as nb
-from horsesense._display import bars
+from horsesense._display import bars, exhibits
 from support import AWKWARD, text_of
 
 
@@ -49,3 +52,13 @@ def test_side_by_side_warns_only_of_a_real_difference(capsys):
     assert "noise" not in capsys.readouterr().out
     nb.side_by_side("Game", {"a": (Estimate(0.66, 0.002, 50_000), 0.648)}, "%")
     assert "more than noise" in capsys.readouterr().out
+
+
+def test_a_figure_that_has_no_layout_keeps_its_labels(monkeypatch):
+    shown = []
+    monkeypatch.setattr(exhibits, "emit", lambda data, _: shown.append(data["image/png"]))
+    ax = plt.subplots(figsize=(4, 2))[1]
+    ax.set(xlabel="Horse", ylabel="Wins")
+    nb.figure(ax, "Who wins", "Empty axes")
+    pixels = plt.imread(io.BytesIO(base64.b64decode(shown[0])))
+    assert pixels[-1].min() == pixels[:, 0].min() == 1  # no ink reaches the edge

@@ -2,14 +2,17 @@
 // there, so this must also work as a plain script: it imports and exports nothing.
 
 if (location.protocol === "file:") {
-  const reason =
-    "Python cannot run on a page opened as a file. Run “horsesense serve” and open the address " +
+  const cure =
+    "cannot run on a page opened as a file. Run “horsesense serve” and open the address " +
     "that it prints, or put the site on a web server.";
-  document.documentElement.dataset.fromDisk = reason;
+  document.documentElement.dataset.fromDisk = `Python ${cure}`;
   addEventListener("DOMContentLoaded", () => {
     for (const panel of document.querySelectorAll("[data-panel]")) {
       panel.dataset.state = "failed";
-      panel.querySelector(".hs-status").textContent = reason;
+      panel.querySelector(".hs-status").textContent = `Python ${cure}`;
     }
+    // The front page's race needs no Python, and does run from a file if its script is bundled.
+    const notice = Object.assign(document.createElement("p"), { role: "status", textContent: `The race ${cure}` });
+    document.querySelector("[data-recorded]:has(hs-replay:not(:defined))")?.before(notice);
   });
 }
