@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sysconfig
 from html.parser import HTMLParser
 from pathlib import Path
@@ -71,6 +72,26 @@ UNUSUAL = {
 def unusual(name):
     """Other parameters for a chapter, and what its report then must and must not say."""
     return UNUSUAL.get(name, ({}, "Made with", "Traceback"))
+
+
+def unusual_options(name, folder):
+    """Those parameters as the command takes them. A file of shots is written into the folder."""
+    shots = folder / "shots.csv"
+    shots.write_text(f"shot,me,rival\n{AWKWARD},7 of 10,5 of 10\nthree,0.3,0.4")
+    values = unusual(name)[0]
+    return options({key: shots if value == "SHOTS" else value for key, value in values.items()})
+
+
+def options(values):
+    return [word for name, value in values.items() for word in ("-p", name, value)]
+
+
+def run_beside_its_files(command, project, folder):
+    """A command succeeds in a folder that has a project's example files and notebooks."""
+    for name in ("book/examples", "notebooks"):
+        shutil.copytree(project / name, folder / name)
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr
 
 
 def installed(line):

@@ -2,13 +2,12 @@
 
 import re
 import shutil
-import subprocess
 
 import pytest
 
 from horsesense import derby, horse
 from horsesense._core.words import dollars, percent
-from support import ROOT, installed
+from support import ROOT, installed, run_beside_its_files
 
 PAGES = {
     path.name: path.read_text(encoding="utf-8")
@@ -22,11 +21,7 @@ COMMANDS = [line for text in PAGES.values() for line in re.findall(r"^\$ (.*)", 
 def test_each_command_runs_as_written(line, tmp_path, request, own_kernel):
     if ".pdf" in line:
         request.getfixturevalue("chromium")
-    for folder in ("book/examples", "notebooks"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    command = installed(line)
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert run.returncode == 0, run.stderr
+    run_beside_its_files(installed(line), ROOT, tmp_path)
 
 
 @pytest.mark.parametrize("page", ["running.md", "api.md"])

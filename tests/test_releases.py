@@ -7,7 +7,6 @@ import ast
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -19,7 +18,7 @@ from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.kernels import OwnKernel
 from horsesense_book.reports.standalone import answer_of
 from released import RELEASES, released_copy, released_names, released_text
-from support import FIXTURES, INPUTS, ROOT, installed
+from support import FIXTURES, INPUTS, ROOT, installed, run_beside_its_files
 from surface import surface
 
 pytestmark = pytest.mark.exhaustive
@@ -63,13 +62,6 @@ def ask_latest(releases):
     """Run Python with the latest release's package."""
     env = os.environ | {"PYTHONPATH": str(releases[LATEST] / "lib")}
     return lambda *words: subprocess.check_output([sys.executable, *words], env=env, text=True)
-
-
-def run_beside_its_files(command, release, folder):
-    for name in ("book/examples", "notebooks"):
-        shutil.copytree(release / name, folder / name)
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    assert run.returncode == 0, run.stderr
 
 
 @pytest.mark.parametrize(("line", "release"), COMMANDS)

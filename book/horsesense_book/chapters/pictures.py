@@ -20,6 +20,7 @@ from horsesense._display import exhibits
 from horsesense._display.figures import INK, WIDTH, picture
 from horsesense._display.palette import PALETTE, light
 
+KINDS = ("svg", "png")  # the files of a named figure or table
 _DARK = dict(PALETTE.values())
 
 
@@ -43,7 +44,7 @@ class _Saver:
 
     def table(self, cells: list[list[str]], name: str) -> None:
         figure = _table_figure(cells)
-        for kind in ("svg", "png"):
+        for kind in KINDS:
             self.attachment(picture(figure, kind), f"{slug(name)}.{kind}")
 
     def attachment(self, data: bytes, filename: str) -> None:

@@ -84,7 +84,7 @@ def _after_running(app: Sphinx, doctree: nodes.document) -> None:
     cells, chapter = nbformat.read(executed, as_version=4).cells, chapter_at(page)
     for node in shown:
         index = node["cell_index"]
-        outputs.decorate(app, node, cells[index])
+        outputs.decorate(app, node, cells[index], has_files=chapter is not None)
         if chapter:
             live_cells.mark(node, chapter, cells[index], before=cells[index - 1])
 

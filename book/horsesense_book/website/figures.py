@@ -15,10 +15,9 @@ from sphinx.writers.html5 import HTML5Translator
 from horsesense._core.words import slug
 from horsesense._display.exhibits import SHOWN_WIDTH
 from horsesense._display.markup import Html, join, tag
+from horsesense_book.chapters.pictures import KINDS
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.writing import write_whole
-
-KINDS = ("svg", "png")
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from horsesense._display.markup import table
-from horsesense_book.chapters.pictures import twin_name
-from horsesense_book.website.figures import KINDS, Exhibit, Image
+from horsesense_book.chapters.pictures import KINDS, twin_name
+from horsesense_book.website.figures import Exhibit, Image
 from horsesense_book.website.panels import live_html
 from horsesense_book.writing import write_whole
 
@@ -68,11 +68,10 @@ def _shown(markup: str, **attributes: object) -> nodes.raw:
     return nodes.raw("", str(markup), format="html", classes=["hs-output"], **attributes)
 
 
-def decorate(app: Sphinx, node: nodes.container, cell: Any) -> None:
-    """Replace what MyST-NB made of a cell's figures, tables and panels."""
+def decorate(app: Sphinx, node: nodes.container, cell: Any, *, has_files: bool) -> None:
+    """Replace what MyST-NB made of a cell's panels, and of its exhibits if they have files."""
     outputs = [output for output in cell.outputs if "data" in output]
     bundles = parts(node, "mime_bundle")
-    has_files = app.env.docname.startswith("notebooks/")
     for place, bundle in enumerate(bundles):
         about = outputs[place].metadata
         if "panel" in about:  # which follows its widget

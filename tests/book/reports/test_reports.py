@@ -16,32 +16,24 @@ from horsesense_book.chapters.chapter import Chapter, chapter_names, tags
 from horsesense_book.reports import report
 from horsesense_book.reports.parameter_files import read_parameters
 from horsesense_book.reports.standalone import answer_of
-from support import AWKWARD, INPUTS, ROOT, installed, text_of, unusual
+from support import AWKWARD, INPUTS, ROOT, installed, options, text_of, unusual, unusual_options
 
 
 def slow(test):
     return pytest.mark.exhaustive(pytest.mark.exhaustive(test))
 
 
-def options(values):
-    return [word for name, value in values.items() for word in ("-p", name, value)]
-
-
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("chapter", chapter_names())
 def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     values, present, absent = unusual(chapter)
-    (shots := tmp_path / "shots.csv").write_text(
-        f"shot,me,rival\n{AWKWARD},7 of 10,5 of 10\nthree,0.3,0.4"
-    )
-    values = {name: shots if value == "SHOTS" else value for name, value in values.items()}
-    result = cli("report", chapter, *options(values), "-o", tmp_path / "r.html")
+    result = cli("report", chapter, *unusual_options(chapter, tmp_path), "-o", tmp_path / "r.html")
     assert (result.exit_code, result.stderr) == (0, ""), result.output
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     text, body = text_of(html), html[html.index("<main>") : html.index("</main>")]
     assert text.index("Parameter Value Meaning") < text.index(present)
     assert absent not in text
-    assert ("nothing was set aside" in text) == (shots in values.values())
+    assert ("nothing was set aside" in text) == ("SHOTS" in values.values())
     assert not re.search(
         r"Exercises|Try it|by hand|Playing it|more than noise|\bnan\b|\binf\b|import ", text
     )

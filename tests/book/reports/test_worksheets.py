@@ -11,7 +11,7 @@ from horsesense_book.chapters.chapter import Chapter, chapter_names, tags
 from horsesense_book.chapters.solutions import take_solutions, task_in
 from horsesense_book.classroom.roster import read_roster
 from horsesense_book.reports.render import markdown
-from support import AWKWARD, UNUSUAL, text_of, unusual
+from support import AWKWARD, UNUSUAL, text_of, unusual, unusual_options
 
 
 def read(path):
@@ -21,11 +21,8 @@ def read(path):
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("name", chapter_names())
 def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, tmp_path, name):
-    values, answer, _ = unusual(name)
-    (shots := tmp_path / "shots.csv").write_text(
-        f"shot,me,rival\n{AWKWARD},7 of 10,5 of 10\nthree,0.3,0.4"
-    )
-    words = [w for k, v in values.items() for w in ("-p", k, shots if v == "SHOTS" else v)]
+    _, answer, _ = unusual(name)
+    words = unusual_options(name, tmp_path)
     for kind in ("worksheet", "key"):
         result = cli("report", name, *words, f"--{kind}", "-o", tmp_path / f"{kind}.html")
         assert (result.exit_code, result.stdout.count("\n")) == (0, 1), result.output

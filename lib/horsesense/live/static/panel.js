@@ -10,7 +10,7 @@ const STILL_A_TAP = 3; // pixels that a pointer may stray
 const BATCH_GAP = 110; // milliseconds between batches of games, so that a tally is seen to grow
 const TYPED = ":is(textarea, [type=text], [type=number])[name]";
 
-function element(name, properties, ...children) {
+export function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
   made.append(...children);
   return made;

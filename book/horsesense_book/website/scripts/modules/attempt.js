@@ -2,7 +2,7 @@
 // was given for, and is shown only while those are on the screen.
 
 import { Editable } from "./cell.js";
-import { make } from "./make.js";
+import { element } from "./panel.js";
 import { busyWith, running } from "./running.js";
 import { hash, renumbered } from "./saved.js";
 
@@ -15,7 +15,7 @@ export class Attempt extends Editable {
     this.label = parseInt(exercise.stored.querySelector("p").textContent);
     this.stored?.remove(); // the book's own run of it is no mark for the reader
     this.stored = null;
-    this.output.append((this.verdict = make("p", { hidden: true })));
+    this.output.append((this.verdict = element("p", { hidden: true })));
   }
 
   // The question as it is on the screen.

@@ -1,6 +1,6 @@
 // One cell of a chapter: its text, its buttons and its output. running.js decides what runs.
 
-import { make } from "./make.js";
+import { element } from "./panel.js";
 import { here, site } from "./places.js";
 import { afterReset, asked, busyWith, press, progress, refreshAll, stop, warmUpEarly } from "./running.js";
 import { keyOf, savedWork, storage } from "./saved.js";
@@ -15,8 +15,8 @@ export class Cell {
   constructor(root, about) {
     Object.assign(this, { root, id: about.id, role: about.role, original: about.source, idle: about.idle });
     this.stored = root.querySelector(".cell_output");
-    this.body = make("div");
-    this.output = make("div", { className: "cell_output hs-yours", hidden: true }, this.body);
+    this.body = element("div");
+    this.output = element("div", { className: "cell_output hs-yours", hidden: true }, this.body);
     root.append(this.output);
   }
 
@@ -47,7 +47,7 @@ export class Cell {
     if (this.replacing) this.body.replaceChildren();
     this.replacing = false;
     if (kind === "printed") {
-      if (!this.body.lastElementChild?.matches("pre")) this.body.append(make("pre", { tabIndex: 0 }));
+      if (!this.body.lastElementChild?.matches("pre")) this.body.append(element("pre", { tabIndex: 0 }));
       return this.body.lastElementChild.append(value);
     }
     this.body.insertAdjacentHTML("beforeend", value);
@@ -67,14 +67,14 @@ export class Editable extends Cell {
     super(root, about);
     this.start = start;
     this.output.setAttribute("aria-live", "polite");
-    this.status = make("span", { className: "hs-whose", role: "status" });
+    this.status = element("span", { className: "hs-whose", role: "status" });
     this.buttons = {
-      run: make("button", { onclick: () => press(this) }, this.role === "answer" ? "Check" : "Run"),
-      stop: make("button", { onclick: () => busyWith(this) && stop() }, "Stop"),
-      reset: make("button", { onclick: () => this.reset() }, "Reset"),
-      undo: make("button", { onclick: () => this.undo(), hidden: true }, "Undo reset"),
+      run: element("button", { onclick: () => press(this) }, this.role === "answer" ? "Check" : "Run"),
+      stop: element("button", { onclick: () => busyWith(this) && stop() }, "Stop"),
+      reset: element("button", { onclick: () => this.reset() }, "Reset"),
+      undo: element("button", { onclick: () => this.undo(), hidden: true }, "Undo reset"),
     };
-    this.bar = make("div", { className: "hs hs-run" }, ...Object.values(this.buttons), this.status);
+    this.bar = element("div", { className: "hs hs-run" }, ...Object.values(this.buttons), this.status);
     this.input = root.querySelector(".cell_input");
     this.input.after(this.bar);
     if (this.role === "answer") this.askForAnswer(about.argument);
@@ -114,8 +114,8 @@ export class Editable extends Cell {
   // The cell is `check("")`, and what is typed goes between its quotes as text.
   askForAnswer(argument) {
     const field = argument
-      ? make("textarea", { rows: 3, placeholder: "Your answer, in words" })
-      : make("input", { type: "text", autocomplete: "off", autocapitalize: "off", placeholder: "Your answer" });
+      ? element("textarea", { rows: 3, placeholder: "Your answer, in words" })
+      : element("input", { type: "text", autocomplete: "off", autocapitalize: "off", placeholder: "Your answer" });
     field.setAttribute("aria-label", "Your answer");
     field.addEventListener("input", () => this.changed());
     if (argument) this.buttons.run.hidden = true;

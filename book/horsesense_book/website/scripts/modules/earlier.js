@@ -1,7 +1,7 @@
 // Work that was typed against a text which the book no longer has. An edit is offered under its
 // cell. An answer, or an edit whose cell has gone, is shown at the chapter's end.
 
-import { make } from "./make.js";
+import { element } from "./panel.js";
 import { savedWork, storage } from "./saved.js";
 import { cells, withRole } from "./steps.js";
 
@@ -28,13 +28,13 @@ function card(work, lead, questions, ...buttons) {
     storage.remove(work.key);
     showEarlierWork();
   };
-  return make(
+  return element(
     "div",
     { className: "hs hs-earlier" },
-    make("p", {}, lead),
-    ...questions.map((words) => make("blockquote", {}, words)),
-    make("pre", { tabIndex: 0 }, work.text),
-    make("div", { className: "hs-run" }, ...buttons, make("button", { onclick: discard }, "Discard it")),
+    element("p", {}, lead),
+    ...questions.map((words) => element("blockquote", {}, words)),
+    element("pre", { tabIndex: 0 }, work.text),
+    element("div", { className: "hs-run" }, ...buttons, element("button", { onclick: discard }, "Discard it")),
   );
 }
 
@@ -54,7 +54,7 @@ function taker(work, cell, words) {
     showEarlierWork();
     cell.buttons.run.focus();
   };
-  return make("button", { onclick: take }, words);
+  return element("button", { onclick: take }, words);
 }
 
 function offer(work, cell) {
@@ -84,9 +84,9 @@ export function showEarlierWork() {
     else homeless.push(card(work, ...occasion(work), ...claims(work)));
   }
   if (!homeless.length) return;
-  const heading = make("h2", {}, "Your work from an earlier edition");
-  document.querySelector("article.bd-article > section").append(make("section", { id: "earlier-work" }, heading, ...homeless));
-  const link = make("a", { href: "#earlier-work" }, "at the chapter’s end");
-  const notice = make("p", { className: "hs hs-see-earlier" }, "Some of your work from an earlier edition is ", link, ".");
+  const heading = element("h2", {}, "Your work from an earlier edition");
+  document.querySelector("article.bd-article > section").append(element("section", { id: "earlier-work" }, heading, ...homeless));
+  const link = element("a", { href: "#earlier-work" }, "at the chapter’s end");
+  const notice = element("p", { className: "hs hs-see-earlier" }, "Some of your work from an earlier edition is ", link, ".");
   withRole("exercise")[0]?.root.before(notice);
 }

@@ -1,6 +1,6 @@
 // A chapter's parameters: those that its address brings, and what the page says of the reader's.
 
-import { make } from "./make.js";
+import { element } from "./panel.js";
 import { site } from "./places.js";
 import { storageFor } from "./storage.js";
 
@@ -33,18 +33,18 @@ export function linked({ source, idle }) {
 }
 
 export const listed = (things) => things.flatMap((thing, index) => [index ? (index < things.length - 1 ? ", " : " and ") : "", thing]);
-const inCode = (texts) => listed(texts.map((text) => make("code", {}, text)));
+const inCode = (texts) => listed(texts.map((text) => element("code", {}, text)));
 const valuesOf = (changed, side) => Object.entries(changed).map(([name, pair]) => `${name} = ${pair[side].slice(0, 60)}`);
 
 export function idleNote(names) {
   const verb = names.length > 1 ? " change nothing on this page. They are" : " changes nothing on this page. It is";
-  const link = make("a", { href: new URL("book/reports.html", site) }, "reports");
-  return make("p", { className: "hs hs-aside" }, ...inCode(names), `${verb} for Jupyter and `, link, ".");
+  const link = element("a", { href: new URL("book/reports.html", site) }, "reports");
+  return element("p", { className: "hs hs-aside" }, ...inCode(names), `${verb} for Jupyter and `, link, ".");
 }
 
 export function leaveLink() {
   const forget = () => Object.assign(visit, { link: "", settled: null });
-  return make("a", { href: location.pathname, onclick: forget }, "Leave the link’s parameters");
+  return element("a", { href: location.pathname, onclick: forget }, "Leave the link’s parameters");
 }
 
 // What is said under the parameters once they have run.
@@ -52,18 +52,18 @@ export function summary({ changed, unknown, query }, idle, fromLink) {
   const parts = [];
   const active = Object.fromEntries(Object.entries(changed).filter(([name]) => !idle.includes(name)));
   if (Object.keys(active).length) {
-    const share = make("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
+    const share = element("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
     const answer = () => {
       document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
       [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent).scrollIntoView({ block: "center" });
     };
-    const there = make("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
+    const there = element("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
     const words = [". ", there, ", the questions and the cells that run here now use that. The text and the figures do not. "];
-    parts.push(make("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(active, 1)), ...words, fromLink ? leaveLink() : share));
+    parts.push(element("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(active, 1)), ...words, fromLink ? leaveLink() : share));
   }
   const unused = idle.filter((name) => name in changed);
   if (unused.length) parts.push(idleNote(unused));
-  if (unknown.length) parts.push(make("p", {}, "This chapter has no parameter called ", ...inCode(unknown), "."));
+  if (unknown.length) parts.push(element("p", {}, "This chapter has no parameter called ", ...inCode(unknown), "."));
   return parts;
 }
 
@@ -73,5 +73,5 @@ export function markAsBooks(root, changed) {
   const old = root.querySelector(".hs-books");
   if ((old?.textContent ?? "") === words) return;
   old?.remove();
-  if (words) root.querySelector(":is(:scope, details) > .cell_output").before(make("p", { className: "hs hs-books" }, words));
+  if (words) root.querySelector(":is(:scope, details) > .cell_output").before(element("p", { className: "hs hs-books" }, words));
 }

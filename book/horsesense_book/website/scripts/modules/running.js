@@ -2,7 +2,7 @@
 // not loaded until a cell is touched or a link sets parameters, and no edit runs without a press.
 
 import { keepOffline } from "./keep.js";
-import { make } from "./make.js";
+import { element } from "./panel.js";
 import { leaveLink, markAsBooks, resumed, summary, visit } from "./parameters.js";
 import { OUTDATED, Python } from "./python.js";
 import { books, cells, changed, opening, outputs, settled, settleOn, signature, stepsOf, stepsTo, withRole } from "./steps.js";
@@ -72,7 +72,7 @@ async function runCell(job) {
   const { mark } = cell; // it was not run, so it keeps the mark that it had
   cell.begin(steps);
   cell.keep?.(mark);
-  cell.body.append(make("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
+  cell.body.append(element("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
   cell.add("shown", job.last);
 }
 
@@ -90,12 +90,12 @@ async function settle(job) {
       checks.ranAs = null;
     } else failed.unfold();
     const words = fromLink ? ["That is from this link, so the page keeps the book’s parameters. ", leaveLink()] : ["The page keeps the parameters that it had."];
-    parameters.body.append(make("p", { className: "hs hs-aside" }, ...words));
+    parameters.body.append(element("p", { className: "hs hs-aside" }, ...words));
     jobs = jobs.filter((other) => other === job || other.cell !== job.cell);
     if (opening.includes(job.cell)) return;
     parameters.unfold();
     job.cell.begin(stepsTo(job.cell, true));
-    job.cell.body.append(make("p", { className: "hs hs-aside" }, "This could not run, because of an error in the parameters:"));
+    job.cell.body.append(element("p", { className: "hs hs-aside" }, "This could not run, because of an error in the parameters:"));
     return job.cell.add("shown", job.last);
   }
   const report = await python.ask({ kind: "compare", book: parameters.original, mine: steps[0].source });

@@ -1,7 +1,7 @@
 // "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
 
 import { earlierWork, occasion } from "./earlier.js";
-import { make } from "./make.js";
+import { element } from "./panel.js";
 import { listed, visit } from "./parameters.js";
 import { jobs } from "./running.js";
 import { storage } from "./saved.js";
@@ -76,22 +76,22 @@ function downloadWork(notebook, said, student) {
   const [title, ...rest] = notebook.cells.flatMap(handedIn);
   const work = { ...notebook, cells: [title, cover(student), ...rest, ...appendix()] };
   const file = new Blob([JSON.stringify(work, null, 1)], { type: "application/x-ipynb+json" });
-  const link = make("a", { href: URL.createObjectURL(file), download: `${name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.ipynb` });
+  const link = element("a", { href: URL.createObjectURL(file), download: `${name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.ipynb` });
   link.click();
   const more = earlierWork().length ? " Your work from an earlier edition is at its end." : "";
   said.textContent = `Saved as ${link.download}, with your parameters, edits, answers and marks.${more}`;
 }
 
 export function offerDownload(notebook) {
-  const said = make("span", { className: "hs-whose", role: "status" });
-  const student = make("input", { type: "text", placeholder: "Your name", ariaLabel: "Your name" });
-  const download = make("button", { onclick: () => downloadWork(notebook, said, student.value.trim()) }, "Download my work");
+  const said = element("span", { className: "hs-whose", role: "status" });
+  const student = element("input", { type: "text", placeholder: "Your name", ariaLabel: "Your name" });
+  const download = element("button", { onclick: () => downloadWork(notebook, said, student.value.trim()) }, "Download my work");
   const afresh = () => {
     if (!confirm("Clear all the edits, answers and marks in this chapter?")) return;
     for (const key of storage.keys()) storage.remove(key);
     visit.settled = null;
     location.reload();
   };
-  const bar = make("div", { className: "hs hs-run hs-hand-in" }, student, download, make("button", { onclick: afresh }, "Start afresh"), said);
+  const bar = element("div", { className: "hs hs-run hs-hand-in" }, student, download, element("button", { onclick: afresh }, "Start afresh"), said);
   withRole("exercise")[0].root.closest("section").append(bar);
 }
