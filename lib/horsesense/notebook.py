@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from horsesense._core.checks import MAX_GAMES, chance, number, optional, whole
+from horsesense._core.checks import MAX_GAMES, chance, items, number, of_kind, optional, whole
 from horsesense._core.estimate import Estimate, agreement, beyond_noise, measurable, observed
 from horsesense._core.words import (
     aligned,
@@ -27,6 +27,7 @@ from horsesense._core.words import (
 from horsesense._display import bars, exercises, exhibits, marking, markup, programs
 from horsesense._display.markup import Html, tag
 from horsesense._display.output import show
+from horsesense._display.results import Result, Rows, sentence_of
 
 __all__ = [
     "agreement",
@@ -34,6 +35,7 @@ __all__ = [
     "answer",
     "attachment",
     "chance",
+    "chances",
     "chart",
     "counted",
     "dollars",
@@ -63,6 +65,11 @@ def run_size(games: object, seed: object, *, times: int = 1) -> tuple[int, int]:
     return whole(games, "games", 100, MAX_GAMES // times), whole(seed, "seed", 0, 10**15)
 
 
+def chances(values: object, name: str) -> list[float]:
+    """Some chances, from a list or from text such as ``"50%, 0.6"``."""
+    return [chance(each, f"each of the {name}") for each in items(values)]
+
+
 def literal(text: object) -> str:
     """Text that Markdown will show exactly as it is.
 
@@ -72,28 +79,35 @@ def literal(text: object) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", lambda found: f"&#{ord(found[0])};", str(text))
 
 
-def _prose(text: str) -> Html:
+def _prose(text: object) -> Html:
+    """Markdown, a result's own sentence, or a list of those, as paragraphs."""
     from markdown_it import MarkdownIt
 
+    if isinstance(text, Result | Rows):
+        return tag("p", sentence_of(text))
+    if not isinstance(text, str):
+        return markup.join(
+            map(_prose, of_kind(text, list, "text", "words, a result, or a list of those"))
+        )
     # ">99%" at the start of a line is a number, not a quotation.
     text = re.sub(r">(?=\d)", "&gt;", textwrap.dedent(text).strip())
     text = re.sub(r"(?<=\w)'", "’", text)  # as the book does in its other prose
     return Html(markup.shield_dollars(MarkdownIt("commonmark", {"html": False}).render(text)))
 
 
-def say(text: str) -> None:
-    """Show a paragraph or several."""
+def say(text: object) -> None:
+    """Show a paragraph or several: some Markdown, a result's own sentence, or a list of those."""
     show(tag("div", _prose(text), class_="hs hs-prose"))
 
 
 def answer(
-    text: str,
+    text: object,
     headline: Mapping[str, str],
     results: Mapping[str, float | str | None] | None = None,
     title: str = "",
     working: str = "",
 ) -> None:
-    """Show a chapter's answer.
+    """Show a chapter's answer. Its `text` is as for `say`.
 
     An index of reports compares their `headline` values. The `results` are for programs: they are
     stored unrounded in the output's metadata, with None for what is infinite. A `title` replaces
@@ -287,10 +301,9 @@ def figure(axes: Any, caption: str, alt: str, *, name: str | None = None) -> Non
 def attachment(svg: str, filename: str, alt: str) -> None:
     """Show a small preview of an SVG drawing, and a link that saves it at its true size."""
     address = exhibits.data_address(svg.encode(), "svg")
-    words = exhibits.numbered("Figure", filename, "A preview, not to scale. ")
     link = tag("a", f"Download {filename}", href=address, download=filename)
     image = tag("img", src=address, alt=alt, width=exhibits.SHOWN_WIDTH)
-    caption = tag("figcaption", words, link, class_="hs-caption")
+    caption = tag("figcaption", "A preview, not to scale. ", link, class_="hs-caption")
     show(tag("figure", image, caption, class_="hs hs-figure"))
     for watcher in exhibits.watchers:
         watcher.attachment(svg.encode(), filename)

@@ -20,8 +20,15 @@ from horsesense.horse.advice import (
 from horsesense.horse.exact.counts import has_counts
 from horsesense.horse.exact.solver import affordable_solves
 from horsesense.horse.rules import check_position
-from horsesense.notebook import amount, chance, listed, percent, share
-from horsesense_book.cli.output import echo_json, echo_table, json_option, option, reading_options
+from horsesense.notebook import amount, chance, percent
+from horsesense_book.cli.output import (
+    echo_json,
+    echo_result,
+    echo_table,
+    json_option,
+    option,
+    reading_options,
+)
 
 
 # Unknown options are let through, so that a negative P is refused as a number.
@@ -35,16 +42,12 @@ def best_of_command(p: str, need: int, of: int, as_json: bool) -> None:
 
     P is your chance of making a shot, such as 0.6 or 60%.
     """
-    game, one = best_of.BestOf(need, of), chance(p, "P")
-    better, many, tie = best_of.compare(one, need, of)
+    found = best_of.compare(chance(p, "P"), need, of)
     if as_json:
-        echo_json({"p": one, "need": need, "of": of, "win_probability": many, "crossing": tie})
-        return
-    choice = f"Take {better}." if better else "It is a tie."
-    click.echo(f"You make {share(one)} of your shots. {choice}")
-    echo_table(("Game", "Chance to win"), [("one shot", percent(one, 2)), (game, percent(many, 2))])
-    if tie is not None:
-        click.echo(f"\nOne shot is better below {percent(tie, 2)}, and {game} above.")
+        question = {"p": found.p, "need": need, "of": of}
+        echo_json(question | {"win_probability": found.win, "crossing": found.crossing})
+    else:
+        echo_result(found)
 
 
 @click.command("horse")
@@ -97,10 +100,11 @@ def horse_command(
         click.echo(f"{listed_shots.reading}\n")
     if not watched() and affordable_solves(match, 10) < (1000 if thorough else 1):
         click.echo("This will take a while. In a terminal it shows its progress.", err=True)
-    advice, with_habits = advice_at(horse.solve(match), position, listed_shots.players), None
+    advice = advice_at(horse.solve(match), position, listed_shots.players)
+    with_habits, forbidden = None, ""
     if habit or rival_habit:
         solution = horse.solve(match, habit1=habit or None, habit2=rival_habit or None)
-        with_habits = solution.win_probability(position)
+        with_habits, forbidden = solution.win_probability(position), solution.forbidden
     if not as_json:
         click.echo(f"{''.join(call_words(advice, 2)[:-1])} ({match.rules}).")
         if caution := caution_words(match.allowed, advice.players):
@@ -121,8 +125,8 @@ def horse_command(
         click.echo(f"With the habits given, your chance to win is {percent(with_habits, 2)}.")
     if match.rules.no_paint and not any(shot.paint for shot in match.shots):
         click.echo("No shot in the file is marked as in the paint, so --no-paint bans nothing.")
-    if banned := [name for name in habit + rival_habit if match.shot(name) not in match.allowed]:
-        click.echo(f"These rules do not let a habit call {listed(banned, 'or')}.")
+    if forbidden:
+        click.echo(forbidden)
     if not advice.practice or (has_counts(match.allowed) and not advice.doubt):
         click.echo("Some advice is slow under these rules and was left out; add --thorough for it.")
 

@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from horsesense._core.words import aligned
+from horsesense._display.output import plain_text
+from horsesense._display.results import sentence_of, sheet_of
 
 Command = Callable[..., Any]
 
@@ -48,6 +50,12 @@ def echo_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(finite, indent=2))
 
 
-def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def echo_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """Print a table after an empty line: its first column to the left, the others to the right."""
     click.echo("\n".join(["", *map(str.rstrip, aligned([header, *rows]))]))
+
+
+def echo_result(result: Any) -> None:
+    """Print a result's own sentence and table."""
+    click.echo(plain_text(sentence_of(result)))
+    echo_table(*sheet_of(result))

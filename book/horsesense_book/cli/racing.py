@@ -11,8 +11,15 @@ from horsesense import InputError, derby
 from horsesense._core.checks import items
 from horsesense._core.words import commas
 from horsesense.derby.rules import FEES
-from horsesense.notebook import counted, dollars, percent, points, whole
-from horsesense_book.cli.output import echo_json, echo_table, json_option, option, reading_options
+from horsesense.notebook import dollars, whole
+from horsesense_book.cli.output import (
+    echo_json,
+    echo_result,
+    echo_table,
+    json_option,
+    option,
+    reading_options,
+)
 from horsesense_book.writing import write_whole
 
 
@@ -69,7 +76,8 @@ def derby_command(
     game = night.games[-1]
     race, outlook = game.race, derby.forecast(game.race, aside=game.aside)
     if as_json:
-        found = asdict(outlook)
+        context = ("race", "aside", "players")
+        found = {name: value for name, value in vars(outlook).items() if name not in context}
         if race.scratches or race.started:
             found |= {"kitty": game.kitty, "winner": race.winner}
         if night.reading:
@@ -85,37 +93,13 @@ def derby_command(
         click.echo(f"{night.reading}\n")
     if evening:
         click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
-    if race.rules.leftovers == "aside" and not game.dealt:
-        click.echo("No deal is given, so no card is set aside yet.\n")
-    _echo_race(race, game.kitty, outlook)
+    echo_result(outlook)
     if totals := night.totals():
         rows = ((name, dollars(cents / 100, signed=True)) for name, cents in totals.items())
         echo_table(("Player", "Total"), rows)
         click.echo()
     for payer, payee, cents in night.settlement():
         click.echo(f"{payer} pays {payee} {dollars(cents / 100)}")
-
-
-def _echo_race(race: derby.Race, held: float, outlook: derby.Forecast) -> None:
-    if race.winner:
-        click.echo(f"Horse {race.winner} won {dollars(held)} on roll {len(race.rolls)}.")
-    else:
-        now = f"After {counted(len(race.rolls), 'roll')} the kitty is {dollars(held)}."
-        click.echo(now if race.scratches or race.started else "The game has not begun.")
-        click.echo(
-            f"Expect a final kitty of {dollars(outlook.expected_kitty)}, "
-            f"in {outlook.expected_rolls_left:.1f} rolls."
-        )
-    rows = [
-        (
-            horse,
-            race.steps_left.get(horse, "scratched"),
-            percent(outlook.win[horse], 2),
-            "-" if kitty is None else dollars(kitty),
-        )
-        for horse, kitty in outlook.expected_kitty_by_winner.items()
-    ]
-    echo_table(("Horse", "Steps left", "Chance", "Kitty if it wins"), rows)
 
 
 @click.command("board")
@@ -141,20 +125,6 @@ def board_command(
     if as_json:
         echo_json({"boards": [asdict(board) for board in boards], "exhaustive": search})
         return
-    if search:
-        longest = counted(max_steps, "step")
-        click.echo(f"The search of mirrored boards up to {longest} was exhaustive.")
-    spread = points(boards[0].spread, 2)
-    click.echo(f"The {'fairest' if search else 'board'} has a spread of {spread}.")
-    rows = (
-        (
-            ",".join(map(str, b.steps)),
-            max(b.steps),
-            f"{100 * b.spread:.2f}",
-            f"{b.expected_rolls:.1f}",
-        )
-        for b in boards
-    )
-    echo_table(("Steps for horses 2 to 12", "Longest", "Spread", "Mean rolls"), rows)
+    echo_result(boards if search else boards[0])
     if template:
         click.echo(f"\nWrote {template}")

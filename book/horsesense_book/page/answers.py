@@ -1,7 +1,7 @@
 """What the site's worker calls.
 
 A request is a JSON object, whose `kind` names one of `_ANSWERS` and whose other keys are that
-function's arguments. The reply is its result, in JSON.
+function's arguments. The reply is its result, in JSON, or nothing if NumPy must come first.
 """
 
 import functools
@@ -9,6 +9,7 @@ import json
 import runpy
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from horsesense import live
@@ -16,13 +17,15 @@ from horsesense._display.markup import tag
 from horsesense._display.output import show
 from horsesense.live.apps import PANELS, find
 from horsesense.live.kit.panel import Params
-from horsesense_book.page.running import Tell, compare, run
+from horsesense.live.prepared import prepared
+from horsesense_book.page.fetching import Wanted, on_demand
+from horsesense_book.page.running import Tell, compare, keep_file, run
 
 
 def _settings(name: str, /, **given: object) -> None:
     """Stands in for `panel`: a chapter's call only says how to set the panel that is there."""
     params = find(name).changed({}, given)
-    settings = json.dumps({key: params[key] for key in given})
+    settings = json.dumps({key: params[key] for key in given} | prepared(name, params))
     show(tag("p", "Making another panel needs Jupyter.", data_settings=settings))
 
 
@@ -70,11 +73,16 @@ _ANSWERS: dict[str, Callable[..., object]] = {
     "work": _work,
     "run": run,
     "compare": compare,
+    "file": keep_file,
 }
 
 
-def handle(request: str, tell: Tell | None = None) -> str:
+def handle(request: str, tell: Tell | None = None, fetched: bool = False) -> str | None:
     """Answer a request. Running cells `tell` the page of their output as it comes."""
     asked = json.loads(request)
     kind = asked.pop("kind")
-    return json.dumps(_ANSWERS[kind](**asked, **({"tell": tell} if kind == "run" else {})))
+    if kind == "run":
+        asked["tell"] = tell
+    with suppress(Wanted), on_demand(fetched=fetched):
+        return json.dumps(_ANSWERS[kind](**asked))
+    return None

@@ -13,11 +13,10 @@ _DRAW = "Here, nb.chart(results) draws a bar chart."
 _INSTEAD = {
     "matplotlib": _DRAW,
     "seaborn": _DRAW,
-    "numpy": "Here, use lists, with random, math and statistics.",
     "pandas": "Here, nb.table(header, rows) lays out a table.",
     "IPython": "Here, display(thing) works with no import.",
 }
-_NEED_JUPYTER = {*_INSTEAD, "scipy", "sympy", "ipywidgets", "anywidget", "tqdm", "openpyxl"}
+_NEED_JUPYTER = {*_INSTEAD, "scipy", "sympy", "ipywidgets", "anywidget", "tqdm"}
 # What a line that Python cannot read may hold, and the cure.
 _MISTYPED = {
     r"[“”‘’„]": "Python needs straight quotes: write \" or ' in place of the curly ones.",
@@ -26,6 +25,7 @@ _MISTYPED = {
     r"^\s*[%!]": "A line that starts with % or ! works only in Jupyter. Take it out.",
     r"\b(await|async)\b": "A cell here cannot await. To pause, write time.sleep(seconds).",
 }
+_OPTION = re.compile(r"--(players|columns|skip|sheet|encoding) (?:'([^']*)'|(?!needs)([^\s;]+))")
 
 
 def no_input(prompt: object = "") -> str:
@@ -42,10 +42,17 @@ def _message(error: BaseException, line: str) -> object:
     if isinstance(error, ImportError) and (name := str(error.name).split(".")[0]) in _NEED_JUPYTER:
         missing = f"This needs {name}, which is not in this page. "
         return join(missing, _JUPYTER, " ", _INSTEAD.get(name))
+    if isinstance(error, ImportError) and error.name == "numpy":
+        return (
+            "This needs NumPy, which could not be fetched. Check the connection, and run it again."
+        )
+    if isinstance(error, MemoryError):
+        return "This needs more memory than the page has. Try fewer games."
     if isinstance(error, RecursionError):
         return "The recursion is too deep. Check that it has a case that stops it, or use a loop."
-    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return f"{kind}{error}"[:500].rstrip(": ")
+    if isinstance(error, InputError):  # what is an option of the command is a parameter here
+        return _OPTION.sub(lambda found: f'{found[1]} = "{found[2] or found[3]}"', str(error))[:900]
+    return f"{type(error).__name__}: {error}"[:500].rstrip(": ")
 
 
 def explained(error: BaseException, files: dict[str, str]) -> Html:

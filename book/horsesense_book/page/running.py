@@ -1,22 +1,29 @@
 """A cell's output is what it would be if the cells were run from the top, whatever ran before."""
 
 import ast
+import base64
 import contextlib
 import io
 import linecache
 import random
+import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
+from horsesense._core import progress
 from horsesense._display import output
 from horsesense_book.page.errors import explained, no_input
+from horsesense_book.page.fetching import Wanted
 from horsesense_book.page.memory import Memory
 
-#: Passes news to the page at once: "running" and a cell's index, "printed" text, "shown" markup.
+#: Passes news to the page at once: "running" and a cell's index, "printed" text, "shown" markup,
+#: and "working" with words on how far a long run has got.
 Tell = Callable[[str, Any], None]
 
 _REMEMBERED = 64
+_PACE = 0.1  # seconds between news of a long run
 
 
 class _Output(io.TextIOBase):
@@ -24,6 +31,7 @@ class _Output(io.TextIOBase):
 
     def __init__(self, tell: Tell) -> None:
         self._tell, self._room = tell, {"printed": 10_000, "shown": 300_000}
+        self._told = time.monotonic()
 
     def send(self, kind: str, text: str) -> None:
         room = self._room[kind]
@@ -32,6 +40,11 @@ class _Output(io.TextIOBase):
             self._tell(kind, text[:room])
         if room >= 0 > self._room[kind]:
             self._tell("shown", "<p>The rest of the output is left out.</p>")
+
+    def working(self, what: str, done: float) -> None:
+        if time.monotonic() - self._told > _PACE:
+            self._told = time.monotonic()
+            self._tell("working", f"{what}… {done:.0%}")
 
     def write(self, text: str) -> int:
         self.send("printed", text)
@@ -59,6 +72,7 @@ def _execute(source: str, file: str, shown: _Output) -> None:
         contextlib.redirect_stdout(shown),
         contextlib.redirect_stderr(shown),
         output.caught(lambda markup, _: shown.send("shown", markup)),
+        progress.heard(shown.working),
     ):
         tree = ast.parse(source, file)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
@@ -80,6 +94,8 @@ def run(sources: list[str], tell: Tell) -> bool:
         tell("running", index)
         try:
             _execute(source, file, _Output(tell))
+        except Wanted:
+            raise
         except BaseException as error:  # even exit() must not end the worker
             tell("shown", explained(error, dict(list(files.items())[: index + 1])))
             return False
@@ -87,6 +103,12 @@ def run(sources: list[str], tell: Tell) -> bool:
         if len(_after) > _REMEMBERED:
             del _after[next(iter(_after))]
     return True
+
+
+def keep_file(name: str, data: str) -> None:
+    """Put a reader's file, which comes in Base64, where cells find it by its name."""
+    Path(name).write_bytes(base64.b64decode(data))
+    _after.clear()  # they may have read another of that name
 
 
 def compare(book: str, mine: str) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from horsesense_book.chapters.solutions import fold_solutions
 from horsesense_book.chapters.sources import code_fingerprint, mathjax
 from horsesense_book.reports.render import STYLES
 from horsesense_book.website import figures, live_cells, outputs, print_offer
+from horsesense_book.website.archives import numpy_archive
 from horsesense_book.website.bundles import SCRIPTS
 from horsesense_book.website.npm import node_modules
 from horsesense_book.website.offline import write_offline
@@ -103,6 +104,11 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
         logging.getLogger(__name__).info(
             "Horse Sense: npm is missing or could not get Pyodide, so the panels will load "
             "it from cdn.jsdelivr.net. Install npm and rebuild for a self-contained site."
+        )
+    if numpy_archive() is None:
+        logging.getLogger(__name__).info(
+            "Horse Sense: pip could not get NumPy for Pyodide, so the cells that need it will not "
+            "run on this site. Rebuild with a network for those."
         )
 
 

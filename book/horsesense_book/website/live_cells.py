@@ -1,6 +1,8 @@
 """Tell a chapter's page which of its cells Python can run there, and what each is for."""
 
 import json
+import re
+import symtable
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +14,21 @@ from horsesense_book.chapters.chapter import Chapter, tags
 from horsesense_book.chapters.solutions import take_solutions
 
 _ROLES = ("parameters", "checks", "panel", "exercise", "answer", "attempt", "spare")
+_DRAWS = re.compile(r"\bmatplotlib\b|\.plots\.|\bnb\.figure\(")
 
 
 def role(cell: Any) -> str | None:
-    """One of `_ROLES`, or else "code" or "wording". None if only the book can run the cell."""
+    """One of `_ROLES`, or else "code" or "wording". None if the site cannot run the cell."""
+    if "remove-cell" in tags(cell) or _DRAWS.search(cell.source):
+        return None
     plain = "wording" if "remove-input" in tags(cell) else "code"
-    return next(
-        (tag for tag in _ROLES if tag in tags(cell)), plain if "live" in tags(cell) else None
-    )
+    return next((tag for tag in _ROLES if tag in tags(cell)), plain)
+
+
+def made_by(cell: Any) -> list[str]:
+    """The names that a cell sets."""
+    symbols = symtable.symtable(cell.source, "cell", "exec").get_symbols()
+    return [each.get_name() for each in symbols if each.is_assigned() or each.is_imported()]
 
 
 def chapter_data(chapter: Chapter) -> Html:
@@ -50,7 +59,9 @@ def mark(node: nodes.container, chapter: Chapter, cell: Any, before: Any) -> Non
     if its_role == "answer" and before.outputs[-1].metadata.exercise.answer is None:
         about["argument"] = True
     if its_role == "parameters":
-        about["idle"] = chapter.marked("reports_only")
+        about["files"] = chapter.marked("files")
+    if "heavy" in tags(cell):
+        about["makes"] = made_by(cell)
     node.parent.replace(node, LiveCell("", *node.children, about=about, **node.attributes))
 
 

@@ -7,17 +7,14 @@ was.
 
 import gzip
 import hashlib
-import io
 import json
 import shutil
 import subprocess
 import tempfile
-import zipfile
 from functools import cache
-from importlib.metadata import files as installed_files
 from pathlib import Path
 
-from horsesense_book.chapters.sources import LIBRARY, PACKAGE, files_in
+from horsesense_book.website.archives import numpy_archive, own_archive
 from horsesense_book.website.bundles import SCRIPTS, scripts
 from horsesense_book.website.npm import node_modules
 from horsesense_book.writing import write_whole
@@ -47,24 +44,6 @@ def pyodide_files() -> dict[str, bytes] | None:
     return {name: (packages / "pyodide" / name).read_bytes() for name in _PYODIDE_FILES}
 
 
-def _archive() -> bytes:
-    """The library, the part of this package that runs in a browser, and what they need there."""
-    in_page = [PACKAGE / "__init__.py", *files_in(PACKAGE / "page")]
-    files = {}
-    for package, paths in ((LIBRARY, files_in(LIBRARY)), (PACKAGE, in_page)):
-        for path in paths:
-            if path.suffix == ".py":
-                files[path.relative_to(package.parent).as_posix()] = path.read_bytes()
-    for library in ("charset-normalizer", "markdown-it-py", "mdurl"):
-        for each in installed_files(library) or ():
-            if each.suffix == ".py" or each.name.startswith("LICENSE"):
-                files[str(each)] = each.read_binary()
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        for name in sorted(files):  # with no dates, so that every build gives the same bytes
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return data.getvalue()
-
-
 def _memory_image(files: dict[str, bytes]) -> bytes | None:
     """Python's memory once the panels are imported; None if Node cannot make it."""
     with tempfile.TemporaryDirectory() as folder:
@@ -81,16 +60,23 @@ def _served(name: str) -> str:
     return f"{name}.bin" if ".asm." in name else name.replace(".mjs", ".js")
 
 
+def _numpy_address(archive: bytes) -> str:
+    """Where it goes under _static, which an edition that has the same NumPy leaves as it is."""
+    return f"vendor/numpy-{hashlib.sha256(archive).hexdigest()[:12]}.zip"
+
+
 @cache
 def _live_files() -> dict[str, bytes]:
     """The scripts, the archive and its image, by their names in the live folder."""
-    files, pyodide = {"horsesense.zip": _archive()}, pyodide_files()
+    files, pyodide = {"horsesense.zip": own_archive()}, pyodide_files()
     places: dict[str, list[object]] = {name: [PYODIDE_CDN + name] for name in _PYODIDE_FILES}
     for name, data in (pyodide or {}).items():
         places[name] = [f"../../{_PYODIDE_FOLDER}/{_served(name)}", len(data)]
     if pyodide and (image := _memory_image(pyodide | files)):
         files["image.bin"] = gzip.compress(image, mtime=0)
         places["image"] = ["image.bin", len(image)]
+    if numpy := numpy_archive():
+        places["numpy"] = [f"../../{_numpy_address(numpy)}", len(numpy)]
     return files | scripts({"files": places, **_PYTHON})
 
 
@@ -112,6 +98,10 @@ def write_runtime(site: Path) -> dict[str, list[str]]:
         write_whole(
             site / pyodide / _served(name), gzip.compress(data, mtime=0) if packed else data
         )
+    later = []
+    if numpy := numpy_archive():
+        later.append(f"_static/{_numpy_address(numpy)}")
+        write_whole(site / later[0], numpy)
     python = [pyodide + _served(n) if pyodide_files() else PYODIDE_CDN + n for n in _PYODIDE_FILES]
     # A page names only its first module, so those that are not bundled are listed here.
     modules = [] if node_modules() else [live + n for n in _live_files() if n.endswith(".js")]
@@ -120,4 +110,5 @@ def write_runtime(site: Path) -> dict[str, list[str]]:
         "start": [f"{live}worker.js", python[0]],
         "python": [f"{live}horsesense.zip", *python],
         "editor": [f"{live}editor.js"],
+        "numpy": later,
     }

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from horsesense._core.checks import InputError
+
 
 def _plain(*values: Any) -> bool:
     return all(isinstance(value, str) or not hasattr(value, "__len__") for value in values)
@@ -32,12 +34,25 @@ def checked(check: Callable[..., float], value: Any, *details: Any) -> Any:
     return array.astype(float, copy=False)
 
 
-def quotient(top: Any, bottom: Any) -> Any:
-    """``top / bottom``, and infinity wherever `bottom` is 0."""
+def check_shapes(**values: Any) -> None:
+    """Refuse arrays that do not broadcast together."""
+    if _plain(*values.values()):
+        return
+    shapes = {name: _numpy().shape(value) for name, value in values.items()}
+    try:
+        _numpy().broadcast_shapes(*shapes.values())
+    except ValueError:
+        found = " and ".join(f"{name} has the shape {shape}" for name, shape in shapes.items())
+        last = list(values)[-1]
+        raise InputError(f"{found}; for every pairing, pass {last} as {last}[:, None]") from None
+
+
+def quotient(top: Any, bottom: Any, otherwise: float = math.inf) -> Any:
+    """``top / bottom``, and `otherwise` wherever `bottom` is 0."""
     if _plain(top, bottom):
-        return top / bottom if bottom else math.inf
+        return top / bottom if bottom else otherwise
     with _numpy().errstate(all="ignore"):
-        return _numpy().where(bottom, top / bottom, math.inf)
+        return _numpy().where(bottom, top / bottom, otherwise)
 
 
 def clipped(value: Any, low: float, high: float) -> Any:
@@ -48,6 +63,18 @@ def clipped(value: Any, low: float, high: float) -> Any:
 def rounded(value: Any, digits: int) -> Any:
     """A value rounded to so many decimals."""
     return round(value, digits) if _plain(value) else value.round(digits)
+
+
+def chosen(condition: Any, if_so: Any, if_not: Any) -> Any:
+    """One value wherever the condition holds, and the other elsewhere."""
+    if _plain(condition, if_so, if_not):
+        return if_so if condition else if_not
+    return _numpy().where(condition, if_so, if_not)
+
+
+def sqrt(value: Any) -> Any:
+    """The square root."""
+    return math.sqrt(value) if _plain(value) else _numpy().sqrt(value)
 
 
 def exp(value: Any) -> Any:

@@ -6,12 +6,14 @@ Each check also takes text, because papermill, forms and the command line all de
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 MAX_GAMES = 100_000_000
 MAX_CAP = 10**9  # the largest cap on the turns, shots or calls of a simulated game
 # Rounding must not turn a chance into a certainty, which would then be shown as 100%.
 ALMOST_CERTAIN = math.nextafter(1, 0)
+
+_Kind = TypeVar("_Kind")
 
 
 class InputError(ValueError):
@@ -26,6 +28,19 @@ def _shown(value: object) -> str:
 def refusal(name: str, wanted: str, value: object) -> InputError:
     """The error for a value that is not what `name` needs."""
     return InputError(f"{name} must be {wanted}, not {_shown(value)}")
+
+
+def _named(kind: type) -> str:
+    """A type as a person would write it. One of ours comes with its game, as ``derby.Rules``."""
+    package, *parts = kind.__module__.split(".")
+    return f"{parts[0]}.{kind.__name__}" if package == "horsesense" else kind.__name__
+
+
+def of_kind(value: object, kind: type[_Kind], name: str, how: str) -> _Kind:
+    """An argument of one of our own types. `how` is code that makes one."""
+    if not isinstance(value, kind):
+        raise InputError(f"{name} must be {_named(kind)}, not {_named(type(value))}; pass {how}")
+    return value
 
 
 def _in_thousands(text: str, mark: str) -> bool:

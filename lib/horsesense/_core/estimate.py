@@ -10,8 +10,10 @@ from horsesense._core.checks import InputError
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """The mean of a simulated quantity.
+class Estimate(float):
+    """The mean of a simulated quantity. It is a float, and is written with its standard error.
+
+    Arithmetic with it gives a plain float.
 
     Attributes
     ----------
@@ -32,12 +34,28 @@ class Estimate:
     '64.8% ± 0.1%'
     >>> f"{Estimate(200.0, 0.5, 1000, cut_off=12):.1f}"
     'at least 200.0 ± 0.5'
+    >>> 100 * Estimate(0.25, 0.01, 2000)
+    25.0
     """
 
     mean: float
     error: float
     games: int
     cut_off: int = 0
+
+    def __new__(cls, mean: float, *_: object, **__: object) -> "Estimate":
+        return super().__new__(cls, mean)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other  # float's own would pass over the errors
+
+    def __hash__(self) -> int:
+        return hash(self.mean)
+
+    def _repr_html_(self) -> str:
+        stopped = f", of which {self.cut_off:,} were cut off" if self.cut_off else ""
+        said = f"The mean of {self.games:,} games{stopped} is <strong>{self}</strong>."
+        return f'<p class="hs">{said} The second figure is its standard error.</p>'
 
     @staticmethod
     def of(results: Iterable[float]) -> "Estimate":

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 _T = TypeVar("_T")
@@ -11,6 +12,8 @@ _T = TypeVar("_T")
 Work = Generator[float, None, _T]
 
 _PATIENCE = 1.0  # seconds before a bar appears
+
+_listeners: list[Callable[[str, float], None]] = []
 
 
 def _in_notebook() -> bool:
@@ -31,24 +34,49 @@ def part(work: Work[_T], index: int, of: int) -> Work[_T]:
         return end.value  # type: ignore[no-any-return]
 
 
-def finish(work: Work[_T], what: str, *, long: bool) -> _T:
-    """Do the work, with a bar once it has kept someone waiting.
+@contextmanager
+def heard(listener: Callable[[str, float], None]) -> Iterator[None]:
+    """For a while, tell `listener` what is being done and its share, in place of any bar."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.pop()
+
+
+@contextmanager
+def meter(what: str, *, long: bool) -> Iterator[Callable[[float], None]]:
+    """A function to tell the share that is done. A bar appears once someone has been kept waiting.
 
     A notebook's output must not depend on the clock, so there only `long` work gets a bar.
     """
-    results = []
-
-    def steps() -> Work[None]:
-        results.append((yield from work))
-
-    started, running = time.monotonic(), steps()
     shown = long if _in_notebook() else watched()
-    for done in running:
-        if shown and time.monotonic() - started > _PATIENCE:
+    started, bar = time.monotonic(), None
+
+    def reach(done: float) -> None:
+        nonlocal bar
+        if _listeners:
+            _listeners[-1](what, done)
+        elif bar is not None:
+            bar.update(done - bar.n)
+        elif shown and time.monotonic() - started > _PATIENCE:
             from tqdm import tqdm
 
             layout = "{l_bar}{bar}| {remaining} left"
-            with tqdm(desc=what, total=1, initial=done, leave=False, bar_format=layout) as bar:
-                for share in running:
-                    bar.update(share - bar.n)
-    return results[0]
+            bar = tqdm(desc=what, total=1, initial=done, leave=False, bar_format=layout)
+
+    try:
+        yield reach
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def finish(work: Work[_T], what: str, *, long: bool) -> _T:
+    """Do the work, under a `meter`."""
+    with meter(what, long=long) as reach:
+        try:
+            while True:
+                reach(next(work))
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]

@@ -4,22 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
-from horsesense._core.progress import watched
+from horsesense._core.progress import meter
 
-# The bar depends on the amount of work and not on the clock, so a notebook's output is repeatable.
 _LONG_RUN = 5_000_000
 
 
 def chunks(games: int, size: int, *, effort: int = 1) -> Iterator[slice]:
     """Cut `games` into slices; `effort` is how much dearer a game is than a quick one."""
-    shown = games * effort >= _LONG_RUN and watched()
-    with tqdm(total=games, unit=" games", unit_scale=True, leave=False, disable=not shown) as bar:
+    with meter("Simulating", long=games * effort >= _LONG_RUN) as reach:
         for start in range(0, games, size):
-            stop = min(start + size, games)
-            yield slice(start, stop)
-            bar.update(stop - start)
+            reach(start / games)
+            yield slice(start, min(start + size, games))
 
 
 def random_bytes(generator: np.random.Generator, count: int) -> NDArray[np.uint8]:

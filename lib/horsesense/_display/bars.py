@@ -7,7 +7,6 @@ from numbers import Real
 from typing import Any
 
 from horsesense._core.checks import InputError, refusal
-from horsesense._core.estimate import Estimate
 from horsesense._core.words import aligned, percent
 from horsesense._display.markup import Html, tag
 from horsesense._display.palette import light
@@ -40,8 +39,7 @@ def _grouped(counts: Counter[Any]) -> dict[str, int]:
 def bars_of(values: Mapping[Any, Any] | Iterable[Any], every: Iterable[Any] = ()) -> Bars:
     """A dictionary's values, or how often each result of a list came up."""
     if isinstance(values, Mapping):
-        given = {**dict.fromkeys(every, 0), **values}
-        heights = {key: v.mean if isinstance(v, Estimate) else v for key, v in given.items()}
+        heights = {**dict.fromkeys(every, 0), **values}
         for key, height in heights.items():
             if not _finite(height):
                 raise refusal(f"the bar for {key}", "a number", height)
@@ -52,7 +50,10 @@ def bars_of(values: Mapping[Any, Any] | Iterable[Any], every: Iterable[Any] = ()
             for n in range(most + 1)
             if all(round(h, n) == round(h, most) for h in heights.values())
         )
-        bars = [(str(key), float(h), f"{float(h):,.{digits}f}") for key, h in heights.items()]
+        bars = [
+            (str(getattr(key, "name", key)), float(h), f"{float(h):,.{digits}f}")
+            for key, h in heights.items()
+        ]
     else:
         counts = Counter[Any](value if _finite(value) else str(value) for value in values)
         if total := counts.total():

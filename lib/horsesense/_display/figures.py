@@ -1,12 +1,17 @@
 """What all the figures share: their size, their axes and their files."""
 
 import io
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
+from horsesense._core.checks import of_kind
 from horsesense._display.palette import light
 
 # At this width, in inches, the default type is still readable when a figure is shrunk to a phone.
@@ -19,7 +24,9 @@ def styled(ax: Axes | None, x: str, y: str, *, height: float = 3.2, grid: bool =
     """The given axes, or new ones, labelled and with less ink."""
     if ax is None:
         ax = plt.subplots(figsize=(WIDTH, height), layout="constrained")[1]
-    ax.set(xlabel=x, ylabel=y, axisbelow=True)
+    of_kind(ax, Axes, "ax", "one of the axes from plt.subplots()").set(
+        xlabel=x, ylabel=y, axisbelow=True
+    )
     ax.spines[["top", "right"]].set_visible(False)
     if grid:
         ax.grid(axis="y", color=light("grid"), linewidth=0.8)
@@ -41,6 +48,45 @@ def write(ax: Axes, place: Any, text: object, offset: Any = (0, 0), **style: Any
     """Small text, centred on a place or on an `offset` in points from it."""
     note = ax.annotate(str(text), place, offset, textcoords="offset points", parse_math=False)
     note.set(**{"size": 9, "ha": "center", "va": "baseline" if any(offset) else "center"} | style)
+
+
+def write_apart(ax: Axes, places: Sequence[Any], texts: Sequence[str], **style: Any) -> None:
+    """Label some marked places, each where it covers the least. A far label gets a line."""
+    if not places:
+        return
+    figure = ax.get_figure(root=True)
+    assert figure
+    figure.draw_without_rendering()  # which settles the size of the axes
+    points, frame = ax.transData.transform(places) * 72 / figure.dpi, _in_points(ax, ax.bbox)
+    taken = [Bbox([point - 6, point + 6]) for point in points]
+    others = [_in_points(ax, text.get_window_extent()) for text in ax.texts]
+    for place, point, text in zip(places, points, texts, strict=True):
+        write(ax, place, text, va="center", **style)
+        size = np.add(_in_points(ax, ax.texts[-1].get_window_extent()).size, 5)
+        ax.texts[-1].remove()
+        offsets = [
+            np.array([side * (across + size[0] / 2), rise * size[1] / 2])
+            for across, side, rise in product((6, -size[0] / 4, 30), (1, -1), range(-16, 17))
+        ]
+        boxes = [Bbox([point + offset - size / 2, point + offset + size / 2]) for offset in offsets]
+        costs = [
+            np.hypot(*np.maximum(abs(offset) - size / 2, 0))
+            + abs(offset[1] - size[1] / 2) / 10
+            + 20 * box.count_overlaps(others)
+            + 1000 * box.count_overlaps(taken)
+            + 500 * (not (frame.contains(*box.min) and frame.contains(*box.max)))
+            for offset, box in zip(offsets, boxes, strict=True)
+        ]
+        offset, best = tuple(offsets[np.argmin(costs)]), boxes[np.argmin(costs)]
+        taken.append(best)
+        if not best.padded(10).contains(*point):
+            line = {"arrowstyle": "-", "lw": 0.7, "color": style.get("color"), "shrinkA": 0}
+            ax.annotate("", place, offset, textcoords="offset points", arrowprops=line, zorder=2.9)
+        write(ax, place, text, offset, va="center", **style)
+
+
+def _in_points(ax: Axes, box: Bbox) -> Bbox:
+    return Bbox(box.get_points() * 72 / ax.figure.dpi)
 
 
 def legend_above(ax: Axes, columns: int = 2, **options: Any) -> None:

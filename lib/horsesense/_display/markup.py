@@ -3,6 +3,8 @@
 import html
 from collections.abc import Iterable, Sequence
 
+from horsesense._display.palette import css, light
+
 _VOID = {"input", "img", "br", "meta"}
 
 
@@ -49,6 +51,16 @@ def tag(element: str, /, *children: object, **attributes: object) -> Html:
             opening += " " + key.rstrip("_").replace("_", "-")
             opening += "" if value is True else f'="{html.escape(str(value))}"'
     return Html(f"<{opening}>" if element in _VOID else f"<{opening}>{join(*children)}</{element}>")
+
+
+def strong(words: object, colour: str = "") -> Html:
+    """Bold text, perhaps in the colour of the thing that it names.
+
+    A notebook that is not yet trusted loses a style with a variable, so a plain colour comes first.
+    """
+    return tag(
+        "strong", words, style=f"color:{light(colour)};color:{css(colour)}" if colour else None
+    )
 
 
 def table(

@@ -1,14 +1,47 @@
-"""How a result shows itself: in one line at a prompt, and with a table in a notebook."""
+"""Results that say what they mean, and whose rows can be had as plain columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from horsesense._display.markup import table, tag
+from horsesense._core.estimate import Estimate
+from horsesense._display.markup import Html, table, tag
+from horsesense._display.output import plain_text
 
 Sheet = tuple[Sequence[object], Iterable[Sequence[object]]]  # a header, and rows
+Columns = dict[str, Any]  # each is a list or an array
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+
+def columns_of(names: Sequence[str], rows: Iterable[Sequence[object]]) -> Columns:
+    """Rows as columns. One of estimates becomes two: their means, and their standard errors."""
+    columns: Columns = {}
+    rows = list(rows)
+    for place, name in enumerate(names):
+        cells = [row[place] for row in rows]
+        if cells and isinstance(cells[0], Estimate):
+            columns[name] = [cell.mean for cell in cells]  # type: ignore[attr-defined]
+            columns[f"{name}_error"] = [cell.error for cell in cells]  # type: ignore[attr-defined]
+        else:
+            columns[name] = cells
+    return columns
+
+
+def _shown(sentence: object, sheet: Sheet | None) -> Html:
+    said = tag("p", sentence) if sentence else None
+    return tag("div", said, table(*sheet) if sheet else None, class_="hs hs-shown")
 
 
 class Result:
-    """A base for results. A dataclass that uses it needs ``repr=False``."""
+    """A base for results. A dataclass that uses it needs ``repr=False``.
+
+    Its sentence is the one wording of the answer: for a notebook, the command, a panel and a
+    chapter. Its summary is for a prompt, and for lists of results.
+    """
+
+    def _sentence(self) -> Html:
+        raise NotImplementedError
 
     def _summary(self) -> str:
         raise NotImplementedError
@@ -16,10 +49,62 @@ class Result:
     def _sheet(self) -> Sheet | None:
         return None
 
+    def __str__(self) -> str:
+        return plain_text(self._sentence())
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._summary()}>"
 
-    def _repr_html_(self) -> str | None:
-        if (sheet := self._sheet()) is None:
-            return None
-        return tag("div", table(*sheet, f"{type(self).__name__}: {self._summary()}"), class_="hs")
+    def _repr_html_(self) -> str:
+        return _shown(self._sentence(), self._sheet())
+
+
+def sentence_of(result: "Result | Rows[Any]") -> Html:
+    """A result's sentence, with its answer in bold."""
+    return result._sentence()  # noqa: SLF001
+
+
+def sheet_of(result: "Result | Rows[Any]") -> Sheet:
+    """A result's table."""
+    return result._sheet() or ((), ())  # noqa: SLF001
+
+
+class Figures(dict[_Key, _Value]):
+    """A dictionary of figures that shows as a table.
+
+    `names` are those of its two columns, `titles` head them, and `written` words a figure.
+    """
+
+    def __init__(
+        self,
+        figures: Mapping[_Key, _Value],
+        names: tuple[str, str] = ("key", "value"),
+        titles: tuple[str, str] = ("Key", "Value"),
+        written: Callable[[Any], str] = str,
+    ) -> None:
+        super().__init__(figures)
+        self._names, self._titles, self._written = names, titles, written
+
+    def _rows(self) -> Iterable[tuple[object, _Value]]:
+        return self.items()
+
+    def columns(self) -> Columns:
+        """The keys and the figures, as ``pandas.DataFrame`` takes them."""
+        return columns_of(self._names, self._rows())
+
+    def _repr_html_(self) -> str:
+        rows = ((key, self._written(figure)) for key, figure in self._rows())
+        return _shown("", (self._titles, rows))
+
+
+class Rows(list[_Value]):
+    """A base for lists that show as a table."""
+
+    def _sentence(self) -> Html:
+        return Html()
+
+    def _sheet(self) -> Sheet:
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        return _shown(self._sentence(), self._sheet()) if self else _shown("There are none.", None)

@@ -1,15 +1,22 @@
 """Exact chances for best-of games."""
 
 import math
+from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
 from horsesense._core.arrays import checked, clipped, elementwise
 from horsesense._core.binomial import at_least, log_odds
-from horsesense._core.checks import ALMOST_CERTAIN, chance, whole
+from horsesense._core.checks import ALMOST_CERTAIN, chance, of_kind, whole
+from horsesense._core.words import percent, share
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Figures, Result, Sheet
 from horsesense.best_of.rules import BestOf
 
 _SHORT_GAME = 100  # up to here the binomial sum is safe to take as written
+_ONE = BestOf(1, 1)
+#: Of one shot, and of the longer game.
+COLOURS = ("blue", "orange")
 
 
 def win_probability(p: Any, need: int = 2, of: int = 3) -> Any:
@@ -47,7 +54,10 @@ def crossing(first: BestOf, second: BestOf | None = None) -> float | None:
     >>> crossing(BestOf(3, 3)) is None
     True
     """
-    short, long = sorted((first, second or BestOf(1, 1)), key=lambda game: game.of)
+    games = (
+        of_kind(g, BestOf, "a game", "best_of.BestOf(need, of)") for g in (first, second or _ONE)
+    )
+    short, long = sorted(games, key=lambda game: game.of)
     if long.need <= short.need or long.of - long.need <= short.of - short.need:
         return None
     low, high = 0.0, 1.0
@@ -59,12 +69,57 @@ def crossing(first: BestOf, second: BestOf | None = None) -> float | None:
     return middle
 
 
-class Comparison(NamedTuple):
-    """One shot against a longer game, as returned by `compare`."""
+class _Found(NamedTuple):
+    better: BestOf | None
+    win: float
+    crossing: float | None
 
-    better: BestOf | None  #: The game to choose; None for a tie.
-    win: float  #: The chance of winning the longer game. It is 0 or 1 only if that is certain.
-    crossing: float | None  #: As from `crossing`.
+
+class Comparison(Result, _Found):
+    """One shot against a longer game, as returned by `compare`. It is a tuple of the first three.
+
+    Attributes
+    ----------
+    better : BestOf or None
+        The game to choose; None for a tie.
+    win : float
+        The chance of winning the longer game. It is 0 or 1 only if that is certain.
+    crossing : float or None
+        As from `crossing`.
+    p : float
+    game : BestOf
+        What was asked about.
+    """
+
+    p: float
+    game: BestOf
+
+    def columns(self) -> Columns:
+        """Each ``game``, and the chance to ``win`` it."""
+        return {"game": [str(_ONE), str(self.game)], "win": [self.p, self.win]}
+
+    def _sentence(self) -> Html:
+        choice = strong("it is a tie")
+        if self.better:
+            choice = strong(f"take {self.better}", COLOURS[0 if self.better == _ONE else 1])
+        lead = join(f"If you make {share(self.p)} of your shots, ", choice, ". ")
+        if self.game == _ONE:
+            return join(lead, "The two are the same game.")
+        if self.crossing is None:
+            always = self.game if self.game.need == 1 else _ONE
+            rule = f"Whatever your skill, {always} is at least as good."
+        else:
+            rule = f"One shot is better below {percent(self.crossing)}, and {self.game} above it."
+        wins = f" with {self.game}, and {percent(self.p)} with one shot. "
+        return join(lead, "You win ", strong(percent(self.win)), wins, rule)
+
+    def _summary(self) -> str:
+        choice = f"take {self.better}" if self.better else "a tie"
+        return f"{choice}; {self.game} wins {percent(self.win)}, one shot {percent(self.p)}"
+
+    def _sheet(self) -> Sheet:
+        rows = [(_ONE, percent(self.p, 2)), (self.game, percent(self.win, 2))]
+        return ("Game", "Chance to win"), rows
 
 
 def compare(p: float, need: int = 2, of: int = 3) -> Comparison:
@@ -75,16 +130,25 @@ def compare(p: float, need: int = 2, of: int = 3) -> Comparison:
     >>> print(compare(0.6).better, "|", compare(0.4).better, "|", compare(0.5).better)
     2 of 3 | one shot | None
     """
-    game, one_shot, p = BestOf(need, of), BestOf(1, 1), chance(p, "p")
-    if p in (0, 1):
-        return Comparison(None, p, crossing(game))
-    # Odds, because two chances that are both near 0 or 1 may be too close to tell apart.
-    lead = log_odds(game.need, game.of, p) - log_odds(1, 1, p)
-    better = None if abs(lead) < 1e-9 else game if lead > 0 else one_shot
-    return Comparison(better, max(win_probability(p, need, of), math.ulp(0)), crossing(game))
+    game, p = BestOf(need, of), chance(p, "p")
+    better, win = None, p
+    if 0 < p < 1:
+        # Odds, because two chances that are both near 0 or 1 may be too close to tell apart.
+        lead = log_odds(game.need, game.of, p) - log_odds(1, 1, p)
+        better = None if abs(lead) < 1e-9 else game if lead > 0 else _ONE
+        win = max(win_probability(p, need, of), math.ulp(0))
+    found = Comparison(better, win, crossing(game))
+    found.p, found.game = p, game
+    return found
 
 
-def winning_sequences(p: float, need: int = 2, of: int = 3) -> dict[tuple[bool, ...], float]:
+class _Sequences(Figures[tuple[bool, ...], float]):
+    def _rows(self) -> Iterable[tuple[object, float]]:
+        for shots, likelihood in self.items():
+            yield "".join("H" if made else "M" for made in shots), likelihood
+
+
+def winning_sequences(p: float, need: int = 2, of: int = 3) -> Figures[tuple[bool, ...], float]:
     """Each sequence of makes and misses that wins, with its chance; for up to 16 shots.
 
     Examples
@@ -93,8 +157,9 @@ def winning_sequences(p: float, need: int = 2, of: int = 3) -> dict[tuple[bool, 
     {(True, True): 0.25}
     """
     game, p = BestOf(need, whole(of, "of", 1, 16)), chance(p, "p")
-    return {
+    wins = {
         shots: math.prod(p if made else 1 - p for made in shots)
         for shots in product((True, False), repeat=game.of)
         if game.won(list(shots))
     }
+    return _Sequences(wins, ("shots", "chance"), ("Hits and misses", "Chance"), percent)

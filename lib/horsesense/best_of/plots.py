@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from horsesense._core.checks import several
 from horsesense._core.estimate import Estimate
 from horsesense._display.figures import INK, MUTED, legend_above, percent_axis, styled
 from horsesense._display.palette import light
@@ -28,7 +29,7 @@ def win_curves(
     """
     ax = styled(ax, "Chance of making a shot, $p$", "Chance of winning", height=3.6)
     p = np.linspace(0, 1, 401)
-    for index, game in enumerate(games):
+    for index, game in enumerate(games := several(games, "games", BestOf)):
         colour, dashes = _STYLES[index % len(_STYLES)]
         ax.plot(
             p,

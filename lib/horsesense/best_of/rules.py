@@ -23,6 +23,8 @@ class BestOf:
     of: int = 3
 
     def __post_init__(self) -> None:
+        if isinstance(self.need, BestOf):
+            raise InputError("need must be a number, not a game; pass game.need, game.of")
         settle(
             self,
             of=whole(self.of, "of", 1, LONGEST_GAME),

@@ -8,6 +8,8 @@ from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks
 from horsesense.best_of.rules import BestOf
 
+_SHOTS = 100_000  # at a time, which stay in the processor's cache
+
 
 def simulate_games(
     p: float, need: int = 2, of: int = 3, *, games: int = 100_000, rng: Seed = None
@@ -22,7 +24,8 @@ def simulate_games(
     game, p, games = BestOf(need, of), chance(p, "p"), game_count(games)
     generator = numpy_generator(rng)
     wins = 0
-    for chunk in chunks(games, 1_000_000 // game.of, effort=1 + game.of // 100):
+    for chunk in chunks(games, _SHOTS // game.of, effort=1 + game.of // 100):
         made = generator.random((chunk.stop - chunk.start, game.of)) < p
-        wins += int(np.count_nonzero(made.sum(axis=1) >= game.need))
+        makes = made @ np.ones(game.of, np.float32)  # many times as quick as a sum of short rows
+        wins += int(np.count_nonzero(makes >= game.need))
     return from_count(wins, games)

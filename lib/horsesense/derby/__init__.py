@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from horsesense.derby.files.setup import evening_from, tally_from
     from horsesense.derby.money import Evening, Game
     from horsesense.derby.rules import BOARDS, HORSES, WAYS, Race, Rules, Table
+    from horsesense.derby.simulate.evenings import Evenings, simulate_evenings
     from horsesense.derby.simulate.races import (
         Races,
         simulate_profits,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
         simulate_races,
         simulate_rolls,
     )
+    from horsesense.derby.simulate.tallies import TallyTest, tally_test
 else:
     _NAMES = {
         "drilling": ["drilling_template"],
@@ -41,6 +43,8 @@ else:
         "files.setup": ["evening_from", "tally_from"],
         "money": ["Evening", "Game"],
         "rules": ["BOARDS", "HORSES", "WAYS", "Race", "Rules", "Table"],
+        "simulate.evenings": ["Evenings", "simulate_evenings"],
+        "simulate.tallies": ["TallyTest", "tally_test"],
         "simulate.races": [
             "Races",
             "simulate_profits",

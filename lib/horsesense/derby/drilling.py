@@ -3,7 +3,7 @@
 from horsesense._core.checks import number
 from horsesense._core.words import counted
 from horsesense._display.markup import Html, tag, verbatim
-from horsesense.derby.rules import HORSES, Rules
+from horsesense.derby.rules import HORSES, Rules, as_rules
 
 # All in millimetres. With a track of 160, the sheet prints on both A4 and US Letter.
 _WIDTH, _LEFT, _LANE, _FINISH = 190, 30, 15, 34
@@ -37,7 +37,7 @@ def drilling_template(rules: Rules | None = None, length: float | None = None) -
         Millimetres from start to finish. By default 160, or more where the holes of the longest
         lane would be less than 7 mm apart.
     """
-    rules = rules or Rules()
+    rules = as_rules(rules)
     shortest = _CLOSEST * max(rules.board)
     length = (
         max(_TRACK, shortest) if length is None else number(length, "length in mm", shortest, 2000)

@@ -6,10 +6,38 @@ from functools import cached_property, lru_cache
 from horsesense._core.checks import InputError, several
 from horsesense._core.frozen import settle
 from horsesense._core.words import counted, dollars
-from horsesense._display.results import Result, Sheet
-from horsesense.derby.rules import Race, Table, check_dealt, dice_fees, missing_cards
+from horsesense._display.markup import Html, join
+from horsesense._display.results import Columns, Figures, Result, Rows, Sheet, columns_of
+from horsesense.derby.rules import (
+    Race,
+    Table,
+    as_race,
+    as_table,
+    check_dealt,
+    dice_fees,
+    missing_cards,
+)
 
 MAX_RACES = 200
+
+
+def _in_dollars(cents: int) -> str:
+    return dollars(cents / 100)
+
+
+def _signed(cents: int) -> str:
+    return dollars(cents / 100, signed=True)
+
+
+class Payments(Rows[tuple[str, str, int]]):
+    """A list of who pays whom how many cents, as returned by `Evening.settlement`."""
+
+    def columns(self) -> Columns:
+        """Each payment's ``payer``, ``payee`` and ``cents``."""
+        return columns_of(("payer", "payee", "cents"), self)
+
+    def _sheet(self) -> Sheet:
+        return ("From", "To", "Amount"), ((a, b, _in_dollars(cents)) for a, b, cents in self)
 
 
 @dataclass(frozen=True)
@@ -20,8 +48,9 @@ class Game:
     table: Table | None = None
 
     def __post_init__(self) -> None:
-        if self.table:
-            self.table.undealt(self.race.rules)
+        settle(self, race=as_race(self.race))
+        if self.table is not None:
+            as_table(self.table).undealt(self.race.rules)
 
     @cached_property
     def dealt(self) -> bool:
@@ -38,11 +67,12 @@ class Game:
         """What is in the kitty now, in dollars. Cards that are set aside have paid nothing."""
         return kitty_without(self.race, self.aside)
 
-    def paid(self) -> dict[str, int]:
+    def paid(self) -> Figures[str, int]:
         """The cents that each player has put into the kitty so far."""
-        return dict(zip(dealt_table(self).players, paid_by_seat(self), strict=True))
+        paid = dict(zip(dealt_table(self).players, paid_by_seat(self), strict=True))
+        return Figures(paid, ("player", "paid_cents"), ("Player", "Paid"), _in_dollars)
 
-    def payouts(self) -> dict[str, int]:
+    def payouts(self) -> Figures[str, int]:
         """The cents that each player takes from the kitty; nothing before the finish.
 
         Each card of the winner that is held takes an equal share, or each player if none is. Cents
@@ -56,7 +86,7 @@ class Game:
             for seat in map(table.seat, range(len(table.players))):
                 payouts[table.players[seat]] = held[seat] * each + min(held[seat], odd)
                 odd -= min(held[seat], odd)
-        return payouts
+        return Figures(payouts, ("player", "payout_cents"), ("Player", "Takes"), _in_dollars)
 
 
 def paid_by_seat(game: Game) -> list[int]:
@@ -120,15 +150,38 @@ class Evening(Result):
         if not 1 <= len(self.games) <= MAX_RACES:
             raise InputError(f"an evening holds 1 to {MAX_RACES} races, not {len(self.games)}")
 
+    def columns(self) -> Columns:
+        """A row for each player in each race that counts for `totals`.
+
+        It has the ``race``, counted from 1, its ``winner``, the ``player`` and their
+        ``profit_cents``.
+        """
+        rows = (
+            (number, game.race.winner, name, cents)
+            for number, game in enumerate(self.games, 1)
+            for name, cents in _profits(game).items()
+        )
+        return columns_of(("race", "winner", "player", "profit_cents"), rows)
+
+    def _sentence(self) -> Html:
+        owed = (f" {a} pays {b} {_in_dollars(cents)}." for a, b, cents in self.settlement())
+        return join(f"The evening has {self._summary()}.", owed)
+
     def _summary(self) -> str:
         finished = sum(game.race.winner is not None for game in self.games)
         return f"{counted(len(self.games), 'race')}, {finished} finished"
 
     def _sheet(self) -> Sheet | None:
-        rows = [(name, dollars(cents / 100, signed=True)) for name, cents in self.totals().items()]
+        rows = [(name, _signed(cents)) for name, cents in self.totals().items()]
         return (("Player", "Total"), rows) if rows else None
 
-    def totals(self) -> dict[str, int]:
+    @property
+    def latest(self) -> Game:
+        """The last game in which anything has been thrown, or else the last of all."""
+        begun = [game for game in self.games if game.race.scratches or game.race.rolls]
+        return (begun or self.games)[-1]
+
+    def totals(self) -> Figures[str, int]:
         """Each player's profit in cents over the finished races whose cards are all known."""
         totals: dict[str, int] = {}
         spelled: dict[str, str] = {}  # Ann and ANN are one person, as they are at one table
@@ -136,11 +189,11 @@ class Evening(Result):
             for written, profit in _profits(game).items():
                 name = spelled.setdefault(written.casefold(), written)
                 totals[name] = totals.get(name, 0) + profit
-        return totals
+        return Figures(totals, ("player", "profit_cents"), ("Player", "Total"), _signed)
 
-    def settlement(self) -> list[tuple[str, str, int]]:
+    def settlement(self) -> Payments:
         """Payments (from, to, cents) that settle the totals: fewer than there are players."""
-        balances, payments = self.totals(), []
+        balances, payments = self.totals(), Payments()
         while any(balances.values()):
             payer, payee = (
                 min(balances, key=balances.__getitem__),

@@ -12,9 +12,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from horsesense._core.checks import InputError, of_kind, several
 from horsesense._core.estimate import Estimate
 from horsesense._core.frozen import stored
-from horsesense._core.words import commas, dollars, percent
+from horsesense._core.words import commas, dollars, listed, percent
 from horsesense._display.figures import (
     INK,
     MUTED,
@@ -28,14 +29,16 @@ from horsesense._display.figures import (
 from horsesense._display.palette import horse_colour, light
 from horsesense.derby.exact.alone import Alone
 from horsesense.derby.exact.boards import Board, unbeaten
-from horsesense.derby.exact.kitty import KittyDistribution
+from horsesense.derby.exact.kitty import KittyDistribution, kitty_distribution
 from horsesense.derby.exact.odds import forecast, lasts_beyond
 from horsesense.derby.money import kitty_without
-from horsesense.derby.rules import HORSES, PAIRED, Race, Rules, hand_of
+from horsesense.derby.rules import HORSES, PAIRED, Race, Rules, as_race, as_rules, hand_of
+from horsesense.derby.simulate.evenings import Evenings
 from horsesense.derby.simulate.races import Races
 
 __all__ = [
     "card_bars",
+    "evening_profits",
     "fairness",
     "finishing_times",
     "horse_bars",
@@ -63,7 +66,7 @@ def _legend_of_all_colours(ax: Axes, label: str, **options: Any) -> None:
 
 def track(race: Race | None = None, *, ax: Axes | None = None) -> Axes:
     """The board, with a race on it. Each step shows the number of the roll that made it."""
-    race, ax = race or Race(), styled(ax, "", "Horse", height=3.5, grid=False)
+    race, ax = as_race(race), styled(ax, "", "Horse", height=3.5, grid=False)
     hole = min(14, 230 / max(race.rules.board))  # in points
     for horse, steps in zip(HORSES, race.rules.board, strict=True):
         out, colour = horse in race.fees, _colour(horse)
@@ -101,6 +104,8 @@ def horse_bars(
     ax: Axes | None = None,
 ) -> Axes:
     """A bar for each horse. With simulated shares or real counts, a dash marks the exact."""
+    for name, given in (("exact", exact), ("simulated", simulated or {})):
+        of_kind(given, Mapping, name, "a figure for each horse, such as a result's win")  # type: ignore[type-abstract]
     ax = styled(ax, across, label, height=3.0)
     shown: Any = simulated or exact
     total = None if not simulated or isinstance(shown[2], Estimate) else sum(shown.values()) or 1
@@ -138,6 +143,7 @@ def finishing_times(
     rules: Rules, horses: Sequence[int] = (2, 7), *, ax: Axes | None = None
 ) -> Axes:
     """The roll on which some horses would finish alone, and when an unscratched race is decided."""
+    rules = as_rules(rules)
     ax = styled(ax, "Rolls to finish", "Chance per roll")
     steps = dict(zip(HORSES, rules.board, strict=True))
     times = range(1, round(2.2 * max(Alone(h, steps[h]).mean for h in horses)) + 1)
@@ -155,23 +161,67 @@ def finishing_times(
     return ax
 
 
-def _binned(races: Races, exact: KittyDistribution, bins: int) -> tuple[Any, Any, Any]:
-    """Bin edges in dollars, and each horse's simulated and exact share of all races in each bin."""
+def _game_of(result: Races | KittyDistribution) -> dict[str, object]:
+    """All that decides the kitty."""
+    race = result.race
+    game = {name: value for name, value in vars(race.rules).items() if name != "race_starts"}
+    game["leftovers"] = race.rules.cards_aside(result.players)
+    return game | {"scratches": race.scratches, "rolls": sorted(race.rolls)}
+
+
+def _of_one_game(races: object, exact: object) -> tuple[Races | None, KittyDistribution]:
+    """Any simulated races, and the exact distribution of their game."""
+    if isinstance(races, KittyDistribution) and exact is None:
+        return None, races
+    if races is None:
+        return None, of_kind(exact, KittyDistribution, "exact", "derby.kitty_distribution(race)")
+    races = of_kind(races, Races, "races", "derby.simulate_races(race)")
+    if exact is None:
+        return races, kitty_distribution(races.race, players=races.players)
+    exact = of_kind(exact, KittyDistribution, "exact", "derby.kitty_distribution(race)")
+    ours, theirs = _game_of(races), _game_of(exact)
+    if differing := [name for name in ours if ours[name] != theirs[name]]:
+        raise InputError(
+            "the races and the exact distribution are for different games: they differ in "
+            f"{listed(differing)}; give both the same race, and the same players"
+        )
+    return races, exact
+
+
+def _binned(races: Races | None, exact: KittyDistribution, bins: int) -> tuple[Any, Any, Any]:
+    """Bin edges in dollars, and each horse's simulated and exact share of all races in each bin.
+
+    Without races, the exact shares stand in for the simulated.
+    """
     cents = np.round(100 * exact.amounts).astype(np.int64)
     step = int(cents[1] - cents[0]) if cents.size > 1 else 1
     # For the article's game this is $10 to $50, and it leaves out fewer than 2 races in 1,000.
     span = (round(100 * exact.quantile(0.998)) - cents[0]) // step + 1
     width = -(-span // bins) * step
     edges = cents[0] + width * np.arange(min(bins, span) + 1)
-    kitties, winners = np.round(100 * races.kitties), stored(races, "winners")
-    seen = [np.histogram(kitties[winners == horse], edges - 0.5)[0] for horse in HORSES]
-    true = [np.histogram(cents, edges - 0.5, weights=row)[0] for row in exact.joint]
+    seen = true = np.array(
+        [np.histogram(cents, edges - 0.5, weights=row)[0] for row in exact.joint]
+    )
+    if races is not None:
+        kitties, winners = np.round(100 * races.kitties), stored(races, "winners")
+        counts = [np.histogram(kitties[winners == horse], edges - 0.5)[0] for horse in HORSES]
+        seen = np.array(counts) / kitties.size
     # Each possible amount sits in the middle of its own slot.
-    return (edges - step / 2) / 100, np.array(seen) / kitties.size, np.array(true)
+    return (edges - step / 2) / 100, seen, true
 
 
-def kitty_ridges(races: Races, exact: KittyDistribution, *, ax: Axes | None = None) -> Axes:
-    """The kitty by winner as a ridgeline, each ridge's area in proportion to that horse's wins."""
+def kitty_ridges(
+    races: Races | KittyDistribution | None = None,
+    exact: KittyDistribution | None = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """The kitty by winner as a ridgeline, each ridge's area in proportion to that horse's wins.
+
+    Give simulated `races`, the `exact` distribution, or both. Races are drawn with their exact
+    curves, and two results that are for different games are refused.
+    """
+    races, exact = _of_one_game(races, exact)
     ax = styled(ax, "Final kitty", "Winning horse", height=4.8, grid=False)
     edges, seen, true = _binned(races, exact, 40)
     middles = np.r_[edges[0], (edges[:-1] + edges[1:]) / 2, edges[-1]]
@@ -181,7 +231,8 @@ def kitty_ridges(races: Races, exact: KittyDistribution, *, ax: Axes | None = No
         ax.fill_between(
             middles, -row, ridge, color=_colour(horse), ec=PAPER, lw=0.8, alpha=0.85, zorder=2 + row
         )
-        ax.plot(middles, line, color=INK, lw=0.8, zorder=2.5 + row, label=None if row else "exact")
+        label = "exact" if races and not row else None
+        ax.plot(middles, line, color=INK, lw=0.8, zorder=2.5 + row, label=label)
     means = {-row: exact.mean(h) for row, h in enumerate(PAIRED) if exact.joint[h - 2].any()}
     ax.axvline(exact.mean(), color=INK, lw=0.8, ls=":", zorder=20, label="mean of all")
     ax.plot(
@@ -194,17 +245,21 @@ def kitty_ridges(races: Races, exact: KittyDistribution, *, ax: Axes | None = No
         zorder=21,
     )
     for row, mean in means.items():
-        ax.text(edges[-1], row + 0.12, dollars(mean), ha="right", size=9, zorder=22)
-    ax.set_yticks(-np.arange(len(PAIRED)), map(str, PAIRED))
-    ax.set(xlim=(edges[0], edges[-1] + 0.01 * np.ptp(edges)))
+        at_edge = ax.get_yaxis_transform()
+        ax.text(0.99, row + 0.12, dollars(mean), transform=at_edge, ha="right", size=9, zorder=22)
+    ax.set_yticks(-np.arange(len(PAIRED)), list(map(str, PAIRED)))
+    ax.margins(x=0.005)  # and no limits, so that axes that are shared take in all their ridges
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(_DOLLARS)
-    _legend_of_all_colours(ax, "simulated", fontsize=8.5, handlelength=1.5, handletextpad=0.4)
+    _legend_of_all_colours(
+        ax, "simulated" if races else "exact", fontsize=8.5, handlelength=1.5, handletextpad=0.4
+    )
     return ax
 
 
 def kitty_panels(races: Races, exact: KittyDistribution, *, axes: Any = None) -> Any:
     """A histogram of the kitty for each winner. It takes and returns twelve axes."""
+    _, exact = _of_one_game(of_kind(races, Races, "races", "derby.simulate_races(race)"), exact)
     if axes is None:
         axes = new_axes(4, 3, 5.8, sharex=True, sharey=True)
     edges, seen, true = _binned(races, exact, 20)
@@ -238,11 +293,32 @@ def kitty_panels(races: Races, exact: KittyDistribution, *, axes: Any = None) ->
     return axes
 
 
+def evening_profits(evenings: Evenings, seat: int | None = None, *, ax: Axes | None = None) -> Axes:
+    """How one player's evenings ended, over a band that holds nine in ten of them."""
+    of_kind(evenings, Evenings, "evenings", "derby.simulate_evenings(players, rules)")
+    ax = styled(ax, "One player's profit for the evening", "Share of evenings")
+    chances = evenings.chances(seat)
+    low, high = evenings.quantile(0.0005, seat), evenings.quantile(0.9995, seat)
+    edges = np.array(MaxNLocator(40, steps=[1, 2, 2.5, 5, 10]).tick_values(low - 0.01, high + 0.01))
+    shares = np.histogram(list(chances), edges - 0.001, weights=list(chances.values()))[0]
+    width, losing = edges[1] - edges[0], edges[:-1] < -0.001
+    for label, colour, bars in (("loses", "orange", losing), ("does not", "blue", ~losing)):
+        left, heights = edges[:-1][bars], shares[bars]
+        ax.bar(left + width / 2, heights, 0.9 * width, color=light(colour), label=label)
+    usual = [evenings.quantile(share, seat) for share in (0.05, 0.95)]
+    ax.axvspan(*usual, color=light("grid"), alpha=0.6, lw=0, zorder=0, label="nine in ten")
+    ax.xaxis.set_major_formatter(_DOLLARS)
+    percent_axis(ax.yaxis)
+    legend_above(ax, 3, fontsize=9, handlelength=1.4)
+    return ax
+
+
 def race_story(race: Race, *, aside: Iterable[int] = (), axes: Any = None) -> Any:
     """Each horse's chance, and the kitty, after each roll. It takes and returns two axes.
 
     `aside` are any cards that nobody holds.
     """
+    race = as_race(race)
     if axes is None:
         axes = new_axes(2, 1, 6.0, sharex=True, height_ratios=(3, 1))
     top = styled(axes[0], "", "Chance to win, by horse", grid=False)
@@ -276,6 +352,8 @@ def race_story(race: Race, *, aside: Iterable[int] = (), axes: Any = None) -> An
 
 def fairness(boards: Sequence[Board], own: Board, *, ax: Axes | None = None) -> Axes:
     """Spread against the length of a race, for searched boards and for your `own`."""
+    boards = several(boards, "boards", Board)
+    of_kind(own, Board, "own", "derby.Board.rated(rules)")
     ax = styled(ax, "Mean rolls in a race", "Spread, in percentage points", height=3.7)
     front = sorted(unbeaten(boards), key=lambda board: board.expected_rolls)
 

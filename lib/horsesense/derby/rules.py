@@ -13,6 +13,7 @@ from horsesense._core.checks import (
     label,
     nearest,
     number,
+    of_kind,
     one_of,
     refusal,
     several,
@@ -73,6 +74,21 @@ def _base(value: object) -> float:
 def horses(values: object, name: str) -> tuple[int, ...]:
     """A valid list of totals of two dice."""
     return tuple(whole(value, name, 2, 12) for value in items(values))
+
+
+def parse_rolls(value: object) -> tuple[int, ...]:
+    """Rolls from a list, or from text in which a roll may be written as its dice: ``3+4``."""
+    text = re.sub(r"\s*([+=])\s*", r"\1", value) if isinstance(value, str) else value
+    return tuple(map(_roll, items(text)))
+
+
+def _roll(entry: object) -> int:
+    if isinstance(entry, str) and (dice := re.fullmatch(r"(\d+)\+(\d+)(?:=(\d+))?\.?", entry)):
+        total = sum(whole(die, f"each die of {entry}", 1, 6) for die in dice.groups()[:2])
+        if dice[3] not in (None, str(total)):
+            raise InputError(f"{entry} does not add up")
+        return total
+    return whole(entry, "a roll", 2, 12)
 
 
 def roll(random: Random) -> int:
@@ -172,6 +188,14 @@ class Rules:
         return leftovers if self.leftovers == "aside" else 0
 
 
+def as_rules(rules: object) -> Rules:
+    """An argument that must be the rules. None stands for the article's."""
+    if rules is None:
+        return Rules()
+    how = "race.rules" if isinstance(rules, Race) else 'derby.Rules(board="sprint"), or the like'
+    return of_kind(rules, Rules, "rules", how)
+
+
 @dataclass(frozen=True)
 class Race:
     """A race at any moment, from before the first scratch to the finish.
@@ -181,7 +205,7 @@ class Race:
     scratches : tuple of int
         The horses scratched so far, in order. Under the repeat fee, the repeats too.
     rolls : tuple of int
-        The rolls of the race so far.
+        The rolls of the race so far. Both may be text, as in ``"7, 3+4, 10"``, or None.
     rules : Rules
 
     Examples
@@ -196,9 +220,12 @@ class Race:
     rules: Rules = Rules()
 
     def __post_init__(self) -> None:
-        if len(rolls := items(self.rolls)) > MAX_ROLLS:
+        if isinstance(self.scratches, Rules) or isinstance(self.rolls, Rules):
+            raise InputError("the scratches and rolls come first; pass derby.Race(rules=rules)")
+        settle(self, rules=as_rules(self.rules))
+        if len(rolls := parse_rolls(self.rolls)) > MAX_ROLLS:
             raise InputError(f"a race has at most {MAX_ROLLS:,} rolls, not {len(rolls):,}")
-        settle(self, scratches=horses(self.scratches, "a scratch"), rolls=horses(rolls, "a roll"))
+        settle(self, scratches=horses(self.scratches, "a scratch"), rolls=rolls)
         wanted, seen = len(self.rules.fees), set[int]()
         for horse in self.scratches:
             if horse in seen and not self.rules.charges_repeats:
@@ -313,6 +340,14 @@ class Race:
         return [replace(self, rolls=self.rolls[:n]) for n in range(len(self.rolls) + 1)]
 
 
+def as_race(race: object) -> Race:
+    """An argument that must be a race. None stands for the article's, before it has begun."""
+    if race is None:
+        return Race()
+    how = "rules=rules" if isinstance(race, Rules) else "scratches, rolls, rules"
+    return of_kind(race, Race, "race", f"derby.Race({how})")
+
+
 def _run(left: dict[int, int], random: Random, to_finish: bool) -> tuple[int, ...]:
     """Roll once, or until a horse is home, and take each step off what that horse has `left`."""
     rolls = []
@@ -384,6 +419,7 @@ class Table:
 
     def undealt(self, rules: Rules) -> list[int]:
         """The cards that nobody holds yet. Too many cards or players are refused."""
+        rules = as_rules(rules)
         if len(self.players) > len(HORSES) * rules.copies:
             raise InputError(
                 f"{len(self.players)} players is more than one for each of the "
@@ -400,6 +436,7 @@ class Table:
 
     def dealt(self, rules: Rules, rng: Seed = None) -> "Table":
         """The table after a fresh deal, one card at a time from the lead."""
+        rules = as_rules(rules)
         deck = replace(self, hands=()).undealt(rules)
         plain_generator(rng).shuffle(deck)
         size = len(self.players)
@@ -407,6 +444,11 @@ class Table:
             deck = deck[len(deck) % size :]
         hands = (tuple(deck[(seat - self.lead) % size :: size]) for seat in range(size))
         return replace(self, hands=tuple(hands))
+
+
+def as_table(table: object) -> Table:
+    """An argument that must be a table."""
+    return of_kind(table, Table, "table", "derby.Table(players).dealt(rules)")
 
 
 def missing_cards(table: Table, rules: Rules) -> list[int]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         rank_shots,
         turns_with_gap,
         upset_chance,
+        win_probability,
     )
     from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots, read_shots, shots_from
     from horsesense.horse.rules import Match, Position, Rules, Shot
@@ -35,6 +36,7 @@ else:
             "rank_shots",
             "turns_with_gap",
             "upset_chance",
+            "win_probability",
         ],
         "files.shots": ["EXAMPLE_SHOTS", "parse_shots", "read_shots", "shots_from"],
         "rules": ["Match", "Position", "Rules", "Shot"],

@@ -1,14 +1,17 @@
 """The coach's advice and its wording, for the panel, the command and the chapter to lay out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from horsesense._core.frozen import settle
 from horsesense._core.words import counted, listed, percent, points
-from horsesense._display.results import Result, Sheet
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice, roughly
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
-from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, Shot
+from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, Shot, as_match, by_shot, named
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,11 +46,27 @@ class Advice(Result):
     players: tuple[str, str] = UNNAMED
     doubt: Doubt | None = None
 
-    def __str__(self) -> str:
-        return f"{''.join(call_words(self))} {self.sureness}".strip()
+    def __post_init__(self) -> None:
+        settle(
+            self,
+            calls=by_shot(self.calls, "win", "You win if it is called now"),
+            practice=by_shot(self.practice, "gain", "Gain from practice"),
+        )
 
-    def figures(self, shot: Shot) -> tuple[str, str]:
+    def columns(self) -> Columns:
+        """Each ``shot`` that may be called, with player 1's chance to ``win`` if it is.
+
+        The ``cost`` to the caller and the ``practice_gain`` are differences in that chance.
+        """
+        rows = (
+            (shot.name, win, abs(win - self.win), self.practice.get(shot, math.nan))
+            for shot, win in self.calls.items()
+        )
+        return columns_of(("shot", "win", "cost", "practice_gain"), rows)
+
+    def figures(self, shot: Shot | str) -> tuple[str, str]:
         """What calling a shot once costs the caller, and practice gains, as text in points."""
+        shot = shot if isinstance(shot, Shot) else named([*self.calls, *self.practice], shot)
         cost = f"{100 * abs(self.calls[shot] - self.win):.2f}" if shot in self.calls else "–"
         gain = f"+{100 * self.practice[shot]:.2f}" if shot in self.practice else "–"
         return "best" if shot == self.best else cost, gain
@@ -61,6 +80,12 @@ class Advice(Result):
     def sureness(self) -> str:
         """How far the counts bear the advice out. It is empty if there are none."""
         return f"{caution_words(list(self.calls), self.players)} {doubt_words(self)}".strip()
+
+    def _sentence(self) -> Html:
+        who, shot, middle, win, stop = call_words(self)
+        return join(
+            who, shot and strong(shot), middle, strong(win), f"{stop} {self.sureness}".rstrip()
+        )
 
     def _summary(self) -> str:
         return "".join(call_words(self))
@@ -192,7 +217,7 @@ def advise(
     >>> print(advise(Match([Shot("layup", 0.9, 0.9), Shot("three", 0.3, 0.3)])))
     Call layup. Your chance to win is 54.5%.
     """
-    given = {shot.name: shot for shot in match.shots}
+    given = {shot.name: shot for shot in as_match(match).shots}
     match = replace(match, shots=cautious(match.shots))
     advice = advice_at(solve(match), position, players)
     advice = completed(advice, match, position, patient, usual_draws(match))

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from numbers import Integral
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
+from horsesense._core.checks import InputError, items, number, of_kind
 from horsesense._core.estimate import Estimate
 from horsesense._core.words import amount, percent
 from horsesense._display.figures import (
@@ -23,11 +25,12 @@ from horsesense._display.figures import (
     percent_axis,
     styled,
     write,
+    write_apart,
 )
 from horsesense._display.palette import CASE_COLOURS, PLAYER_COLOURS, light
-from horsesense.horse.exact.solver import Solution
-from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
-from horsesense.horse.rules import MAP_TURNS, Position, Shot
+from horsesense.horse.exact.solver import Solution, as_solution
+from horsesense.horse.exact.turns import expected_turns, optimum, turns_with_gap
+from horsesense.horse.rules import MAP_TURNS, Position, Shot, letter_count, named, shots_of
 from horsesense.horse.simulate.matches import Matches
 from horsesense.horse.simulate.turns import TurnGrid
 
@@ -42,7 +45,9 @@ _LEVELS = (2, 3, 4, 5, 10, 15, 20, 25, 30, 35)  # the article's lines, for five 
 _P1, _P2 = "Player 1's chance, $p_1$", "Player 2's chance, $p_2$"
 
 
-def _fill(letters: int, grid: TurnGrid | None, ax: Axes | None) -> tuple[Axes, tuple[Any, ...]]:
+def _fill(
+    letters: int, grid: TurnGrid | None, ax: Axes | None, top: float, cmap: Colormap
+) -> tuple[Axes, tuple[Any, ...]]:
     ax = styled(ax, _P1, _P2, height=4.0, grid=False)
     ax.spines[:].set_visible(True)
     if grid is None:
@@ -50,9 +55,8 @@ def _fill(letters: int, grid: TurnGrid | None, ax: Axes | None) -> tuple[Axes, t
         turns = expected_turns(p1, p2[:, None], letters)
     else:
         p1, p2, turns = grid.p1, grid.p2, grid.mean
-    top = MAP_TURNS * letters
     surface = p1, p2, np.minimum(turns, 4 * top)
-    filled = ax.contourf(*surface, levels=np.linspace(0, top, 51), cmap=_GREENS)
+    filled = ax.contourf(*surface, levels=np.linspace(0, top, 51), cmap=cmap)
     bar = ax.figure.colorbar(
         filled, cax=ax.inset_axes((1.04, 0, 0.045, 1)), ticks=MaxNLocator(5, integer=True)
     )
@@ -65,27 +69,55 @@ def turn_map(
     letters: int = 5,
     grid: TurnGrid | None = None,
     *,
-    shots: Sequence[Shot] = (),
+    shots: Any = (),
+    cmap: Colormap | str | None = None,
+    levels: int | Sequence[float] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The contour map of expected turns: exact, or from a simulated grid. `shots` are marked."""
-    ax, surface = _fill(letters, grid, ax)
-    levels, top = sorted({round(n * letters / 5) for n in _LEVELS} - {0, 1}), MAP_TURNS * letters
-    inks = [_ON_DARK if level < 0.38 * top else _ON_LIGHT for level in levels]
-    ax.contour(*surface, levels=levels, colors=inks, linewidths=0.7)
+    """The contour map of expected turns: exact, or from a simulated grid. `shots` are marked.
+
+    `levels` are the turns at which to draw lines, or about how many lines to draw. The colours of
+    `cmap` run up to ten turns a letter, or to the highest level if that is more.
+    """
+    if isinstance(letters, TurnGrid):
+        raise InputError("the letters come first; pass grid=grid, by name")
+    if grid is not None:
+        of_kind(grid, TurnGrid, "grid", "horse.simulate_grid(p1, p2)")
+    letters, shots = letter_count(letters), shots_of(shots)
+    lines = _lines(levels, letters)
+    top, colours = max([MAP_TURNS * letters, *lines]), colormaps.get_cmap(cmap or _GREENS)
+    ax, surface = _fill(letters, grid, ax, top, colours)
+    fills = [colours(level / top) for level in lines]
+    contours = ax.contour(*surface, levels=lines, colors=list(map(_ink_on, fills)), linewidths=0.7)
     # Each label sits at its own height, so that those of crowded lines do not collide.
-    for level, ink, height in zip(levels, inks, np.linspace(0.14, 0.56, len(levels)), strict=True):
-        halo = [withStroke(linewidth=3.5, foreground=_GREENS(level / top))]
-        write(ax, (break_even(level, height, letters), height), level, color=ink, path_effects=halo)
-    box = {"fc": _ON_DARK, "ec": "none", "boxstyle": "round,pad=0.2"}
-    for shot in shots:
-        place = min(shot.p1, 0.99), min(shot.p2, 0.99)
+    heights = np.linspace(0.14, 0.56, len(lines))
+    for level, fill, height, path in zip(lines, fills, heights, contours.get_paths(), strict=False):
+        if len(points := np.asarray(path.vertices)):
+            halo = [withStroke(linewidth=3.5, foreground=fill)]
+            place = points[abs(points[:, 1] - height).argmin()]
+            write(ax, place, f"{level:g}", color=_ink_on(fill), path_effects=halo)
+    places = [(min(shot.p1, 0.99), min(shot.p2, 0.99)) for shot in shots]
+    for place in places:
         ax.plot(*place, "o", c=CASE_COLOURS["worse"], **_MARK)
-        side, across = ("right", -9) if shot.p1 > 0.5 else ("left", 9)
-        words = f"{shot.name}: {amount(expected_turns(shot.p1, shot.p2, letters))}"
-        offset = across, -12 if shot.p2 > 0.93 else 5
-        write(ax, place, words, offset, ha=side, color=_ON_LIGHT, bbox=box)
+    box = {"fc": _ON_DARK, "ec": "none", "boxstyle": "round,pad=0.2"}
+    names = [f"{s.name}: {amount(expected_turns(s.p1, s.p2, letters))}" for s in shots]
+    write_apart(ax, places, names, color=_ON_LIGHT, bbox=box)
     return ax
+
+
+def _lines(levels: int | Sequence[float] | None, letters: int) -> list[float]:
+    """The turns at which a map has lines."""
+    if levels is None:
+        return sorted({round(n * letters / 5) for n in _LEVELS} - {0, 1})
+    if isinstance(levels, Integral):
+        ticks = MaxNLocator(int(levels) + 1).tick_values(0, MAP_TURNS * letters)
+        return [tick for tick in ticks if 1 < tick < MAP_TURNS * letters]
+    return sorted({number(level, "each of the levels", 1, 1e6) for level in items(levels)})
+
+
+def _ink_on(fill: Sequence[float]) -> str:
+    red, green, blue, _ = fill
+    return _ON_DARK if 0.299 * red + 0.587 * green + 0.114 * blue < 0.53 else _ON_LIGHT
 
 
 def _case(gap: float) -> dict[str, Any]:
@@ -103,7 +135,7 @@ def _case(gap: float) -> dict[str, Any]:
 
 def gap_lines(gap: float = 0.1, letters: int = 5, *, ax: Axes | None = None) -> Axes:
     """The map's fill, with the lines on which player 1 is worse, equal and better."""
-    ax, _ = _fill(letters, None, ax)
+    ax, _ = _fill(letters, None, ax, MAP_TURNS * letters, _GREENS)
     for each in dict.fromkeys((-abs(gap) + 0.0, 0.0, abs(gap))):
         p1 = np.array([0, max(each, 0), 1])  # the better shooter's line starts along the floor
         ax.plot(p1, np.maximum(p1 - each, 0), dashes=(3, 1.8), **_case(each))
@@ -183,8 +215,8 @@ def upset_curve(wins: Mapping[str, Mapping[float, float]], *, ax: Axes | None = 
 
 def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """Player 1's chance to win at every score, at the start of their turn."""
+    letters = as_solution(solution).match.rules.letters
     ax = styled(ax, "Your rival's letters", "Your letters", height=3.6, grid=False)
-    letters = solution.match.rules.letters
     scores = list(product(range(letters), range(letters)))
     win = np.reshape(
         [solution.win_probability(Position(score)) for score in scores], (letters, letters)
@@ -203,13 +235,14 @@ def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
 
 
 def house_rules(
-    results: Mapping[str, Mapping[str, Matches]], shot: str, *, axes: Any = None
+    results: Mapping[str, Mapping[str, Matches]], shot: Shot | str, *, axes: Any = None
 ) -> Any:
     """The shares of calls for one `shot` and for those most called, and a game's length.
 
     `results` are by players and then by rules. It takes and returns two axes.
     """
     rows = [(p, rule, played) for p, by_rule in results.items() for rule, played in by_rule.items()]
+    first_name = named((each for *_, played in rows for each in played.called), shot).name
     places = [n + 1.3 * list(results).index(players) for n, (players, _, _) in enumerate(rows)]
     if axes is None:
         axes = new_axes(1, 2, 1.7 + 0.27 * places[-1], sharey=True, width_ratios=(5, 2))
@@ -217,7 +250,7 @@ def house_rules(
     right = styled(axes[1], "Shots\nin a game", "", grid=False)
     calls = [{s.name: share for s, share in played.called.items()} for _, _, played in rows]
     most = {name: max(row.get(name, 0) for row in calls) for row in calls for name in row}
-    names = sorted(most, key=lambda name: (name != shot, -most[name]))
+    names = sorted(most, key=lambda name: (name != first_name, -most[name]))
     names = [name for name in names if most[name] > 0.005][:5]
     shares = np.array([[row.get(name, 0) for row in calls] for name in names])
     shares = np.vstack([shares, (1 - shares.sum(0)).clip(0)])

@@ -1,8 +1,10 @@
 """The rules of HORSE."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, astuple, dataclass, fields, replace
 from functools import cached_property
 from random import Random
+from typing import Any, TypeVar
 
 from horsesense._core.checks import (
     InputError,
@@ -12,13 +14,15 @@ from horsesense._core.checks import (
     label,
     nearest,
     number,
+    of_kind,
     optional,
     several,
     whole,
 )
 from horsesense._core.frozen import settle
 from horsesense._core.randomness import Seed, plain_generator
-from horsesense._core.words import counted, listed
+from horsesense._core.words import counted, listed, percent
+from horsesense._display.results import Columns, Figures, columns_of
 
 MAX_LETTERS = 26
 MAX_SHOTS = 200
@@ -28,9 +32,13 @@ MAX_GAP = 0.99
 MAP_TURNS = 10  # for each letter: where a map of turns goes blank, and curves are clipped
 UNNAMED = ("You", "Rival")
 
+_Value = TypeVar("_Value")
+
 
 def letter_count(letters: object) -> int:
     """A valid number of letters to lose by."""
+    if isinstance(letters, Rules):
+        raise InputError("letters must be a number, not horse.Rules; pass rules=rules, by name")
     return whole(letters, "letters", 1, MAX_LETTERS)
 
 
@@ -76,6 +84,84 @@ class Shot:
     def chances(self, caller: int) -> tuple[float, float]:
         """The caller's chance, then the other player's."""
         return (self.p1, self.p2) if caller == 1 else (self.p2, self.p1)
+
+
+class UnknownShot(InputError, KeyError):
+    """A name that no shot has. It is what a dictionary would raise, too."""
+
+    __str__ = InputError.__str__
+
+
+def named(shots: Iterable[Shot], wanted: Shot | str, where: str = "") -> Shot:
+    """The one of some shots that has this name, in any letter case."""
+    name = wanted.name if isinstance(wanted, Shot) else wanted
+    of_kind(name, str, "a shot or its name", 'a name such as "layup"')
+    names = {shot.name.casefold(): shot for shot in shots}
+    if (found := names.get(name.strip().casefold())) is None:
+        hint = nearest(name, (shot.name for shot in names.values())) if names else "there are none"
+        raise UnknownShot(f'there is no shot called "{name}"{where}; {hint}')
+    return found
+
+
+class ByShot(Figures[Shot, _Value]):
+    """A figure for each of some shots, which is found by the shot or by its name."""
+
+    def __missing__(self, shot: Shot | str) -> _Value:
+        if isinstance(shot, Shot):
+            raise KeyError(shot)
+        return self[named(self, shot, " among those that may be called")]
+
+    def __contains__(self, shot: object) -> bool:
+        if isinstance(shot, str):
+            return shot.strip().casefold() in (each.name.casefold() for each in self)
+        return super().__contains__(shot)
+
+    def get(self, shot: Any, default: Any = None, /) -> Any:
+        return self[shot] if shot in self else default  # noqa: SIM401
+
+    def _rows(self) -> Iterable[tuple[object, _Value]]:
+        return ((shot.name, figure) for shot, figure in self.items())
+
+
+def by_shot(chances: Mapping[Shot, _Value], name: str, title: str) -> ByShot[_Value]:
+    """Chances by shot, with the name of their column and the title of their table."""
+    return ByShot(chances, ("shot", name), ("Shot", title), percent)
+
+
+_FIELDS = [field.name for field in fields(Shot)]
+_TITLES = {"shot": "name", "you": "p1", "rival": "p2"}
+
+
+def shots_of(given: Any) -> tuple[Shot, ...]:
+    """Shots from a list of them, or from a DataFrame or a dict whose columns are their fields."""
+    titles = list(given.keys()) if hasattr(given, "keys") else []
+    if not titles or isinstance(titles[0], Shot):
+        return several(given, "shots", Shot)
+    names = [_TITLES.get(word := str(title).strip().lower(), word) for title in titles]
+    needed = {field.name for field in fields(Shot) if field.default is MISSING}
+    if not needed <= set(names) <= set(_FIELDS) or len(set(names)) < len(names):
+        raise InputError(
+            "shots need the columns name, p1 and p2, and may have paint, tries1 and tries2, but "
+            f"these are {listed(titles)}; rename them, or let parse_shots read the table as CSV"
+        )
+    columns = [several(given[title], str(title)) for title in titles]
+    if len(set(map(len, columns))) > 1:
+        raise InputError(f"the columns differ in length: {listed(map(len, columns))}")
+    return tuple(_shot_in(dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True))
+
+
+def _shot_in(row: dict[str, Any]) -> Shot:
+    """One row's shot. An empty cell that is optional is not given."""
+    empty = {name for name in _FIELDS[3:] if str(row.get(name)) in ("None", "nan", "<NA>", "")}
+    try:
+        return Shot(**{name: cell for name, cell in row.items() if name not in empty})
+    except InputError as error:
+        raise InputError(f'the shot "{row["name"]}": {error}') from None
+
+
+def shot_columns(shots: Iterable[Shot]) -> Columns:
+    """What `shots_of` takes."""
+    return columns_of(["shot", *_FIELDS[1:]], map(astuple, shots))
 
 
 @dataclass(frozen=True)
@@ -125,6 +211,24 @@ class Rules:
         return 2 if self.prove_it and letters_held == self.letters - 1 else 1
 
 
+def as_rules(rules: object) -> Rules:
+    """An argument that must be the rules."""
+    return of_kind(rules, Rules, "rules", "horse.Rules(letters=3), or the like")
+
+
+def rules_from(letters: object, rules: Rules | None) -> Rules:
+    """The rules of a call that takes either a number of letters or the whole rules."""
+    count = letter_count(letters)
+    if rules is None:
+        return _PLAIN[count]
+    if count not in (Rules.letters, as_rules(rules).letters):
+        raise InputError(f"letters is {count}, but the rules have {rules.letters}; give it there")
+    return rules
+
+
+_PLAIN = {letters: Rules(letters) for letters in range(1, MAX_LETTERS + 1)}
+
+
 @dataclass(frozen=True)
 class Position:
     """A moment at which a shot is to be called.
@@ -136,7 +240,7 @@ class Position:
     caller : int
         1 or 2.
     used : frozenset of str
-        The shots already called in this turn; kept only under no repeats.
+        The names of the shots already called in this turn; kept only under no repeats.
     matches : int
         Shots in a row that both have made; kept only under max matches.
     """
@@ -149,11 +253,12 @@ class Position:
     def __post_init__(self) -> None:
         if len(score := items(self.score)) != 2:
             raise InputError(f"the score needs two numbers, not {len(score)}")
+        used = [s.name if isinstance(s, Shot) else s for s in several(self.used, "used shots")]
         settle(
             self,
             score=tuple(whole(held, "a score", 0, MAX_LETTERS) for held in score),
             caller=whole(self.caller, "caller", 1, 2),
-            used=frozenset(several(self.used, "used shots", str)),
+            used=frozenset(several(used, "used shots", str)),
             matches=whole(self.matches, "matches", 0, MAX_MATCHES),
         )
 
@@ -183,13 +288,25 @@ class Match:
 
     In `Rules.max_matches` and `Position.matches` the word has the court's other meaning: a shot
     that both players make.
+
+    Attributes
+    ----------
+    shots : tuple of Shot
+        They may be given as a DataFrame or a dict of columns: ``name`` (or ``shot``), ``p1``,
+        ``p2``, and any other fields of `Shot`. So may the shots of any other call.
+    rules : Rules
+
+    Examples
+    --------
+    >>> Match({"name": ["layup", "three"], "p1": [0.9, 0.3], "p2": [0.8, 0.4]}).shot("three").p2
+    0.4
     """
 
     shots: tuple[Shot, ...]
     rules: Rules = Rules()
 
     def __post_init__(self) -> None:
-        settle(self, shots=several(self.shots, "shots", Shot))
+        settle(self, shots=shots_of(self.shots), rules=as_rules(self.rules))
         check_shots(self.shots)
         if self.rules.no_paint and all(shot.paint for shot in self.shots):
             raise InputError("every shot is in the paint, so the no-paint rule leaves none to call")
@@ -212,30 +329,37 @@ class Match:
             if not (shot.paint and self.rules.no_paint) and not shot.p1 == shot.p2 == 1
         )
 
-    def shot(self, name: str) -> Shot:
+    def shot(self, name: Shot | str) -> Shot:
         """The shot with this name, in any letter case."""
-        for shot in self.shots:
-            if shot.name.casefold() == name.strip().casefold():
-                return shot
-        hint = nearest(name, (shot.name for shot in self.shots))
-        raise InputError(f'there is no shot called "{name}"; {hint}')
+        return named(self.shots, name)
 
     def winner(self, position: Position) -> int | None:
         """The player who has won at this position, if either has."""
         first, second = (held >= self.rules.letters for held in position.score)
         return 2 if first else 1 if second else None
 
-    def play(self, position: Position, shot: Shot | None, rng: Seed = None) -> Position:
+    def play(self, position: Position, shot: Shot | str | None, rng: Seed = None) -> Position:
         """Call one shot, or pass with None, and return the position that follows."""
-        random = plain_generator(rng)
+        position, random = as_position(position), plain_generator(rng)
         if shot is None:
             return passed(position)
+        shot = shot if isinstance(shot, Shot) else self.shot(shot)
         check_call(self, shot, position.used)
         tries = self.rules.tries(position.score[2 - position.caller])
         outcome = called(*shot.chances(position.caller), random, tries)
         if outcome == "miss":
             return passed(position)
         return answered(self.rules, position, shot, outcome == "match")
+
+
+def as_match(match: object) -> Match:
+    """An argument that must be a match."""
+    return of_kind(match, Match, "match", "horse.Match(shots, rules)")
+
+
+def as_position(position: object) -> Position:
+    """An argument that must be a position."""
+    return of_kind(position, Position, "position", "horse.Position(score, caller)")
 
 
 def called(mine: float, theirs: float, random: Random, tries: int = 1) -> str:
@@ -271,8 +395,8 @@ def check_call(match: Match, shot: Shot, used: frozenset[str]) -> None:
 
 def check_position(match: Match, position: Position) -> None:
     """Refuse a position at which no shot of this match could be called."""
-    rules = match.rules
-    if match.winner(position):
+    rules = as_match(match).rules
+    if match.winner(as_position(position)):
         raise InputError(
             f"the game is over at {position.score[0]} to {position.score[1]}: "
             f"each score must be below {rules.letters}"

@@ -1,11 +1,10 @@
 """What a panel is given from the whole library, because it cannot work that out without NumPy.
 
-A kernel keeps it up to date. A panel on the site goes on with what it was built with.
+A kernel keeps it up to date. On the site it comes from the chapter's cell, with the parameters.
 """
 
 from functools import lru_cache
 
-from horsesense.derby.exact.boards import fairest_boards
 from horsesense.derby.rules import FEES, Rules
 from horsesense.live.apps.derby.board import scratching
 from horsesense.live.kit.panel import Params
@@ -13,17 +12,19 @@ from horsesense.live.kit.panel import Params
 
 @lru_cache(32)
 def _fairest(max_steps: int, scratches: int, scratch_by: str) -> tuple[int, ...]:
+    from horsesense.derby.exact.boards import fairest_boards
+
     return fairest_boards(max_steps, Rules(fees=FEES[:scratches], scratch_by=scratch_by))[0].steps
 
 
 def prepared(name: str, params: Params) -> Params:
-    """A panel's parameters, with anything that it needs from here."""
+    """The parameters that a panel needs from here, given its others."""
     if name != "derby-board":
-        return params
+        return {}
     board = _fairest(params["max_steps"], len(params["fees"]), params["scratch_by"])
     found = {
         "board": list(board),
         "max_steps": params["max_steps"],
         "scratching": scratching(params),
     }
-    return params | {"_fairest": found}
+    return {"_fairest": found}

@@ -52,7 +52,7 @@ class _Widget(anywidget.AnyWidget):
         self._setting = True  # the values are valid together, but may not be one at a time
         try:
             with self.hold_trait_notifications():
-                for name, value in prepared(self._name, params).items():
+                for name, value in (params | prepared(self._name, params)).items():
                     setattr(self, name, value)
         finally:
             self._setting = False
@@ -123,4 +123,5 @@ def panel(name: str, /, **parameters: object) -> anywidget.AnyWidget:
     >>> explorer.p, explorer.need, explorer.of
     (0.7, 2, 5)
     """
-    return _widget_class(name)(name, prepared(name, find(name).changed({}, parameters)))
+    params = find(name).changed({}, parameters)
+    return _widget_class(name)(name, params | prepared(name, params))

@@ -61,7 +61,7 @@ async function keep(cache, { files, apps: installable, extras }, { page, python,
     needed.add(address);
     await put(cache, address, await fresh(cache, address, listed.get(address)));
   };
-  const kinds = Object.entries({ page: true, start: python || app, python: app, editor: book || cells });
+  const kinds = Object.entries({ page: true, start: python || app, python: app, editor: book || cells, numpy: book });
   for (const file of kinds.flatMap(([kind, wish]) => (wish ? extras[kind] : []))) await save(at(file));
   const keys = [...new Set(wanted)].filter((key) => pages.has(key));
   for (const [index, key] of keys.entries()) {

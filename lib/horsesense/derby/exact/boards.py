@@ -11,14 +11,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from tqdm import tqdm
 
-from horsesense._core.checks import whole
-from horsesense._core.progress import watched
-from horsesense._core.words import commas, percent, points
-from horsesense._display.results import Result, Sheet
+from horsesense._core.checks import InputError, several, whole
+from horsesense._core.progress import meter
+from horsesense._core.words import commas, counted, percent, points
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Result, Rows, Sheet, columns_of
 from horsesense.derby.exact.odds import finish_density, forecast, outlasts, scratching
-from horsesense.derby.rules import HORSES, MAX_STEPS, Race, Rules
+from horsesense.derby.rules import HORSES, MAX_STEPS, Race, Rules, as_rules
+from horsesense.derby.wording import fairness_words
 
 _PAIRS = 6  # 2 and 12, 3 and 11, ..., and 7 by itself
 _OTHERS = np.array([[j for j in range(_PAIRS) if j != i] for i in range(_PAIRS)])
@@ -50,8 +51,21 @@ class Board(Result):
     @classmethod
     def rated(cls, rules: Rules) -> "Board":
         """How the board of these rules plays under them."""
+        rules = as_rules(rules)
         outlook = forecast(Race(rules=rules))
         return cls(rules.board, outlook.win, outlook.spread, outlook.expected_rolls_left)
+
+    def columns(self) -> Columns:
+        """Each ``horse``, with its ``steps`` and its chance to ``win``."""
+        return {"horse": list(self.win), "steps": list(self.steps), "win": list(self.win.values())}
+
+    def _sentence(self) -> Html:
+        return join(
+            "On the board ",
+            strong(commas(self.steps)),
+            ", the ",
+            fairness_words(self.win, self.expected_rolls),
+        )
 
     def _summary(self) -> str:
         spread = points(self.spread, 2)
@@ -63,7 +77,37 @@ class Board(Result):
         )
 
 
-def fairest_boards(max_steps: int = 16, rules: Rules | None = None) -> list[Board]:
+class Boards(Rows[Board]):
+    """A list of boards, as returned by `fairest_boards`."""
+
+    def columns(self) -> Columns:
+        """Each board's ``steps`` as text, its ``longest`` lane, its ``spread`` and ``rolls``."""
+        rows = ((commas(b.steps), max(b.steps), b.spread, b.expected_rolls) for b in self)
+        return columns_of(("steps", "longest", "spread", "rolls"), rows)
+
+    def _sentence(self) -> Html:
+        best, longest = min(self, key=lambda b: b.spread), max(max(b.steps) for b in self)
+        lead = f"With lanes of up to {counted(longest, 'step')}, the fairest mirrored board is "
+        return join(
+            lead,
+            strong(commas(best.steps)),
+            ". Its ",
+            fairness_words(best.win, best.expected_rolls),
+        )
+
+    def _sheet(self) -> Sheet:
+        return ("Steps for horses 2 to 12", "Longest", "Spread", "Mean rolls"), (
+            (
+                ",".join(map(str, board.steps)),
+                max(board.steps),
+                f"{100 * board.spread:.2f}",
+                f"{board.expected_rolls:.1f}",
+            )
+            for board in self
+        )
+
+
+def fairest_boards(max_steps: int = 16, rules: Rules | None = None) -> Boards:
     """For each length of the longest lane up to `max_steps`, the fairest mirrored board.
 
     The search is exhaustive, and the list is sorted with the fairest first. Of the rules, only
@@ -74,30 +118,31 @@ def fairest_boards(max_steps: int = 16, rules: Rules | None = None) -> list[Boar
     >>> fairest_boards(13)[0].steps
     (4, 6, 8, 10, 12, 13, 12, 10, 8, 6, 4)
     """
-    max_steps, rules = whole(max_steps, "max_steps", 1, MAX_STEPS), rules or Rules()
+    if isinstance(max_steps, Rules):
+        raise InputError("max_steps comes first; pass rules=rules, by name")
+    max_steps, rules = whole(max_steps, "max_steps", 1, MAX_STEPS), as_rules(rules)
     search = _Search(max_steps, rules)
     boards, lanes = [], np.ones(_PAIRS, np.int64)
-    for longest in tqdm(
-        range(1, max_steps + 1),
-        unit=" lengths",
-        leave=False,
-        disable=max_steps <= 20 or not watched(),
-    ):
-        lanes = search.fairest(longest, np.round(lanes * longest / lanes.max()).astype(np.int64))
-        boards.append(Board.rated(replace(rules, board=tuple(lanes.tolist()))))
-    return sorted(boards, key=lambda board: board.spread)
+    with meter("Searching", long=max_steps > 20) as reach:
+        for longest in range(1, max_steps + 1):
+            reach((longest - 1) / max_steps)
+            guess = np.round(lanes * longest / lanes.max()).astype(np.int64)
+            lanes = search.fairest(longest, guess)
+            boards.append(Board.rated(replace(rules, board=tuple(lanes.tolist()))))
+    return Boards(sorted(boards, key=lambda board: board.spread))
 
 
-def unbeaten(boards: Sequence[Board]) -> list[Board]:
+def unbeaten(boards: Sequence[Board]) -> Boards:
     """Those of some boards for which no other is both fairer and at least as quick."""
-    return [
+    boards = several(boards, "boards", Board)
+    return Boards(
         board
         for board in boards
         if not any(
             other.spread < board.spread and other.expected_rolls <= board.expected_rolls
             for other in boards
         )
-    ]
+    )
 
 
 def _jointly(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:

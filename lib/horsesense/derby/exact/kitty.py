@@ -9,7 +9,8 @@ much does not depend on the dice.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from dataclasses import field as attribute
 from itertools import permutations, product
 from math import comb, prod
 
@@ -19,16 +20,18 @@ from numpy.typing import NDArray
 from horsesense._core.checks import InputError, chance, whole
 from horsesense._core.frozen import lock
 from horsesense._core.words import dollars
-from horsesense._display.results import Result, Sheet
+from horsesense._display.markup import Html, join
+from horsesense._display.results import Columns, Result, Sheet
 from horsesense.derby.exact.odds import (
     Field,
     certain_kitty,
     field_without,
     forecast,
+    kitty_sentence,
     moves_until,
     scratch_weights,
 )
-from horsesense.derby.rules import HORSES, WAYS, Race, Rules
+from horsesense.derby.rules import HORSES, WAYS, Race, Rules, as_race
 
 _NEGLIGIBLE = 1e-13
 
@@ -43,10 +46,14 @@ class KittyDistribution(Result):
         The possible kitties in dollars, rising in equal steps.
     joint : array
         ``joint[horse - 2, i]`` is the chance that the horse wins and the kitty is ``amounts[i]``.
+    race, players
+        What `kitty_distribution` was given.
     """
 
     amounts: NDArray[np.float64]
     joint: NDArray[np.float64]
+    race: Race = attribute(default=Race(), kw_only=True)
+    players: int | None = attribute(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         lock(self, "amounts", "joint")
@@ -73,12 +80,26 @@ class KittyDistribution(Result):
         reached = self.chances(winner).cumsum() >= chance(share, "share") - 1e-12
         return float(self.amounts[reached.argmax()])
 
+    def columns(self) -> Columns:
+        """Each ``winner`` and ``kitty_dollars`` that can go together, with their ``chance``."""
+        rows, places = np.nonzero(self.joint)
+        amounts, chances = self.amounts[places], self.joint[rows, places]
+        return {"winner": rows + 2, "kitty_dollars": amounts, "chance": chances}
+
+    def _sentence(self) -> Html:
+        low, high = dollars(self.quantile(0.05)), dollars(self.quantile(0.95))
+        usual = f"between {low} and {high}" if low != high else f"just {low}"
+        spread = f"At least nine times in ten it is {usual}."
+        if self.amounts.size == 1:
+            spread = "No other total is possible."
+        return join(kitty_sentence(forecast(self.race, players=self.players)), " ", spread)
+
     def _summary(self) -> str:
         return f"mean {dollars(self.mean())}, standard deviation {dollars(self.std())}"
 
     def _sheet(self) -> Sheet:
         winners = {"any": None} | {str(h): h for h in HORSES if self.joint[h - 2].any()}
-        return ("Winner", "Mean", "5%", "Median", "95%"), (
+        return ("Winner", "Mean kitty", "5%", "Median", "95%"), (
             (
                 name,
                 dollars(self.mean(h)),
@@ -101,9 +122,9 @@ def kitty_distribution(
     >>> round(kitty.mean(), 2), kitty.quantile(0.95)
     (24.45, 35.75)
     """
-    race = race or Race()
+    race = as_race(race)
     rules, aside = race.rules, race.rules.cards_aside(players)
-    full = _with_every_card(race)
+    full = replace(_with_every_card(race), race=race, players=players)
     if not (aside and rules.opening_kitty):
         return full
     unit = int(np.gcd.reduce(rules.fees))
@@ -111,7 +132,7 @@ def kitty_distribution(
     joint = np.array([np.convolve(row, unpaid[::-1]) for row in full.joint])
     steps = np.arange(joint.shape[1]) - (unpaid.size - 1)
     cents = round(100 * full.amounts[0]) + steps * unit * rules.cents
-    return KittyDistribution(cents / 100, joint)
+    return replace(full, amounts=cents / 100, joint=joint)
 
 
 def _unpaid_chances(rules: Rules, aside: int) -> NDArray[np.float64]:

@@ -10,7 +10,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from math import comb
 
-from horsesense._core.checks import whole
+from horsesense._core.checks import of_kind, whole
+from horsesense._display.results import Columns, Figures, Rows, Sheet
 from horsesense.derby.exact.odds import (
     Field,
     field_without,
@@ -19,8 +20,9 @@ from horsesense.derby.exact.odds import (
     scratching,
     walk_scratching,
 )
-from horsesense.derby.money import Game, dealt_table, shares
-from horsesense.derby.rules import HORSES, Race, Rules
+from horsesense.derby.money import MAX_RACES, Game, dealt_table, shares
+from horsesense.derby.rules import HORSES, Race, Rules, as_race, as_rules
+from horsesense.derby.wording import gain
 
 
 def _takings(race: Race, aside: tuple[int, ...] = ()) -> dict[int, float]:
@@ -31,7 +33,7 @@ def _takings(race: Race, aside: tuple[int, ...] = ()) -> dict[int, float]:
     }
 
 
-def card_values(race: Race | None = None, *, players: int | None = None) -> dict[int, float]:
+def card_values(race: Race | None = None, *, players: int | None = None) -> Figures[int, float]:
     """A card's expected share of the kitty less its expected scratch fee, in dollars, by horse.
 
     With a number of `players`, it is for a card in somebody's hand, over all the others that the
@@ -44,7 +46,7 @@ def card_values(race: Race | None = None, *, players: int | None = None) -> dict
     >>> round(values[2], 2), round(values[7], 2)
     (1.04, -0.12)
     """
-    race = race or Race()
+    race = as_race(race)
     fees, rules = scratching(race).fees, race.rules
     win, takings = forecast(race).win, _takings(race)
     aside, others = rules.cards_aside(players), (len(HORSES) - 1) * rules.copies
@@ -57,7 +59,7 @@ def card_values(race: Race | None = None, *, players: int | None = None) -> dict
         for horse in HORSES:
             taken = takings[horse] - win[horse] * (aside - own) * mean_fee
             values[horse] += chance * taken / (rules.copies - own)
-    return values
+    return Figures(values, ("horse", "value_dollars"), ("Card", "Value"), gain)
 
 
 def _race_fees(rates: dict[Field, complex], turn: complex) -> complex:
@@ -99,12 +101,13 @@ def _dice_costs(race: Race, seats: int) -> tuple[float, ...]:
     return tuple(costs)
 
 
-def expected_profits(game: Game) -> dict[str, float]:
+def expected_profits(game: Game) -> Figures[str, float]:
     """Each player's expected profit on a race, in dollars, from any point of it.
 
     That is their cards' share of the final kitty, less what they have paid and can expect to pay.
     The rounding of an odd cent is ignored.
     """
+    game = of_kind(game, Game, "game", "derby.Game(race, table)")
     table, race = dealt_table(game), game.race
     takings, fees, paid = _takings(race, game.aside), scratching(race).fees, game.paid()
     held = {horse: shares(table, horse) for horse in HORSES}
@@ -114,18 +117,39 @@ def expected_profits(game: Game) -> dict[str, float]:
         taken = sum(takings[h] * held[h][seat] / sum(held[h]) for h in HORSES)
         to_pay = sum(fees[card] for card in hand if card not in race.fees) * race.rules.base
         profits[name] = taken - to_pay - paid[name] / 100 - costs[seat - table.lead]
-    return profits
+    return Figures(profits, ("player", "profit_dollars"), ("Player", "Expected profit"), gain)
 
 
-def seat_values(players: int, rules: Rules | None = None) -> list[float]:
-    """Each seat's expected profit in dollars before the deal, starting with the lead.
+class Seats(Rows[float]):
+    """A list of what each seat is worth, as returned by `seat_values`."""
+
+    def columns(self) -> Columns:
+        """Each ``seat``, counting the lead as 1, and its ``profit_dollars``."""
+        return {"seat": list(range(1, len(self) + 1)), "profit_dollars": list(self)}
+
+    def _sheet(self) -> Sheet:
+        return ("Seat", "Expected profit"), enumerate(map(gain, self), 1)
+
+
+def seat_values(players: int, rules: Rules | None = None, *, races: int = 1) -> Seats:
+    """A list of each seat's expected profit in dollars before the deal, starting with the lead.
+
+    Over several `races` the lead moves on one seat after each.
 
     Examples
     --------
     >>> [round(value, 2) for value in seat_values(4)]
     [-0.1, -0.03, 0.03, 0.1]
     """
-    race = Race(rules=rules or Rules())
+    values, races = (
+        _one_race(Race(rules=as_rules(rules)), players),
+        whole(races, "races", 1, MAX_RACES),
+    )
+    seats = range(len(values))
+    return Seats(sum(values[(seat - lead) % len(seats)] for lead in range(races)) for seat in seats)
+
+
+def _one_race(race: Race, players: int) -> list[float]:
     cards = len(HORSES) * race.rules.copies
     players = whole(players, "players", 2, cards)
     average = sum(card_values(race).values()) / len(HORSES)

@@ -9,9 +9,8 @@ from horsesense._core.words import listed
 from horsesense._io.files import FilePath
 from horsesense.derby.files.evening import TABLE_KEYS, read_evening
 from horsesense.derby.files.rolls import read_log
-from horsesense.derby.files.throws import parse_rolls
 from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import HORSES, Race, Rules, check_scratched
+from horsesense.derby.rules import HORSES, Race, Rules, as_rules, check_scratched
 
 
 def evening_from(
@@ -39,7 +38,10 @@ def evening_from(
     >>> evening_from("7, 3, 10, 9", "3+4", base=0.10).games[-1].race.kitty
     4.1
     """
+    # No fees, like no scratches, is something that can be given.
+    rules = {name: value if name == "fees" else optional(value) for name, value in rules.items()}
     rules = {name: value for name, value in rules.items() if value is not None}
+    rolls_file, evening = optional(rolls_file), optional(evening)
     options = {"columns": columns, "skip": skip, "sheet": sheet, "encoding": encoding}
     options = {name: value for name, value in options.items() if optional(value) is not None}
     if options and rolls_file is None:
@@ -54,7 +56,7 @@ def evening_from(
         under = (replace(g.race, rules=replace(g.race.rules, **customs)) for g in games)
         return Evening(tuple(map(Game, under, (game.table for game in games))))
     if rolls_file is None:
-        race = check_scratched(Race(scratches, parse_rolls(rolls), Rules(**rules)))
+        race = check_scratched(Race(scratches, rolls, Rules(**rules)))
     elif rolls is None:
         race, reading = read_log(rolls_file, scratches, **options, **rules)
         return Evening((Game(race),), reading=reading)
@@ -75,7 +77,7 @@ def tally_from(wins: Any, rules: Rules | None = None) -> tuple[dict[int, int], R
         counts = [whole(count, "each of the wins", 0, 500) for count in items(wins)]
         if len(counts) not in (0, len(HORSES)):
             raise InputError(f"wins needs 11 counts, for horses 2 to 12, not {len(counts)}")
-        return dict(zip(HORSES, counts or [0] * len(HORSES), strict=True)), rules or Rules()
+        return dict(zip(HORSES, counts or [0] * len(HORSES), strict=True)), as_rules(rules)
     races = [game.race for game in read_evening(wins).games]
     races = [race for race in races if race.winner] or races[-1:]
     if len({(r.rules.board, len(r.rules.fees), r.rules.scratch_by) for r in races}) > 1:

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from horsesense._core.checks import InputError, items, whole
 from horsesense._io.cells import DATE_IN_WORDS, MONTH
 from horsesense._io.questions import Answer, Question, line_named, on_line, skipping
+from horsesense.derby.rules import parse_rolls
 
 Lines = list[tuple[int, str]]
 Rolls = list[tuple[int, int]]  # each with its line
@@ -40,21 +40,6 @@ _REMARK = re.compile(
     """
 )
 _IN_BRACKETS = re.compile(r"(?:\b(\d\d?) ?)?\(([1-6])[+, ]+([1-6])\)")
-
-
-def parse_rolls(value: object) -> tuple[int, ...]:
-    """Rolls from a list, or from text in which a roll may be written as its dice: ``3+4``."""
-    text = re.sub(r"\s*([+=])\s*", r"\1", value) if isinstance(value, str) else value
-    return tuple(map(_roll, items(text)))
-
-
-def _roll(entry: object) -> int:
-    if isinstance(entry, str) and (dice := re.fullmatch(r"(\d+)\+(\d+)(?:=(\d+))?\.?", entry)):
-        total = sum(whole(die, f"each die of {entry}", 1, 6) for die in dice.groups()[:2])
-        if dice[3] not in (None, str(total)):
-            raise InputError(f"{entry} does not add up")
-        return total
-    return whole(entry, "a roll", 2, 12)
 
 
 def rolls_on(lines: Lines) -> Rolls:

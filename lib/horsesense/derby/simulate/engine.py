@@ -6,9 +6,12 @@ byte, which lets the processor work on dozens of races in one step.
 Three habits keep it so. A mask of truth values is viewed as bytes of 0 and 1, which copies nothing,
 and is then added or multiplied in place of an ``if``. Bytes wrap round, so 0 - 1 is 255. And throws
 are tallied for a sweep at a time, which is short enough that no tally overflows.
+
+Large results are written over arrays that are done with, since fresh memory costs more than the
+arithmetic does.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,13 +39,16 @@ class Thrower:
         self.widths = widths.astype(np.uint8)
         self.starts = (widths.cumsum(axis=0) - widths).astype(np.uint8)
 
-    def __call__(self, luck: _Bytes, throwing: _Mask) -> _Mask:
+    def __call__(self, luck: _Bytes, throwing: _Mask, out: _Bytes | None = None) -> _Mask:
         """Which horse comes up in each race: none if it is not throwing, or the die is cocked."""
         idle = throwing.view(np.uint8) - 1  # 0 where a race is throwing, and 255 where it is not
         luck = luck | idle  # no horse owns 255
         # This is start <= luck < start + width in one comparison: below its start, the
         # difference wraps round to more than any width.
-        return np.asarray(luck - self.starts < self.widths)
+        past_start = np.subtract(luck, self.starts, out=out)
+        thrown: _Mask = past_start.view(bool)
+        np.less(past_start, self.widths, out=thrown)
+        return thrown
 
 
 DICE = Thrower(np.add.outer(np.arange(1, 7), np.arange(1, 7)).ravel())
@@ -55,74 +61,110 @@ class Finishes(NamedTuple):
     winner: _Bytes
     rolls: NDArray[np.uint16]
     fees: _Bytes  # by horse and race
-    rolled: NDArray[np.uint32]  # what the dice cost in each race
-    by_seat: NDArray[np.uint32]  # the same by seat from the lead, and race
+    by_seat: NDArray[np.uint32]  # what the dice cost, by seat from the lead, and race
 
 
 class _Purse:
     """What each seat has paid for its throws, as the dice go round."""
 
-    def __init__(self, seats: int, size: int) -> None:
-        self.paid, self.turn = np.zeros((seats, size), np.uint32), np.zeros(size, np.int64)
+    def __init__(self, seats: int, size: int, turn: int) -> None:
+        self.paid = np.zeros((seats, size), np.uint32)
+        self.holder = np.full(size, turn % seats, np.uint8)  # the seat that has the dice
+        self._seats = np.arange(seats, dtype=np.uint8)[:, None]
+        self._owed = np.zeros((seats, size), np.uint8)
 
-    def charge(self, game: NDArray[np.int64], thrown: _Mask, fees: _Bytes) -> None:
-        self.paid[self.turn[game] % len(self.paid), game] += (thrown * fees).max(axis=0)
-        self.turn[game] += thrown.any(axis=0)
+    def charge(self, thrown: _Mask, fees: _Bytes) -> None:
+        """Note a throw, and pass the dice if there was one. A sweep of these may be owed."""
+        fee = (thrown.view(np.uint8) * fees).max(axis=0)
+        self._owed += (self.holder == self._seats).view(np.uint8) * fee
+        self.holder += thrown.any(axis=0).view(np.uint8)
+        self.holder *= (self.holder < len(self._seats)).view(np.uint8)
+
+    def collect(self) -> None:
+        self.paid += self._owed
+        self._owed[:] = 0
+
+    def keep(self, columns: NDArray[np.intp]) -> None:
+        self.paid, self.holder = self.paid.take(columns, axis=1), self.holder[columns]
+        self._owed = np.zeros(self.paid.shape, np.uint8)
 
 
 def _scratch(
     race: Race, size: int, purse: _Purse, generator: np.random.Generator
 ) -> tuple[_Mask, _Bytes]:
-    """Finish the scratching: which horses are out, and their fees."""
-    rules, game = race.rules, np.arange(size)
+    """Finish the scratching: which horses are still in, and the fees of the others."""
+    rules = race.rules
     throw = DICE if rules.scratch_by == "dice" else _CARDS
-    out = np.repeat([[horse in race.fees] for horse in HORSES], size, axis=1)
-    fees = np.repeat(np.array([[race.fees.get(h, 0)] for h in HORSES], np.uint8), size, axis=1)
-    purse.turn[:] = len(race.scratches)
-    count = np.full(size, len(race.fees), np.uint8)
+    runs, fees = np.ones((len(HORSES), size), bool), np.zeros((len(HORSES), size), np.uint8)
+    for horse, fee in race.fees.items():
+        runs[horse - 2], fees[horse - 2] = False, fee
+    count, room = np.full(size, len(race.fees), np.uint8), np.empty_like(fees)
     while (throwing := count < len(rules.fees)).any():
-        thrown = throw(random_bytes(generator, size), throwing)
+        thrown = throw(random_bytes(generator, size), throwing, room)
         if rules.charges_repeats:
-            purse.charge(game, thrown, fees)
-        fresh = thrown & ~out
+            purse.charge(thrown, fees)
+            purse.collect()
+        thrown &= runs  # which leaves out a repeat
+        runs ^= thrown
         # The fee that is next in each race: the sum has one term that is not 0.
-        fee = sum((count == k).view(np.uint8) * fee for k, fee in enumerate(rules.fees))
-        fees += fresh.view(np.uint8) * fee
-        count += fresh.any(axis=0).view(np.uint8)
-        out |= fresh
-    return out, fees
+        next_fee = sum((count == k).view(np.uint8) * fee for k, fee in enumerate(rules.fees))
+        count += thrown.any(axis=0).view(np.uint8)
+        fees += np.multiply(thrown.view(np.uint8), next_fee, out=room)
+    return runs, fees
 
 
 def play(race: Race, size: int, generator: np.random.Generator, seats: int = 1) -> Finishes:
-    """Play `size` races from one position. With one seat, `by_seat` holds only the repeats."""
-    purse = _Purse(seats, size)
-    out, all_fees = _scratch(race, size, purse, generator)
-    if race.rules.race_starts == "lead":
-        purse.turn[:] = 0
-    elif not race.rules.charges_repeats:  # the purse has followed the dice only if they cost
-        purse.turn[:] = len(race.rules.fees)
-    purse.turn += len(race.rolls)
-    winner, rolls = np.full(size, race.winner or 0, np.uint8), np.zeros(size, np.uint16)
-    rolled = purse.paid.sum(axis=0, dtype=np.uint32)
-    left = np.array([[race.steps_left.get(horse, 0)] for horse in HORSES], np.uint8)
-    left, fees = left | out.view(np.uint8) * np.uint8(_NEVER), all_fees  # _NEVER sets every bit
-    game = np.arange(0 if race.winner else size)  # the race that each column holds
-    running: Any = np.ones(game.size, bool)
+    """Play `size` races from one position, with the dice going round so many seats."""
+    rules = race.rules
+    purse = _Purse(seats, size, len(race.scratches))
+    runs, fees = _scratch(race, size, purse, generator)
+    if rules.race_starts == "lead":
+        purse.holder[:] = len(race.rolls) % seats
+    elif rules.charges_repeats:  # the purse has followed the dice
+        purse.holder[:] = (purse.holder + len(race.rolls) % seats) % seats
+    else:
+        purse.holder[:] = (len(rules.fees) + len(race.rolls)) % seats
+    winners = np.full(size, race.winner or 0, np.uint8)
+    ends = Finishes(winners, np.zeros(size, np.uint16), fees, purse.paid.copy())
+    if not race.winner:
+        lanes = np.array([[race.steps_left.get(horse, 0)] for horse in HORSES], np.uint8)
+        left = runs.view(np.uint8)
+        left -= 1  # _NEVER for a scratched horse, and 0 for the others
+        left |= lanes
+        _run(left, purse, ends, generator)
+    return ends
+
+
+def _run(left: _Bytes, purse: _Purse, ends: Finishes, generator: np.random.Generator) -> None:
+    """Roll until each race has a horse with no steps `left`, and write how it ended in `ends`."""
+    fees, rolls, one_purse = ends.fees, ends.rolls.copy(), len(purse.paid) == 1
+    game = np.arange(rolls.size)  # the race that each column holds
+    running = np.ones(game.size, bool)
+    memory = np.empty((2, left.size), np.uint8)
     while game.size:
-        hits = np.zeros_like(left)
+        before, room = memory[:, : left.size].reshape(2, *left.shape)
+        before[:] = left
         for luck in random_bytes(generator, _SWEEP * game.size).reshape(_SWEEP, -1):
-            thrown = DICE(luck, running)
-            hits += thrown.view(np.uint8)
-            running = (hits < left).all(axis=0)
-            if seats > 1:
-                purse.charge(game, thrown, fees)
-        rolls[game] += hits.sum(axis=0, dtype=np.uint8)
-        rolled[game] += (hits * fees).sum(axis=0, dtype=np.uint8)
-        left -= hits * (left != _NEVER).view(np.uint8)  # a scratched horse stays put
+            thrown = DICE(luck, running, room)
+            left -= thrown.view(np.uint8)
+            running = left.min(axis=0) > 0
+            if not one_purse:
+                purse.charge(thrown, fees)
+        hits = np.subtract(before, left, out=room)
+        rolls += hits.sum(axis=0, dtype=np.uint8)
+        scratched = np.equal(before, _NEVER, out=before.view(bool)).view(np.uint8)
+        left += np.multiply(hits, scratched, out=scratched)  # a scratched horse stays put
+        if one_purse:  # it pays for every throw, so they can be added up all at once
+            purse.paid += np.multiply(hits, fees, out=hits).sum(axis=0, dtype=np.uint8)
+        else:
+            purse.collect()
         if running.mean() < 0.8:  # clearing out costs more than carrying a few finished races
-            # One horse has no steps left, or none has and this is written again later.
-            winner[game] = ((left == 0).view(np.uint8) * _NUMBERS).max(axis=0)
+            # One horse has no steps left, or none has and all this is written again later.
+            ends.winner[game] = ((left == 0).view(np.uint8) * _NUMBERS).max(axis=0)
+            ends.rolls[game] = rolls
+            for ended, paid in zip(ends.by_seat, purse.paid, strict=True):
+                ended[game] = paid
             on = np.flatnonzero(running)
-            game, running = game[on], running[on]
+            game, running, rolls = game[on], np.ones(on.size, bool), rolls[on]
             left, fees = left.take(on, axis=1), fees.take(on, axis=1)
-    return Finishes(winner, rolls, all_fees, rolled, purse.paid)
+            purse.keep(on)

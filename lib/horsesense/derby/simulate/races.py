@@ -1,6 +1,6 @@
 """The derby, played with real dice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -13,21 +13,25 @@ from horsesense._core.estimate import Estimate, from_count, from_sums, observed
 from horsesense._core.frozen import Widened, stored
 from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks, random_bytes
-from horsesense._display.results import Result, Sheet
-from horsesense.derby.rules import HORSES, Race, Table, check_dealt, dice_fees
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Figures, Result, Sheet
+from horsesense.derby.rules import HORSES, Race, Table, as_race, as_table, check_dealt, dice_fees
 from horsesense.derby.simulate.engine import DICE, play
+from horsesense.derby.wording import gain, horses_named
 
 _CHUNK = 50_000  # small enough for the working arrays to stay in the processor's cache
 
 
-def simulate_rolls(rolls: int = 500_000, *, rng: Seed = None) -> dict[int, Estimate]:
+def simulate_rolls(rolls: int = 500_000, *, rng: Seed = None) -> Figures[int, Estimate]:
     """How often each total comes up in so many rolls of two dice."""
     rolls, generator = game_count(rolls, "rolls"), numpy_generator(rng)
     counts = np.zeros(len(HORSES), np.int64)
     for chunk in chunks(rolls, _CHUNK):
         while missing := chunk.stop - counts.sum():  # a cocked die is thrown again
-            counts += DICE(random_bytes(generator, missing), np.ones(missing, bool)).sum(axis=1)
-    return {horse: from_count(int(counts[horse - 2]), rolls) for horse in HORSES}
+            thrown = DICE(random_bytes(generator, missing), np.ones(missing, bool))
+            counts += [np.count_nonzero(row) for row in thrown]
+    shares = {horse: from_count(int(counts[horse - 2]), rolls) for horse in HORSES}
+    return Figures(shares, ("total", "share"), ("Total", "Share of rolls"), observed)
 
 
 def simulate_race(race: Race | None = None, *, rng: Seed = None) -> Race:
@@ -40,7 +44,7 @@ def simulate_race(race: Race | None = None, *, rng: Seed = None) -> Race:
     True
     """
     random = Random(int(numpy_generator(rng).integers(2**63)))
-    return (race or Race()).play(random, to_finish=True)
+    return as_race(race).play(random, to_finish=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,17 +60,31 @@ class Races(Result):
     bases : array of int64
         What each race added to ``race.kitty``, as a multiple of the base; see `kitties`. Cards that
         are set aside can make it negative.
+    players : int or None
+        As given to `simulate_races`.
     """
 
     race: Race
     winners: Widened = Widened()  # noqa: RUF009
     rolls: Widened = Widened()  # noqa: RUF009
     bases: Widened = Widened()  # noqa: RUF009
+    players: int | None = field(default=None, kw_only=True)
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Each race's ``winner``, ``rolls`` and ``kitty``, as ``pandas.DataFrame`` takes them."""
+        """Each race's ``winner``, ``rolls`` and ``kitty``, which is in dollars."""
         winners, rolls = (stored(self, name).astype(np.int64) for name in ("winners", "rolls"))
         return {"winner": winners, "rolls": rolls, "kitty": self.kitties}
+
+    def _sentence(self) -> Html:
+        wins, kitty = self.win, self.mean_kitty
+        most = [horse for horse in HORSES if wins[horse].mean == max(wins.values()).mean]
+        return join(
+            f"In {kitty.games:,} simulated races, ",
+            horses_named(most),
+            " won most often. The mean kitty was ",
+            strong(f"${kitty:,.2f}"),
+            f", after {self.mean_rolls:.1f} rolls.",
+        )
 
     def _summary(self) -> str:
         kitty = f"mean kitty ${self.mean_kitty:,.2f}"
@@ -153,7 +171,7 @@ def simulate_races(
     >>> abs(simulate_races(games=10_000, rng=1).mean_kitty.errors_from(24.448)) < 4
     True
     """
-    race, games, generator = race or Race(), game_count(games), numpy_generator(rng)
+    race, games, generator = as_race(race), game_count(games), numpy_generator(rng)
     winners, rolls = np.empty(games, np.uint8), np.empty(games, np.uint16)
     bases = np.empty(games, np.int32)
     deck, aside = [race.rules.copies] * len(HORSES), race.rules.cards_aside(players)
@@ -161,27 +179,28 @@ def simulate_races(
     for chunk in chunks(games, _CHUNK):
         ends = play(race, chunk.stop - chunk.start, generator)
         winners[chunk], rolls[chunk] = ends.winner, ends.rolls
-        bases[chunk] = for_cards + ends.rolled
+        bases[chunk] = for_cards + ends.by_seat[0]
         if aside:
             # For each race, how many cards of each horse are among those left over.
             cards = generator.multivariate_hypergeometric(
                 deck, aside, ends.winner.size, method="count"
             )
             bases[chunk] -= np.einsum("rh,hr->r", cards, ends.fees)
-    return Races(race, winners, rolls, bases)
+    return Races(race, winners, rolls, bases, players=players)
 
 
 def simulate_profits(
     race: Race, table: Table, *, games: int = 100_000, rng: Seed = None
-) -> dict[str, Estimate]:
+) -> Figures[str, Estimate]:
     """Each player's mean profit in dollars over many finishes of one race, with the cards as dealt.
 
     The kitty is shared without rounding to whole cents.
     """
+    race, table = as_race(race), as_table(table)
     games, generator, rules = game_count(games), numpy_generator(rng), race.rules
     check_dealt(table, rules)
     seats = len(table.players)
-    cards = np.array([[hand.count(horse) for hand in table.hands] for horse in HORSES])
+    cards = np.array([[hand.count(horse) for hand in table.hands] for horse in HORSES], float)
     shares = np.where(cards.any(axis=1, keepdims=True), cards, 1)
     shares = shares / shares.sum(axis=1, keepdims=True)
     already = np.zeros(seats)
@@ -190,11 +209,13 @@ def simulate_profits(
     sums = np.zeros((2, seats))
     for chunk in chunks(games, _CHUNK):
         ends = play(race, chunk.stop - chunk.start, generator, seats)
-        paid = ends.fees.T @ cards + already + np.roll(ends.by_seat.T, table.lead, axis=1)
-        taken = shares[ends.winner - 2] * paid.sum(axis=1, keepdims=True)
+        for_cards = cards.T @ ends.fees.astype(float)
+        paid = for_cards + already[:, None] + np.roll(ends.by_seat, table.lead, axis=0)
+        taken = shares.T.take(ends.winner - 2, axis=1) * paid.sum(axis=0)
         profit = (taken - paid) * rules.base
-        sums += profit.sum(axis=0), np.square(profit).sum(axis=0)
-    return {
+        sums += profit.sum(axis=1), np.square(profit).sum(axis=1)
+    profits = {
         name: from_sums(sums[0, seat], sums[1, seat], games)
         for seat, name in enumerate(table.players)
     }
+    return Figures(profits, ("player", "profit_dollars"), ("Player", "Mean profit"), gain)

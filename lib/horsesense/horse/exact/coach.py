@@ -7,12 +7,15 @@ from random import Random
 
 from horsesense._core.checks import chance, whole
 from horsesense._core.estimate import Estimate, from_count
+from horsesense._core.frozen import settle
 from horsesense._core.progress import Work, finish, part
 from horsesense._core.randomness import Seed, plain_generator
-from horsesense._display.results import Result, Sheet
+from horsesense._core.words import points
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.counts import makes
-from horsesense.horse.exact.solver import Solution, affordable_solves, solving
-from horsesense.horse.rules import OPENING, Match, Position, Shot
+from horsesense.horse.exact.solver import Solution, affordable_solves, as_solution, solving
+from horsesense.horse.rules import OPENING, ByShot, Match, Position, Shot, by_shot, check_position
 
 MAX_DRAWS = 100_000
 GAIN = 0.05
@@ -20,21 +23,20 @@ GAIN = 0.05
 Solver = Callable[[Match], Work[Solution]]
 
 
-def practice(
-    match: Match, position: Position = OPENING, *, gain: float = GAIN
-) -> dict[Shot, float]:
+def practice(match: Match, position: Position = OPENING, *, gain: float = GAIN) -> ByShot[float]:
     """How much player 1's chance to win rises with `gain` more on each shot, one at a time.
 
     A chance stops at 100%, or just short of it where the rival never misses that shot,
     because a shot that both always make may not be called.
     """
+    check_position(match, position)
     work = practising(match, position, chance(gain, "gain"), solving)
     return finish(work, "Practice", long=affordable_solves(match, 2) < len(match.allowed))
 
 
 def practising(
     match: Match, position: Position, gain: float, solver: Solver
-) -> Work[dict[Shot, float]]:
+) -> Work[ByShot[float]]:
     """`practice`, a piece at a time."""
     solves, rises = len(match.allowed) + 1, {}
     before = (yield from part(solver(match), 0, solves)).win_probability(position)
@@ -44,7 +46,7 @@ def practising(
         solution = yield from part(solver(replace(match, shots=shots)), index, solves)
         rise = solution.win_probability(position) - before
         rises[shot] = rise if abs(rise) > 1e-11 else 0.0
-    return rises
+    return ByShot(rises, ("shot", "gain"), ("Shot", "Gain from practice"), points)
 
 
 def handicap(solution: Solution, caller: int = 1) -> tuple[tuple[int, int], float]:
@@ -59,6 +61,7 @@ def handicap(solution: Solution, caller: int = 1) -> tuple[tuple[int, int], floa
     >>> score, round(chance, 2)
     ((3, 0), 0.44)
     """
+    solution = as_solution(solution)
     scores = [s for n in range(solution.match.rules.letters) for s in ((n, 0), (0, n))]
     chances = {score: solution.win_probability(Position(score, caller)) for score in scores}
     return min(chances.items(), key=lambda item: round(abs(item[1] - 0.5), 11))
@@ -83,10 +86,19 @@ class Doubt(Result):
     best: dict[Shot, Estimate]
     draws: int
 
-    def __str__(self) -> str:
-        return (
-            f"Given the counts, your chance to win is {interval_words(self)} "
-            f"(a 90% interval, from {self.draws:,} draws and a uniform prior)."
+    def __post_init__(self) -> None:
+        settle(self, best=by_shot(self.best, "chance_best", "Chance that it is truly best"))
+
+    def columns(self) -> Columns:
+        """Each ``shot``, with its ``chance_best`` and the error of that."""
+        rows = ((shot.name, share) for shot, share in self.best.items())
+        return columns_of(("shot", "chance_best"), rows)
+
+    def _sentence(self) -> Html:
+        return join(
+            "Given the counts, your chance to win is ",
+            strong(interval_words(self)),
+            f" (a 90% interval, from {self.draws:,} draws and a uniform prior).",
         )
 
     def _summary(self) -> str:
@@ -123,6 +135,7 @@ def doubt(
     Beta(m + 1, n − m + 1) posterior. A chance without a count is taken as known. In each draw
     both players know the true chances and play their best.
     """
+    check_position(match, position)
     draws = whole(draws, "draws", 20, MAX_DRAWS)
     work = doubting(match, position, draws, plain_generator(rng), solving)
     return finish(work, "Uncertainty", long=affordable_solves(match, 2000 / draws) < 1000)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from horsesense._core.checks import several
-from horsesense.horse.rules import Shot
+from horsesense.horse.rules import Shot, shots_of
 
 
 def tempered(p: float, tries: int | None) -> float:
@@ -24,7 +23,7 @@ def cautious(shots: Iterable[Shot]) -> tuple[Shot, ...]:
     """
     return tuple(
         replace(s, p1=tempered(s.p1, s.tries1), p2=tempered(s.p2, s.tries2))
-        for s in several(shots, "shots", Shot)
+        for s in shots_of(shots)
     )
 
 

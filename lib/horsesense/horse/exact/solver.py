@@ -13,14 +13,25 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from horsesense._core.checks import ALMOST_CERTAIN, InputError, several
+from horsesense._core.checks import ALMOST_CERTAIN, InputError, of_kind, several
 from horsesense._core.progress import Work, finish
-from horsesense._core.words import percent
-from horsesense._display.results import Result, Sheet
+from horsesense._core.words import listed, percent
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.turn_plan import Caller, Plan
-from horsesense.horse.rules import OPENING, Match, Position, Shot, check_position, with_letter
+from horsesense.horse.rules import (
+    OPENING,
+    ByShot,
+    Match,
+    Position,
+    Shot,
+    as_match,
+    by_shot,
+    check_position,
+    with_letter,
+)
 
-Habit = str | Sequence[str] | None
+Habit = Shot | str | Sequence[Shot | str] | None
 _Score = tuple[int, int]
 
 # A letter is worth a hair extra, so a player whose fate is sealed to the last digit still plays on.
@@ -61,11 +72,12 @@ class Solution(Result):
     """
 
     def __init__(self, match: Match, habit1: Habit = None, habit2: Habit = None) -> None:
-        finish(self._work(match, habit1, habit2), "Solving", long=not affordable_solves(match, 2))
+        long = not affordable_solves(as_match(match), 2)
+        finish(self._work(match, habit1, habit2), "Solving", long=long)
 
     def _work(self, match: Match, habit1: Habit, habit2: Habit) -> Work[None]:
         self.match = match
-        habits = {1: self._named(habit1), 2: self._named(habit2)}
+        self._habits = habits = {1: self._named(habit1), 2: self._named(habit2)}
         self._callers = {
             (player, tries): Caller(match, player, tries, habits[player])
             for player in (1, 2)
@@ -79,8 +91,42 @@ class Solution(Result):
             for _ in self._solve((first, second)):
                 yield index / len(scores)
 
+    @property
+    def forbidden(self) -> str:
+        """Which of the habits' shots may not be called, in words; empty if all of them may."""
+        said = []
+        for player, habit in self._habits.items():
+            banned = [shot.name for shot in habit or () if shot not in self.match.allowed]
+            if habit and banned:
+                passes = ", and so only passes" if len(banned) == len(habit) else ""
+                said.append(f"Player {player} may not call {listed(banned, 'or')}{passes}.")
+        return " ".join(said)
+
+    def columns(self) -> Columns:
+        """A row for each score and caller at the start of a turn, with ``best_shot`` and ``win``.
+
+        That is player 1's chance. The score is in ``letters1`` and ``letters2``.
+        """
+        held, rows = range(self.match.rules.letters), []
+        for first, second, caller in product(held, held, (1, 2)):
+            position = Position((first, second), caller)
+            best, win = self.best_shot(position), self.win_probability(position)
+            rows.append((first, second, caller, best and best.name, win))
+        return columns_of(("letters1", "letters2", "caller", "best_shot", "win"), rows)
+
+    def _sentence(self) -> Html:
+        best = self.best_shot()
+        return join(
+            f"With {self.match.rules}, player 1 ",
+            ["opens with ", strong(best.name)] if best else "passes",
+            " and wins ",
+            strong(percent(self.win_probability())),
+            f" of games. {self.forbidden}".rstrip(),
+        )
+
     def _summary(self) -> str:
-        return f"{self.match.rules}; player 1 wins {percent(self.win_probability())} calling first"
+        win = f"player 1 wins {percent(self.win_probability())} calling first"
+        return f"{self.match.rules}; {win}. {self.forbidden}".rstrip(". ")
 
     def _sheet(self) -> Sheet:
         rows = ((shot.name, percent(win, 2)) for shot, win in self.calls().items())
@@ -89,7 +135,7 @@ class Solution(Result):
     def _named(self, habit: Habit) -> list[Shot] | None:
         if habit is None:
             return None
-        return [self.match.shot(name) for name in several(habit, "habits", str)]
+        return [self.match.shot(name) for name in several(habit, "habits")]
 
     def _caller(self, score: _Score, player: int) -> Caller:
         return self._callers[player, self.match.rules.tries(score[2 - player])]
@@ -194,10 +240,14 @@ class Solution(Result):
         shot = self.best_shot(position)
         return self._for_player_1(position, self._gains(position)[shot] if shot else 0.0)
 
-    def calls(self, position: Position = OPENING) -> dict[Shot, float]:
-        """Player 1's chance to win if each allowed shot is called now, and as solved after."""
+    def calls(self, position: Position = OPENING) -> ByShot[float]:
+        """Player 1's chance to win if each allowed shot is called now, and as solved after.
+
+        It is a dictionary by shot, in which a name works too: ``calls()["layup"]``.
+        """
         gains = self._gains(position)
-        return {shot: self._for_player_1(position, gain) for shot, gain in gains.items()}
+        wins = {shot: self._for_player_1(position, gain) for shot, gain in gains.items()}
+        return by_shot(wins, "win", "Player 1 wins if it is called now")
 
     def best_shot(self, position: Position = OPENING) -> Shot | None:
         """The caller's choice, the first listed among equals; None if the turn must pass."""
@@ -209,6 +259,11 @@ class Solution(Result):
             worth = {call.shot: gains[call.shot] for call in caller.options(used)}
         best = max(worth.values(), default=0.0)
         return next((shot for shot in worth if worth[shot] >= best - 1e-13 * abs(best)), None)
+
+
+def as_solution(solution: object) -> Solution:
+    """An argument that must be a solution."""
+    return of_kind(solution, Solution, "solution", "horse.solve(match)")
 
 
 def solving(match: Match) -> Work[Solution]:
@@ -235,9 +290,10 @@ def solve(match: Match, *, habit1: Habit = None, habit2: Habit = None) -> Soluti
     Parameters
     ----------
     match : Match
-    habit1, habit2 : str or list of str, optional
+    habit1, habit2 : Shot, name, or a list of those, optional
         A player with a habit calls the first of these shots that is allowed, and passes when
-        none is. A player without one plays as well as possible.
+        none is; the solution's `forbidden` then says so. A player without one plays as well as
+        possible.
 
     Examples
     --------

@@ -1,94 +1,199 @@
-"""How many turns one player needs to win by calling the same shot every time."""
+"""Closed forms for players who call the same shot every time."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
-from horsesense._core.arrays import checked, clipped, quotient, rounded
-from horsesense._core.checks import chance, number, several
-from horsesense.horse.rules import Shot, letter_count, skill_gap
+from horsesense._core.arrays import (
+    check_shapes,
+    checked,
+    chosen,
+    clipped,
+    quotient,
+    rounded,
+    sqrt,
+)
+from horsesense._core.checks import chance, number
+from horsesense._core.words import amount, percent
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Rows, Sheet, columns_of
+from horsesense.horse.rules import Rules, Shot, letter_count, rules_from, shots_of, skill_gap
 
 
-def expected_turns(p1: Any, p2: Any, letters: int = 5) -> Any:
+def _chances(p1: Any, p2: Any) -> tuple[Any, Any]:
+    p1, p2 = checked(chance, p1, "p1"), checked(chance, p2, "p2")
+    check_shapes(p1=p1, p2=p2)
+    return p1, p2
+
+
+def _odds(mine: Any, theirs: Any, rules: Rules, held: int) -> tuple[Any, Any]:
+    """How a caller's next letter compares in chance with the turn passing first.
+
+    The other player has `held` letters. The two are in proportion, and need not sum to 1.
+    """
+    fails = 1 - theirs if rules.tries(held) == 1 else (1 - theirs) ** 2
+    letter, miss = mine * fails, 1 - mine
+    cap = 1 if rules.no_repeats else rules.max_matches  # one shot cannot be called again
+    if cap is None:
+        return letter, miss
+    both_make = mine * (1 - fails)
+    calls = sum(both_make**streak for streak in range(cap))
+    return letter * calls, miss * calls + both_make**cap
+
+
+def expected_turns(p1: Any, p2: Any, letters: int = 5, *, rules: Rules | None = None) -> Any:
     """Player 1's expected turns to hand out every letter: 1 + N(1 − p1) / (p1(1 − p2)).
 
     It is infinite where no letter can be won. `p1` and `p2` may be floats or arrays.
+
+    That formula is for plain rules. `rules`, in place of `letters`, may add house rules. Under no
+    repeats the one shot is called once in each turn. It is taken to be outside the paint;
+    `rank_shots` knows which shots are not.
 
     Examples
     --------
     >>> expected_turns(0.2, 0), expected_turns(1, 0.8), expected_turns(1, 1)
     (21.0, 1.0, inf)
+    >>> round(expected_turns(0.9, 0.9, rules=Rules(max_matches=3)), 2)
+    18.53
     """
-    p1, p2 = checked(chance, p1, "p1"), checked(chance, p2, "p2")
-    return 1 + quotient(letter_count(letters) * (1 - p1), p1 * (1 - p2))
+    (p1, p2), rules = _chances(p1, p2), rules_from(letters, rules)
+    # Every letter takes as many turns as any other, but for the last under prove it.
+    alike = rules.letters - 1 if rules.prove_it else rules.letters
+    turns = rules.letters if rules.no_repeats else 1  # there a letter ends its turn
+    if alike:
+        letter, passes = _odds(p1, p2, rules, 0)
+        turns = turns + quotient(alike * passes, letter)
+    if rules.prove_it:
+        letter, passes = _odds(p1, p2, rules, alike)
+        turns = turns + quotient(passes, letter)
+    return turns
 
 
-def turns_with_gap(p1: Any, gap: float, letters: int = 5) -> Any:
+def win_probability(p1: Any, p2: Any, letters: int = 5, *, rules: Rules | None = None) -> Any:
+    """Player 1's chance to win a game in which both call one shot, calling first.
+
+    It is NaN where neither can give a letter. The arguments are those of `expected_turns`. For a
+    choice of shots, use `solve`.
+
+    Examples
+    --------
+    >>> round(win_probability(0.9, 0.9), 6)
+    0.544993
+    >>> win_probability([0.5, 0.6, 0.7], 0.6).round(2).tolist()
+    [0.25, 0.53, 0.82]
+    """
+    (p1, p2), rules = _chances(p1, p2), rules_from(letters, rules)
+
+    def scoring(mine: Any, theirs: Any, held: int) -> Any:
+        letter, passes = _odds(mine, theirs, rules, held)
+        return quotient(letter, letter + passes, 0.0)
+
+    # For each number of the rival's letters: the chance to win on my call, and on theirs.
+    after_losing_one: list[tuple[Any, Any]] = [(0.0, 0.0)] * rules.letters
+    ours = [scoring(p1, p2, held) for held in range(rules.letters)]
+    for my_letters in reversed(range(rules.letters)):
+        b, after_giving_one = scoring(p2, p1, my_letters), (1.0, 1.0)
+        for their_letters in reversed(range(rules.letters)):
+            a = ours[their_letters]
+            # Whoever gives a letter calls again, unless they have no shot left.
+            given = after_giving_one[1 if rules.no_repeats else 0]
+            taken = after_losing_one[their_letters][0 if rules.no_repeats else 1]
+            calling = quotient(a * given + (1 - a) * b * taken, a + b - a * b, math.nan)
+            after_giving_one = calling, b * taken + (1 - b) * calling
+            after_losing_one[their_letters] = after_giving_one
+    return after_giving_one[0]
+
+
+def turns_with_gap(p1: Any, gap: Any, letters: int = 5) -> Any:
     """Expected turns when player 2's chance is ``p1 - gap``, kept within 0 and 1.
 
-    A positive gap makes player 1 the better shooter. `p1` may be a float or an array.
+    A positive gap makes player 1 the better shooter. `p1` and `gap` may be floats or arrays.
 
     Examples
     --------
     >>> round(turns_with_gap(0.9, 0), 3)
     6.556
     """
-    p1 = checked(chance, p1, "p1")
+    p1, gap = checked(chance, p1, "p1"), checked(skill_gap, gap)
+    check_shapes(p1=p1, gap=gap)
     # Without the rounding, a rival who should be perfect could fall a hair short.
-    return expected_turns(p1, clipped(rounded(p1 - skill_gap(gap), 15), 0, 1), letters)
+    return expected_turns(p1, clipped(rounded(p1 - gap, 15), 0, 1), letters)
 
 
-def optimum(gap: float, letters: int = 5) -> tuple[float, float]:
+def optimum(gap: Any, letters: int = 5) -> tuple[Any, Any]:
     """Player 1's best chance `p1` for a skill gap, and the expected turns with it.
 
     For equal shooters this is a limit, (1, letters + 1): easier is always better,
-    but a shot that both always make never gives a letter.
+    but a shot that both always make never gives a letter. An array of gaps gives two arrays.
 
     Examples
     --------
     >>> [round(x, 3) for x in optimum(-0.1)]
     [0.684, 11.694]
     """
-    gap, letters = skill_gap(gap), letter_count(letters)
-    if gap >= 0:
-        return 1.0, 1.0 if gap else letters + 1.0
-    best = 1 - math.sqrt(-gap)
-    return best, 1 + letters / best**2
+    gap, letters = checked(skill_gap, gap), letter_count(letters)
+    best = 1 - sqrt(clipped(-gap, 0, 1))
+    return best, chosen(gap > 0, 1.0, 1 + letters / best**2)
 
 
-def break_even(turns: float, p2: float = 0.0, letters: int = 5) -> float:
+def break_even(turns: Any, p2: Any = 0.0, letters: int = 5) -> Any:
     """The chance `p1` that wins in so many expected turns against `p2`; NaN if `p2` is 1.
+
+    `turns` and `p2` may be floats or arrays.
 
     Examples
     --------
     >>> round(break_even(7), 4)
     0.4545
     """
-    turns, p2 = number(turns, "turns", 1, math.inf), chance(p2, "p2")
-    return 1 / (1 + (turns - 1) * (1 - p2) / letter_count(letters)) if p2 < 1 else math.nan
+    turns, p2 = checked(number, turns, "turns", 1, math.inf), checked(chance, p2, "p2")
+    check_shapes(turns=turns, p2=p2)
+    misses = chosen(p2 < 1, 1 - p2, math.nan)
+    return 1 / (1 + (turns - 1) * misses / letter_count(letters))
 
 
-def upset_chance(gap: float) -> float:
+def upset_chance(gap: Any) -> Any:
     """The chance below which the better shooter needs more turns than the worse one at their best.
 
-    It is the same for any number of letters, and for a gap of either sign.
+    It is the same for any number of letters, and for a gap of either sign, which may be an array.
 
     Examples
     --------
     >>> round(upset_chance(0.1), 4)
     0.4007
     """
-    gap = abs(skill_gap(gap))
+    gap = abs(checked(skill_gap, gap))
     # Equal turns means p (1 - p2) / (1 - p) = target: a quadratic, or linear while p2 is 0.
     target = optimum(-gap)[0] ** 2
-    if (unmatched := target / (1 + target)) <= gap:
-        return unmatched
-    half = (1 + gap + target) / 2
-    return target / (half + math.sqrt(max(half**2 - target, 0)))
+    unmatched, half = target / (1 + target), (1 + gap + target) / 2
+    matched = target / (half + sqrt(clipped(half**2 - target, 0, math.inf)))
+    return chosen(unmatched <= gap, unmatched, matched)
 
 
-def rank_shots(shots: Iterable[Shot], letters: int = 5) -> list[tuple[Shot, float]]:
-    """Each shot with player 1's expected turns, fewest first; equals stay in their order.
+class Ranking(Rows[tuple[Shot, float]]):
+    """Shots with their expected turns, as returned by `rank_shots`."""
+
+    def columns(self) -> Columns:
+        """Each ``shot``, with ``p1``, ``p2`` and its ``turns``."""
+        rows = ((shot.name, shot.p1, shot.p2, turns) for shot, turns in self)
+        return columns_of(("shot", "p1", "p2", "turns"), rows)
+
+    def _sentence(self) -> Html:
+        shot, turns = self[0]
+        if math.isinf(turns):
+            return join("None of these shots can give a letter.")
+        return join("The quickest shot is ", strong(shot.name), f", at {amount(turns)} turns.")
+
+    def _sheet(self) -> Sheet:
+        return ("Shot", "Player 1", "Player 2", "Turns"), (
+            (shot.name, percent(shot.p1), percent(shot.p2), amount(turns)) for shot, turns in self
+        )
+
+
+def rank_shots(shots: Any, letters: int = 5, *, rules: Rules | None = None) -> Ranking:
+    """A list of each shot with player 1's expected turns, fewest first; equals keep their order.
+
+    Under `rules` that forbid a shot, its turns are infinite.
 
     Examples
     --------
@@ -96,7 +201,12 @@ def rank_shots(shots: Iterable[Shot], letters: int = 5) -> list[tuple[Shot, floa
     >>> [(shot.name, round(turns, 1)) for shot, turns in ranking]
     [('free throw', 9.3), ('half court', 21.0)]
     """
-    rows = [
-        (shot, expected_turns(shot.p1, shot.p2, letters)) for shot in several(shots, "shots", Shot)
-    ]
-    return sorted(rows, key=lambda row: float(f"{row[1]:.12g}"))
+    rules = rules_from(letters, rules)
+
+    def turns(shot: Shot) -> float:
+        if shot.paint and rules.no_paint:
+            return math.inf
+        return float(expected_turns(shot.p1, shot.p2, rules=rules))
+
+    rows = [(shot, turns(shot)) for shot in shots_of(shots)]
+    return Ranking(sorted(rows, key=lambda row: float(f"{row[1]:.12g}")))

@@ -3,8 +3,9 @@
 import re
 from contextlib import nullcontext
 
-from horsesense._core.checks import InputError, optional
+from horsesense._core.checks import InputError, of_kind, optional
 from horsesense._core.words import counted, listed
+from horsesense._display.results import Columns
 from horsesense._io.cells import comma_list, is_figure, same_name
 from horsesense._io.files import FilePath, located, read_bytes
 from horsesense._io.questions import account, also_skipping, column_named, few, line_named
@@ -25,7 +26,7 @@ from horsesense.horse.files.records import (
     without_sum,
 )
 from horsesense.horse.files.values import Record
-from horsesense.horse.rules import UNNAMED, Shot, check_shots
+from horsesense.horse.rules import UNNAMED, Shot, check_shots, shot_columns
 
 
 class ShotList(tuple[Shot, ...]):
@@ -33,6 +34,10 @@ class ShotList(tuple[Shot, ...]):
 
     players: tuple[str, str] = UNNAMED
     reading = ""
+
+    def columns(self) -> Columns:
+        """Each ``shot``, and its other fields."""
+        return shot_columns(self)
 
 
 #: The made-up shots that the book uses as its example.
@@ -101,6 +106,7 @@ def parse_shots(
     >>> shots.players
     ('Ann', 'Bo')
     """
+    of_kind(text, str, "text", "table.to_csv(index=False), for a DataFrame")
     with also_skipping(skip):
         contents = without_lines(text_contents(text), skip)
         return shots_in(find_tables(contents, columns), contents, players)
@@ -109,10 +115,10 @@ def parse_shots(
 def shots_from(path: FilePath | None, **options: object) -> ShotList:
     """The shots that a chapter's parameters give: a file's, or with no file the book's example.
 
-    `options` are those of `read_shots`. Those that are None, or "none", are not given.
+    `options` are those of `read_shots`. Whatever is None, or "none", is not given.
     """
     given = {name: value for name, value in options.items() if optional(value) is not None}
-    if path is not None:
+    if path is not None and optional(path) is not None:
         return read_shots(path, **given)
     if given:
         raise InputError(f"{listed(f'{k} {v}' for k, v in given.items())} needs a file of shots")

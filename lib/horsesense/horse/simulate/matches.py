@@ -1,21 +1,35 @@
-"""Whole games of HORSE between two players, played shot by shot."""
+"""Whole games of HORSE between two players, played call by call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from horsesense._core.checks import MAX_CAP, game_count, whole
-from horsesense._core.estimate import Estimate, from_count, from_sums
+from horsesense._core.checks import MAX_CAP, InputError, game_count, whole
+from horsesense._core.estimate import Estimate, from_count, from_sums, observed
+from horsesense._core.frozen import settle
 from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks
 from horsesense._core.words import percent
-from horsesense._display.results import Result, Sheet
-from horsesense.horse.rules import OPENING, Match, Position, Shot, check_call, check_position
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Result, Sheet, columns_of
+from horsesense.horse.rules import (
+    OPENING,
+    Match,
+    Position,
+    Shot,
+    answered,
+    by_shot,
+    check_call,
+    check_position,
+    passed,
+)
 
 _CHUNK = 32_768
+_SWEEP = 6  # calls between clearing finished games out of the arrays
+
+Strategy = Callable[[Position], Shot | str | None]
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +50,22 @@ class Matches(Result):
     shots: Estimate
     called: dict[Shot, float]
 
+    def __post_init__(self) -> None:
+        settle(self, called=by_shot(self.called, "share_of_calls", "Share of calls"))
+
+    def columns(self) -> Columns:
+        """Each ``shot``, and its ``share_of_calls``."""
+        rows = ((shot.name, share) for shot, share in self.called.items())
+        return columns_of(("shot", "share_of_calls"), rows)
+
+    def _sentence(self) -> Html:
+        stopped = f" Of those, {self.win.cut_off:,} were cut off." if self.win.cut_off else ""
+        return join(
+            "Player 1 wins ",
+            strong(observed(self.win, 1)),
+            f" in {self.win.games:,} games, which take {self.shots:.1f} shots each.{stopped}",
+        )
+
     def _summary(self) -> str:
         return f"{self.win.games:,} games, player 1 wins {self.win:.1%}, {self.shots:.1f} shots"
 
@@ -45,7 +75,7 @@ class Matches(Result):
 
 def simulate_matches(
     match: Match,
-    strategy: Callable[[Position], Shot | None],
+    strategy: Strategy,
     position: Position = OPENING,
     *,
     games: int = 100_000,
@@ -58,7 +88,7 @@ def simulate_matches(
     ----------
     match : Match
     strategy : function
-        Gives the shot that the caller picks at a position, or None to pass.
+        Gives the shot that the caller picks at a position, or its name, or None to pass.
         `Solution.best_shot` is one.
     position : Position
         Where each game starts.
@@ -66,78 +96,102 @@ def simulate_matches(
         A game is cut off after this many calls and passes; the results are then lower bounds.
     """
     games, max_calls = game_count(games), whole(max_calls, "max_calls", 1, MAX_CAP)
-    generator = numpy_generator(rng)
-    players = _Players(match, strategy)
+    check_position(match, position)
+    if not callable(strategy):
+        example = 'horse.solve(match).best_shot, or lambda position: "layup"'
+        raise InputError(f"strategy must be a function of the position; pass {example}")
+    generator, players = numpy_generator(rng), _Players(match, strategy, position)
     wins = cut_off = 0
     total = squares = 0.0
-    for chunk in chunks(games, _CHUNK, effort=10):
-        winner, shots = players.play(position, chunk.stop - chunk.start, max_calls, generator)
-        wins, cut_off = wins + int(np.sum(winner == 1)), cut_off + int(np.sum(winner == 0))
+    for chunk in chunks(games, _CHUNK, effort=5):
+        ends, shots = players.play(chunk.stop - chunk.start, max_calls, generator)
+        wins, cut_off = wins + int(np.sum(ends == 0)), cut_off + int(np.sum(ends > 1))
         total, squares = total + shots.sum(), squares + np.square(shots).sum()
-    shares = players.calls[:-1] / max(players.calls[:-1].sum(), 1)
     return Matches(
         from_count(wins, games, cut_off),
         from_sums(total, squares, games, cut_off),
-        dict(zip(match.allowed, shares.tolist(), strict=True)),
+        players.shares_of_calls(),
     )
 
 
 class _Players:
-    """Two players who follow a strategy through many games at once."""
+    """Two players who follow a strategy through many games at once.
 
-    def __init__(self, match: Match, strategy: Callable[[Position], Shot | None]) -> None:
-        self.match, self.strategy = match, strategy
-        shots, rules = match.allowed, match.rules
-        # Passing is one more "shot", which nobody makes.
-        self.chances = np.array([[s.p1 for s in shots] + [0], [s.p2 for s in shots] + [0]])
-        self.bits = np.array([1 << i if rules.no_repeats else 0 for i in range(len(shots))] + [0])
-        self.calls = np.zeros(len(shots) + 1)
-        self.shape = (rules.letters, rules.letters, 2, self.bits.sum() + 1, rules.max_matches or 1)
-        self.choose = cache(self._choose)
+    Positions are numbered as games come to them: 0 and 1 are wins for the two players, and 2 is
+    the start. The strategy is asked once about each, and the rules then say where a call leads.
+    A call has four outcomes: a miss, a match, a match at the second try, and a letter.
+    """
 
-    def _choose(self, key: int) -> int:
-        first, second, caller, used, streak = map(int, np.unravel_index(key, self.shape))
-        shots = self.match.allowed
-        names = frozenset(shot.name for i, shot in enumerate(shots) if used >> i & 1)
-        shot = self.strategy(Position((first, second), caller + 1, names, streak))
-        if shot is None:
-            return len(shots)
-        check_call(self.match, shot, names)
-        return shots.index(shot)
+    def __init__(self, match: Match, strategy: Strategy, start: Position) -> None:
+        self._match, self._strategy = match, strategy
+        start = replace(start, used=frozenset(match.shot(name).name for name in start.used))
+        self._positions, self._numbers = [start] * 3, {start: 2}
+        self._calls: dict[int, Shot | None] = {0: None, 1: None}
+        # By position: where the first three outcomes end between 0 and 1, and how often it is met.
+        self._bars, self._visits = np.ones((3, 3)), np.zeros(3, np.int64)
+        self._known = np.array([True, True, False])
+        # By position and outcome: the position that follows, and the shots that were taken.
+        self._next, self._shots = np.repeat(np.arange(3)[:, None], 4, 1), np.zeros((3, 4), np.uint8)
+
+    def _number(self, position: Position) -> int:
+        if winner := self._match.winner(position):
+            return winner - 1
+        if position not in self._numbers:
+            self._numbers[position] = len(self._positions)
+            self._positions.append(position)
+        return self._numbers[position]
+
+    def _make_room(self) -> None:
+        if len(self._positions) > (size := self._known.size):
+            more = size + 4
+            self._bars = np.pad(self._bars, ((0, 0), (0, more)))
+            self._visits, self._known = (np.pad(a, (0, more)) for a in (self._visits, self._known))
+            self._next = np.pad(self._next, ((0, more), (0, 0)))
+            self._shots = np.pad(self._shots, ((0, more), (0, 0)))
+
+    def _learn(self, number: int) -> None:
+        position, rules = self._positions[number], self._match.rules
+        shot, after = self._strategy(position), [passed(position)] * 4
+        if shot is not None:
+            shot = shot if isinstance(shot, Shot) else self._match.shot(shot)
+            check_call(self._match, shot, position.used)
+            mine, theirs = shot.chances(position.caller)
+            tries = rules.tries(position.score[2 - position.caller])
+            unmatched = mine * (1 - theirs) ** np.array([0, 1, tries])
+            self._bars[:, number], self._shots[number] = 1 - unmatched, (1, 2, 3, 1 + tries)
+            after[1] = after[2] = answered(rules, position, shot, matched=True)
+            after[3] = answered(rules, position, shot, matched=False)
+        self._next[number] = [self._number(each) for each in after]
+        self._calls[number], self._known[number] = shot, True
+        self._make_room()
 
     def play(
-        self, start: Position, size: int, max_calls: int, generator: np.random.Generator
-    ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Each game's winner (0 if it was cut off) and number of shots."""
-        rules = self.match.rules
-        check_position(self.match, start)
-        gone = sum(1 << self.match.allowed.index(self.match.shot(name)) for name in start.used)
-        state = np.tile([[*start.score, start.caller - 1, gone, start.matches]], (size, 1)).T.copy()
-        second_try = np.array([rules.tries(held) == 2 for held in range(rules.letters)])
-        game, winner, shots = np.arange(size), np.zeros(size, np.int64), np.zeros(size)
-        for _ in range(max_calls):
-            caller, used, streak = state[2:]
-            other, each = 1 - caller, np.arange(game.size)
-            keys, which = np.unique(
-                np.ravel_multi_index(tuple(state), self.shape), return_inverse=True
-            )
-            shot = np.array([self.choose(key) for key in keys.tolist()])[which]
-            self.calls += np.bincount(shot, minlength=self.calls.size)
-            luck = generator.random((3, game.size))
-            made = luck[0] < self.chances[caller, shot]
-            first_miss = made & (luck[1] >= self.chances[other, shot])
-            again = first_miss & second_try[state[other, each]]
-            letter = first_miss & ~(again & (luck[2] < self.chances[other, shot]))
-            shots[game] += 1.0 * (shot < self.calls.size - 1) + made + again
-            state[other, each] += letter
-            used |= self.bits[shot]
-            if rules.max_matches:
-                streak[:] = np.where(letter, 0, streak + 1)
-            passes = ~made | (streak == (rules.max_matches or -1))
-            caller[passes], used[passes], streak[passes] = other[passes], 0, 0
-            over = state[:2].max(axis=0) == rules.letters
-            winner[game[over]] = caller[over] + 1
-            game, state = game[~over], state[:, ~over]
-            if not game.size:
-                break
-        return winner, shots
+        self, size: int, max_calls: int, generator: np.random.Generator
+    ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The number of the position at which each game ended, and how many shots it took."""
+        ends, shots = np.empty(size, np.intp), np.zeros(size)
+        game, at = np.arange(size), np.full(size, 2, np.intp)
+        while game.size and max_calls:
+            taken = np.zeros(game.size, np.uint8)
+            for _ in range(sweep := min(_SWEEP, max_calls)):
+                visits = np.bincount(at, minlength=self._known.size)
+                self._visits += visits
+                for number in np.flatnonzero((visits > 0) & ~self._known).tolist():
+                    self._learn(number)
+                beyond = generator.random(game.size) >= self._bars.take(at, axis=1)
+                step = 4 * at + beyond.sum(axis=0, dtype=np.uint8)
+                at = self._next.take(step)
+                taken += self._shots.take(step)
+            max_calls -= sweep
+            ends[game] = at
+            shots[game] += taken
+            on = np.flatnonzero(at > 1)
+            game, at = game[on], at[on]
+        return ends, shots
+
+    def shares_of_calls(self) -> dict[Shot, float]:
+        calls = dict.fromkeys(self._match.allowed, 0)
+        for number, shot in self._calls.items():
+            if shot:
+                calls[shot] += int(self._visits[number])
+        return {shot: count / max(sum(calls.values()), 1) for shot, count in calls.items()}

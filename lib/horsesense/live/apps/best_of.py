@@ -8,8 +8,9 @@ from random import Random
 from horsesense._core.checks import chance, whole
 from horsesense._core.estimate import from_count
 from horsesense._core.words import counted, percent, share
-from horsesense._display.markup import Html, join
-from horsesense.best_of.exact import compare, win_probability
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import sentence_of
+from horsesense.best_of.exact import COLOURS, compare, win_probability
 from horsesense.best_of.rules import LONGEST_GAME, BestOf
 from horsesense.live.apps.hoop import HOOP_HEIGHT, at, ball, cross, hoop
 from horsesense.live.kit.charts import (
@@ -19,7 +20,6 @@ from horsesense.live.kit.charts import (
     chance_axis,
     fill,
     legend,
-    strong,
     text,
     verdict,
 )
@@ -35,7 +35,6 @@ from horsesense.live.kit.playing import (
     start_again,
 )
 
-_COLOURS = ("blue", "orange")
 _SIDES = ("one", "many")
 _MARKS, _ACROSS, _MARK = 25, 5, 15  # the shots that are drawn one by one
 
@@ -83,27 +82,19 @@ def _series(_: Params, value: str) -> Params:
 
 def _view(params: Params) -> Html:
     p, games = params["p"], _games(params)
-    better, many, tie = compare(p, params["need"], params["of"])
+    found = compare(p, params["need"], params["of"])
     chart = Chart(chance_axis("Chance of making a shot"), chance_axis("Chance of winning"))
-    for game, colour in zip(games, _COLOURS, strict=True):
+    for game, colour in zip(games, COLOURS, strict=True):
         wins = partial(win_probability, need=game.need, of=game.of)
         chart.line(((i / 100, wins(i / 100)) for i in range(101)), colour)
         chart.dot(p, wins(p), colour)
-    if tie is not None:
+    if (tie := found.crossing) is not None:
         chart.line([(tie, 0), (tie, 1)], "muted", 1, dashed=True)
         chart.label(tie + (0.07 if tie < 0.5 else -0.07), 0.93, percent(tie, 0))
-    if better is None:
-        choice = join("It is a tie. ")
-    else:
-        choice = join("Take ", strong(better, _COLOURS[games.index(better)]), ". ")
     return join(
-        verdict(
-            choice,
-            f"You win {percent(many)} with {games[1]}, and {percent(p)} with one shot. ",
-            "The curves never cross." if tie is None else f"The curves cross at {percent(tie)}.",
-        ),
+        verdict(sentence_of(found)),
         chart.html(f"The chances of winning one shot and {games[1]}, against the chance of a make"),
-        legend(*((game, colour, False) for game, colour in zip(games, _COLOURS, strict=True))),
+        legend(*((game, colour, False) for game, colour in zip(games, COLOURS, strict=True))),
     )
 
 
@@ -127,7 +118,7 @@ def _shots(params: Params) -> Html:
     attempts = GAMES.latest(params) or []
     film, parts = _film(attempts), []
     for index, (game, side) in enumerate(zip(_games(params), _SIDES, strict=True)):
-        left, colour = index * (WIDTH / 2 + 6), _COLOURS[index]
+        left, colour = index * (WIDTH / 2 + 6), COLOURS[index]
         bold = {"font_weight": 700, "text_anchor": "start"}
         parts += [
             text(left, 14, game, style=fill(colour), **bold),
@@ -148,7 +139,7 @@ def _words(params: Params) -> Html:
     if not tally.played:
         return join("Play both games, and watch their wins close in on the exact chances.")
     played, *wins = tally.record["trail"][-1]
-    names = [strong(game, colour) for game, colour in zip(_games(params), _COLOURS, strict=True)]
+    names = [strong(game, colour) for game, colour in zip(_games(params), COLOURS, strict=True)]
     if tally.watched:
         first, second = ("won" if won else "lost" for _, won in GAMES.latest(params) or ())
         opening = f"In game {played:,} you {first} with "
@@ -169,7 +160,7 @@ def _closing_in(params: Params) -> Html:
         range(decades + 1),
     )
     chart = Chart(across, chance_axis("Share won"), 190)
-    for index, (game, colour) in enumerate(zip(_games(params), _COLOURS, strict=True), 1):
+    for index, (game, colour) in enumerate(zip(_games(params), COLOURS, strict=True), 1):
         exact = compare(params["p"], game.need, game.of).win
         chart.line([(0, exact), (decades, exact)], colour, 1.5, dashed=True)
         if shares := [(math.log10(row[0]), row[index] / row[0]) for row in trail]:

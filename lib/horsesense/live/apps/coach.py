@@ -8,7 +8,7 @@ from typing import Any
 
 from horsesense._core.checks import InputError, flag, label, several, whole
 from horsesense._core.words import percent
-from horsesense._display.markup import Html, join, table, tag
+from horsesense._display.markup import Html, join, strong, table, tag
 from horsesense._display.palette import PLAYER_COLOURS
 from horsesense.horse.advice import call_words, caution_words, coaching_words, doubt_words, whose
 from horsesense.horse.court import Moment
@@ -17,7 +17,7 @@ from horsesense.live.apps.coach_shots import EDITOR_ACTIONS, editor
 from horsesense.live.apps.horse import LETTERS
 from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES, adviser, match_of
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
-from horsesense.live.kit.charts import strong, verdict
+from horsesense.live.kit.charts import verdict
 from horsesense.live.kit.controls import Control, fold, group, labelled, note, select, tick_box
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params

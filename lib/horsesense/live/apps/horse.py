@@ -4,7 +4,7 @@ import math
 
 from horsesense._core.checks import chance
 from horsesense._core.words import amount, counted, percent, points, share
-from horsesense._display.markup import Html, join
+from horsesense._display.markup import Html, join, strong
 from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
 from horsesense.horse.rules import MAP_TURNS, MAX_LETTERS, letter_count, skill_gap
 from horsesense.live.apps.horse_games import (
@@ -16,7 +16,7 @@ from horsesense.live.apps.horse_games import (
     games_words,
     turns_picture,
 )
-from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, strong, verdict
+from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, verdict
 from horsesense.live.kit.controls import Control, button, group, note, row, slider
 from horsesense.live.kit.panel import Panel, Params
 from horsesense.live.kit.playing import commentary, exact_box, play_buttons, start_again

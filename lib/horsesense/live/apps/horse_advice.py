@@ -13,7 +13,7 @@ from horsesense.horse.court import Moment, after_attempt, chance_at
 from horsesense.horse.exact.coach import GAIN, Doubt, doubting, practising
 from horsesense.horse.exact.counts import cautious, has_counts
 from horsesense.horse.exact.solver import Solution, affordable_solves, solving
-from horsesense.horse.rules import MAX_MATCHES, Match, Position, Rules, Shot
+from horsesense.horse.rules import MAX_MATCHES, ByShot, Match, Position, Rules
 from horsesense.live.apps.horse_shots import shot_of
 from horsesense.live.kit.controls import choice, note, switch
 from horsesense.live.kit.jobs import Job
@@ -87,7 +87,7 @@ class Adviser:
         draws = usual_draws(self.match)
         return Job(doubting(self.match, moment.position, draws, Random(0), self._solver, chance))
 
-    def _practice(self, position: Position) -> Job[dict[Shot, float]]:
+    def _practice(self, position: Position) -> Job[ByShot[float]]:
         quick = affordable_solves(self.match, 0.01) >= len(self.match.allowed)
         return Job(practising(self.match, position, GAIN, self._solver), quick=quick)
 

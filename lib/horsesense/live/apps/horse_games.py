@@ -6,11 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from horsesense._core.words import amount, counted, share
-from horsesense._display.markup import Html, join
+from horsesense._display.markup import Html, join, strong
 from horsesense.horse.exact.turns import expected_turns
 from horsesense.horse.rules import MAP_TURNS, called
 from horsesense.live.apps.hoop import HOOP_HEIGHT, HOOP_WIDTH, at, ball, cross, hoop, letter_tile
-from horsesense.live.kit.charts import WIDTH, Axis, fill, picture, strong, text
+from horsesense.live.kit.charts import WIDTH, Axis, fill, picture, text
 from horsesense.live.kit.film import Film, Value, shown
 from horsesense.live.kit.panel import Params
 from horsesense.live.kit.piles import Pile, Piles, average

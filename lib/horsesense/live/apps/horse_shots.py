@@ -11,7 +11,7 @@ from horsesense._io.cells import comma_list, same_name
 from horsesense._io.sheets import csv_text
 from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots
 from horsesense.horse.files.values import Record, parse_chance
-from horsesense.horse.rules import UNNAMED, Shot, check_shots
+from horsesense.horse.rules import UNNAMED, Shot, check_shots, shots_of
 from horsesense.live.kit.controls import Control, button, download, form, text_field
 from horsesense.live.kit.panel import Params
 
@@ -50,8 +50,10 @@ def shot_of(entry: Any) -> Shot:
 
 
 def rows_of(entries: Any) -> list[list[Any]]:
-    """The editor's rows, from shots, rows or text."""
-    shots = parse_shots(entries) if isinstance(entries, str) else tuple(map(shot_of, entries))
+    """The editor's rows, from shots, rows, columns or text."""
+    if isinstance(entries, str):
+        entries = parse_shots(entries)
+    shots = shots_of(entries) if hasattr(entries, "keys") else tuple(map(shot_of, entries))
     check_shots(shots)
     return [
         [s.name, str(Record(s.p1, s.tries1)), str(Record(s.p2, s.tries2)), s.paint] for s in shots

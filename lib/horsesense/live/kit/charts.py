@@ -211,11 +211,6 @@ def verdict(*parts: object) -> Html:
     return tag("p", parts, class_="hs-lead")
 
 
-def strong(words: object, colour: str = "ink") -> Html:
-    """Bold text in the colour of the thing that it names."""
-    return tag("strong", words, style=tint(colour))
-
-
 def boxes(values: Iterable[tuple[str, object, object]]) -> Html:
     """A row of value boxes, each given as (title, value, note)."""
     each = (

@@ -13,7 +13,7 @@ export class Cell {
   edited = false;
 
   constructor(root, about) {
-    Object.assign(this, { root, id: about.id, role: about.role, original: about.source, idle: about.idle });
+    Object.assign(this, { root, id: about.id, role: about.role, original: about.source, files: about.files, makes: about.makes });
     this.stored = root.querySelector(".cell_output");
     this.body = element("div");
     this.output = element("div", { className: "cell_output hs-yours", hidden: true }, this.body);

@@ -4,8 +4,9 @@ import "./host.js";
 import { Attempt } from "./attempt.js";
 import { Cell, Editable } from "./cell.js";
 import { showEarlierWork } from "./earlier.js";
-import { idleNote, linked } from "./parameters.js";
-import { arrive } from "./running.js";
+import { fileChoosers } from "./files.js";
+import { linked } from "./parameters.js";
+import { arrive, press } from "./running.js";
 import { migrate } from "./saved.js";
 import { books, cells, opening, outputs, settleOn, withRole } from "./steps.js";
 import { offerDownload } from "./work.js";
@@ -18,7 +19,7 @@ function cellAt(root, about) {
   if (["answer", "attempt"].includes(about.role)) return new Attempt(root, about, withRole("exercise").at(-1));
   if (about.role !== "parameters") return new Editable(root, about);
   const parameters = new Editable(root, about, linked(about));
-  if (about.idle.length) parameters.bar.after(idleNote(about.idle));
+  parameters.bar.after(...fileChoosers(parameters, () => press(parameters)));
   return parameters;
 }
 

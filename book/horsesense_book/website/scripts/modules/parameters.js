@@ -1,7 +1,7 @@
 // A chapter's parameters: those that its address brings, and what the page says of the reader's.
 
+import { filesIn } from "./files.js";
 import { element } from "./panel.js";
-import { site } from "./places.js";
 import { storageFor } from "./storage.js";
 
 // The panel writes its sliders into the address too. So that a reload does not take those for a
@@ -25,10 +25,10 @@ function literal(text, usual) {
 }
 
 // The parameters' cell, which has a `name = value  # meaning` to a line, with the link's values.
-export function linked({ source, idle }) {
+export function linked({ source }) {
   const given = new URLSearchParams(visit.link);
   return source.replace(/^(\w+) = (.*?)(?= {2}#|$)/gm, (line, name, usual) =>
-    given.has(name) && !idle.includes(name) ? `${name} = ${literal(given.get(name), usual)}` : line,
+    given.has(name) ? `${name} = ${literal(given.get(name), usual)}` : line,
   );
 }
 
@@ -36,33 +36,25 @@ export const listed = (things) => things.flatMap((thing, index) => [index ? (ind
 const inCode = (texts) => listed(texts.map((text) => element("code", {}, text)));
 const valuesOf = (changed, side) => Object.entries(changed).map(([name, pair]) => `${name} = ${pair[side].slice(0, 60)}`);
 
-export function idleNote(names) {
-  const verb = names.length > 1 ? " change nothing on this page. They are" : " changes nothing on this page. It is";
-  const link = element("a", { href: new URL("book/reports.html", site) }, "reports");
-  return element("p", { className: "hs hs-aside" }, ...inCode(names), `${verb} for Jupyter and `, link, ".");
-}
-
 export function leaveLink() {
   const forget = () => Object.assign(visit, { link: "", settled: null });
   return element("a", { href: location.pathname, onclick: forget }, "Leave the link’s parameters");
 }
 
 // What is said under the parameters once they have run.
-export function summary({ changed, unknown, query }, idle, fromLink) {
+export function summary({ changed, unknown, query }, source, fromLink) {
   const parts = [];
-  const active = Object.fromEntries(Object.entries(changed).filter(([name]) => !idle.includes(name)));
-  if (Object.keys(active).length) {
-    const share = element("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
+  if (Object.keys(changed).length) {
+    const link = element("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
+    const share = filesIn(source).length ? "A link cannot carry your file." : link;
     const answer = () => {
       document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
       [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent).scrollIntoView({ block: "center" });
     };
     const there = element("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
-    const words = [". ", there, ", the questions and the cells that run here now use that. The text and the figures do not. "];
-    parts.push(element("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(active, 1)), ...words, fromLink ? leaveLink() : share));
+    const words = [". ", there, ", the questions and the cells follow that. The text and the figures do not. "];
+    parts.push(element("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(changed, 1)), ...words, fromLink ? leaveLink() : share));
   }
-  const unused = idle.filter((name) => name in changed);
-  if (unused.length) parts.push(idleNote(unused));
   if (unknown.length) parts.push(element("p", {}, "This chapter has no parameter called ", ...inCode(unknown), "."));
   return parts;
 }

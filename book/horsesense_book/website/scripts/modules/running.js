@@ -1,6 +1,7 @@
 // Runs a chapter's cells. They have a Python of their own, so stopping it disturbs no panel. It is
 // not loaded until a cell is touched or a link sets parameters, and no edit runs without a press.
 
+import { filesIn } from "./files.js";
 import { keepOffline } from "./keep.js";
 import { element } from "./panel.js";
 import { leaveLink, markAsBooks, resumed, summary, visit } from "./parameters.js";
@@ -8,7 +9,12 @@ import { OUTDATED, Python } from "./python.js";
 import { books, cells, changed, opening, outputs, settled, settleOn, signature, stepsOf, stepsTo, withRole } from "./steps.js";
 
 let python;
+const sent = new Set(); // the files that this Python has
 export let jobs = []; // the first is running. One that `follows` the parameters gives way to a press.
+
+// Work may be going on in a cell that is folded or far away, so the window's edge tells of it too.
+const doing = element("span");
+const notice = element("div", { className: "hs hs-run hs-busy" }, doing, element("button", { onclick: () => stop() }, "Stop"));
 
 // A reader who wants to save data has not asked for Python just by touching a field.
 export const warmUpEarly = () => navigator.connection?.saveData || warmUp();
@@ -17,6 +23,8 @@ function warmUp(unasked) {
   if (python || location.protocol === "file:") return;
   python = new Python("cells");
   python.addEventListener("change", refreshAll);
+  python.addEventListener("change", () => sent.clear());
+  document.body.append(notice);
   python.addEventListener("kept", () => keepOffline({ python: true, cells: true }), { once: true });
   if (unasked === true) python.startForTapIn(document);
   else python.start();
@@ -29,12 +37,14 @@ export const busyWith = (cell) => running(cell) || asked(cell);
 export function progress(cell) {
   if (python.waiting) return "To save data, Python waits. Tap here to start it (about 15 MB).";
   if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
-  const { at } = jobs[0];
+  const { at, working } = jobs[0];
+  if (working) return working;
   return !at || at === cell || !["code", "spare", "attempt"].includes(at.role) ? "Running…" : `Waiting for ${at.name}…`;
 }
 
 export function refreshAll() {
   document.documentElement.toggleAttribute("data-running", jobs.length > 0);
+  if (jobs.length) doing.textContent = progress(jobs[0].at);
   for (const cell of cells) cell.refresh();
   for (const root of outputs) {
     const cell = cells.find((each) => each.root === root);
@@ -45,9 +55,16 @@ export function refreshAll() {
 // Run some steps, and give each cell its output as it comes. The result is the cell that failed.
 async function run(job, steps, shows = (cell) => !opening.includes(cell) && cell !== job.cell.exercise) {
   let into = null;
+  for (const file of filesIn(steps[0].source).filter((each) => !sent.has(each))) {
+    await python.ask({ kind: "file", ...file });
+    sent.add(file);
+  }
   const passed = await python.ask({ kind: "run", sources: steps.map(({ source }) => source) }, (kind, value) => {
-    if (kind === "running") {
-      job.at = steps[value].cell;
+    if (kind === "working") {
+      job.working = value;
+      refreshAll();
+    } else if (kind === "running") {
+      Object.assign(job, { at: steps[value].cell, working: "" });
       into = shows(job.at) ? job.at : null;
       into?.begin(steps.slice(0, value + 1).filter(({ cell }) => cell !== job.cell.exercise || into === job.cell));
       refreshAll();
@@ -59,13 +76,23 @@ async function run(job, steps, shows = (cell) => !opening.includes(cell) && cell
   return passed ? null : job.at;
 }
 
+// A cell that will not follow the parameters after all shows the book's output, which says so.
+function giveUp(dropped, failed) {
+  for (const { cell, follows } of dropped) if (follows && cell !== failed) cell.ranAs = null;
+}
+
 async function runCell(job) {
   const { cell } = job;
   const steps = stepsTo(cell);
   const failed = await run(job, steps);
   if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
-  // What follows a failure would only fail too.
-  if (failed?.role === "code") jobs = jobs.filter((other) => !other.follows || other === job || !["code", "spare"].includes(other.cell.role));
+  // What builds on a failure would only fail too.
+  if (failed?.role === "code") {
+    const doomed = jobs.filter((other) => other !== job && other.follows && stepsTo(other.cell).some((step) => step.cell === failed));
+    jobs = jobs.filter((other) => !doomed.includes(other));
+    giveUp(failed === cell ? doomed : [job, ...doomed], failed);
+    if (failed.makes) failed.unfold();
+  }
   if (failed === cell) cell.judge?.(false, "Not yet: this cell stopped with an error.");
   if (!failed || failed === cell || job.follows) return;
   failed.unfold?.();
@@ -99,7 +126,7 @@ async function settle(job) {
     return job.cell.add("shown", job.last);
   }
   const report = await python.ask({ kind: "compare", book: parameters.original, mine: steps[0].source });
-  parameters.body.append(...summary(report, parameters.idle, fromLink));
+  parameters.body.append(...summary(report, steps[0].source, fromLink));
   const same = signature(steps) === signature(settled);
   settleOn(steps, report.changed);
   visit.settled = steps.map(({ source }) => source);
@@ -109,7 +136,9 @@ async function settle(job) {
   // The questions go before anything that is waiting, and the slower cells after it.
   const following = (some) => some.flatMap((cell) => follow(cell, job.arriving));
   const pressed = jobs.slice(1).filter(({ follows }) => !follows);
-  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(withRole("wording", "code", "spare"))];
+  const rest = withRole("wording", "code", "spare");
+  const slower = [...rest.filter(({ makes }) => !makes), ...rest.filter(({ makes }) => makes)];
+  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(slower)];
 }
 
 // The job that brings a cell into line with the parameters, if one is needed and allowed.
@@ -190,6 +219,7 @@ function abandon(note) {
   for (const cell of [at, ...jobs.map((job) => !job.follows && job.cell)]) {
     if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
   }
+  giveUp(jobs, at?.bar && at);
   jobs = [];
   refreshAll();
 }

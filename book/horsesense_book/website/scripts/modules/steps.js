@@ -12,9 +12,29 @@ export function settleOn(steps, differences) {
 }
 
 export const withRole = (...roles) => cells.filter(({ role }) => roles.includes(role));
-export const signature = (steps) => steps.map(({ source }) => source).join("\0");
+// A heavy cell of the book's changes nothing but the names that it makes, so it may be left out.
+const optional = ({ cell, source }) => cell.makes && source === cell.original;
+export const signature = (steps) => steps.flatMap((step) => (optional(step) ? [] : [step.source])).join("\0");
 export const stepsOf = (some, source = (cell) => cell.source) => some.map((cell) => ({ cell, source: source(cell) }));
 export const books = (some) => stepsOf(some, (cell) => cell.original);
+
+// The names that some code may want from above. Those that it imports, it has.
+function wantedBy(source) {
+  const words = (text) => text.match(/\w+/g) ?? [];
+  const imported = words((source.match(/^(import|from) .*/gm) ?? []).join(" "));
+  return words(source).filter((word) => !imported.includes(word));
+}
+
+// Some steps, less the heavy ones whose names no later step has.
+function needed(steps) {
+  const [kept, wanted] = [[], []];
+  for (const step of [...steps].reverse()) {
+    if (kept.length && optional(step) && !step.cell.makes.some((name) => wanted.includes(name))) continue;
+    kept.unshift(step);
+    wanted.push(...wantedBy(step.source));
+  }
+  return kept;
+}
 
 // The cells that one builds on, and then itself. They start from the parameters as they were last
 // run, or as they are `typed`. An answer is marked by the very code that wrote its question.
@@ -24,5 +44,5 @@ export function stepsTo(cell, typed = false) {
   const alone = ["exercise", "answer", "panel"].includes(cell.role);
   const above = alone ? [] : cells.slice(0, cells.indexOf(cell)).filter(({ role }) => role === "code");
   const question = cell.exercise && (cell.exercise.ranAs ?? books([...opening, cell.exercise]));
-  return [...(question ?? start), ...stepsOf([...above, cell])];
+  return [...(question ?? start), ...needed(stepsOf([...above, cell]))];
 }

@@ -1,6 +1,7 @@
 // "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
 
 import { earlierWork, occasion } from "./earlier.js";
+import { filesIn, forgetFiles } from "./files.js";
 import { element } from "./panel.js";
 import { listed, visit } from "./parameters.js";
 import { jobs } from "./running.js";
@@ -79,7 +80,8 @@ function downloadWork(notebook, said, student) {
   const link = element("a", { href: URL.createObjectURL(file), download: `${name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.ipynb` });
   link.click();
   const more = earlierWork().length ? " Your work from an earlier edition is at its end." : "";
-  said.textContent = `Saved as ${link.download}, with your parameters, edits, answers and marks.${more}`;
+  const files = filesIn(opening[0].source).map((each) => ` It reads ${each.name}, so hand that in with it.`);
+  said.textContent = `Saved as ${link.download}, with your parameters, edits, answers and marks.${more}${files.join("")}`;
 }
 
 export function offerDownload(notebook) {
@@ -89,6 +91,7 @@ export function offerDownload(notebook) {
   const afresh = () => {
     if (!confirm("Clear all the edits, answers and marks in this chapter?")) return;
     for (const key of storage.keys()) storage.remove(key);
+    forgetFiles();
     visit.settled = null;
     location.reload();
   };

@@ -8,6 +8,7 @@
 // The page sends requests for answers.py's `handle`. Each message to the page is a `kind` and a
 // `value`. While starting: "progress" with the share that has come, then "ready", and later "kept". For each
 // request: any news that running cells tell, and then "reply". In place of either end: "error".
+// A request that turns out to need NumPy is made again once that has come, so its news starts over.
 
 import SETUP from "./setup.js";
 
@@ -39,7 +40,8 @@ async function received(name, cache) {
     timer = patience();
     parts.push(part);
     shares[name] = Math.min((sum += part.length) / length, 1);
-    tell("progress", 0.35 * (shares["pyodide.asm.wasm"] ?? 0) + 0.65 * (shares.image ?? shares[LIBRARY] ?? 0));
+    if (name === "numpy") tell("working", `Fetching NumPy… ${Math.round(100 * shares.numpy)}%`);
+    else tell("progress", 0.35 * (shares["pyodide.asm.wasm"] ?? 0) + 0.65 * (shares.image ?? shares[LIBRARY] ?? 0));
   }
   clearTimeout(timer);
   return new Blob(parts);
@@ -135,22 +137,39 @@ async function start() {
   return pyodide;
 }
 
+// If it cannot be had, Python says so where it is imported.
+async function addNumpy(pyodide) {
+  tell("working", "Fetching NumPy…");
+  const archive = SETUP.files.numpy && (await quietly(() => download("numpy")));
+  if (!archive) return;
+  tell("working", "Starting NumPy…");
+  await keepDownloads();
+  pyodide.unpackArchive(archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  pyodide.runPython("import importlib; importlib.invalidate_caches(); import numpy.random");
+}
+
+// If they cannot be kept, the next start is slower, and no worse.
+async function keepDownloads() {
+  while (toKeep.length) await quietly(toKeep.shift());
+}
+
 start().then(
   (pyodide) => {
     const handle = pyodide.globals.get("handle");
-    onmessage = ({ data: request }) => {
+    onmessage = async ({ data: request }) => {
       try {
-        tell("reply", handle(request, tell));
+        let reply = handle(request, tell);
+        if (reply === undefined) {
+          await addNumpy(pyodide);
+          reply = handle(request, tell, true);
+        }
+        tell("reply", reply);
       } catch (error) {
         tell("error", String(error));
       }
     };
     tell("ready");
-    // Kept once the first answer is out. If they cannot be, the next start is slower, and no worse.
-    setTimeout(async () => {
-      while (toKeep.length) await quietly(toKeep.shift());
-      tell("kept");
-    }, 200);
+    setTimeout(() => keepDownloads().then(() => tell("kept")), 200); // once the first answer is out
   },
   (error) => tell("error", String(error)),
 );

@@ -2,7 +2,7 @@
 
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import css, horse_colour
-from horsesense.live.kit.charts import fill, stroke, strong, text
+from horsesense.live.kit.charts import fill, stroke, text
 
 # A horse faces right in a box of 100 by 70.
 _BODY = (
@@ -25,14 +25,6 @@ _PIPS = {
     5: [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],
     6: [(-1, -1), (-1, 0), (-1, 1), (1, -1), (1, 0), (1, 1)],
 }
-
-
-def horse_names(numbers: list[int]) -> Html:
-    """Horses' numbers in their colours, as a list in words."""
-    *most, last = [strong(horse, horse_colour(horse)) for horse in numbers] or [join()]
-    if not most:
-        return last
-    return join([(name, ", ") for name in most[:-1]], most[-1], " and ", last)
 
 
 def horse(number: int, x: float, ground: float, steps: str = "0") -> Html:

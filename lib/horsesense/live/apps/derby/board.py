@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from horsesense._core.checks import whole
 from horsesense._core.words import commas, counted, listed, percent, points
-from horsesense._display.markup import Html, join, tag
+from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.drilling import drilling_template
 from horsesense.derby.exact.odds import Forecast, forecast
 from horsesense.derby.files.evening import dump_evening
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import HORSES, MAX_STEPS, Race
+from horsesense.derby.wording import fairness_words
 from horsesense.live.apps.derby.art import HORSE_LENGTH, horse
 from horsesense.live.apps.derby.rules import (
     RULE_ACTIONS,
@@ -28,7 +29,6 @@ from horsesense.live.kit.charts import (
     fill,
     picture,
     stroke,
-    strong,
     text,
     verdict,
 )
@@ -143,13 +143,8 @@ def scratching(params: Params) -> str:
 
 def _view(params: Params) -> Html:
     outlook = _outlook(params, params["board"])
-    chances = outlook.win.values()
-    return verdict(
-        f"Chances run from {percent(min(chances))} to {percent(max(chances))}, a spread of ",
-        strong(points(outlook.spread, 2)),
-        f", and a race takes {counted(round(outlook.expected_rolls_left), 'roll')} on average. ",
-        _challenge(params, outlook.spread),
-    )
+    plays = fairness_words(outlook.win, outlook.expected_rolls_left)
+    return verdict("The ", plays, " ", _challenge(params, outlook.spread))
 
 
 def _still(params: Params) -> Html:

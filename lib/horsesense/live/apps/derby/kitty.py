@@ -8,10 +8,10 @@ from random import Random
 from typing import NamedTuple
 
 from horsesense._core.checks import whole
-from horsesense._core.words import commas, counted, dollars
+from horsesense._core.words import commas, dollars
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import PALETTE, horse_colour, light
-from horsesense.derby.exact.odds import certain_kitty, forecast, mean_unpaid
+from horsesense.derby.exact.odds import certain_kitty, forecast, kitty_sentence, mean_unpaid
 from horsesense.derby.money import kitty_without
 from horsesense.derby.rules import HORSES, PAIRED, Race, Rules
 from horsesense.live.apps.derby.course import BOTTOM, HEIGHT, TOP, described, race_course, race_film
@@ -21,9 +21,8 @@ from horsesense.live.apps.derby.scratching import (
     RACE_KEYS,
     race_fields,
     race_of,
-    setting,
 )
-from horsesense.live.kit.charts import Axis, boxes, fill, picture, stroke, strong, text, verdict
+from horsesense.live.kit.charts import Axis, boxes, fill, picture, stroke, text, verdict
 from horsesense.live.kit.controls import Control, group, labelled, note, row, text_field
 from horsesense.live.kit.film import Film, Value, moved
 from horsesense.live.kit.panel import Panel, Params
@@ -198,19 +197,15 @@ def _kitty(params: Params) -> Html:
     race, players = race_of(params), params["players"]
     outlook, unpaid = forecast(race, players=players), mean_unpaid(race.rules, players)
     certain, mean = certain_kitty(race) - unpaid, outlook.expected_kitty
-    first, end = ("Certain", dollars(certain), "so far" if race.rolls else "from the cards"), "."
+    first = ("Certain", dollars(certain), "so far" if race.rolls else "from the cards")
     if unpaid:  # nothing is certain until it is known which cards they are
         first = ("So far" if race.rolls else "From the cards", dollars(certain), "on average")
-        cards = counted(race.rules.cards_aside(players), "card")
-        end = f", on average over deals that set {cards} aside."
     parts = [
         first,
         ("Fees to come", dollars(mean - certain), "on average"),
         ("Rolls to go", f"{outlook.expected_rolls_left:.0f}", "on average"),
     ]
-    ends = "the kitty ended at " if race.winner else "expect a final kitty of "
-    answer = verdict(setting(race), ends, strong(dollars(mean)), end)
-    return exact_answer(params, answer, boxes(parts))
+    return exact_answer(params, verdict(kitty_sentence(outlook)), boxes(parts))
 
 
 def _still(params: Params) -> Html:

@@ -5,12 +5,12 @@ from functools import partial
 from random import Random
 
 from horsesense._core.checks import optional, whole
-from horsesense._core.words import commas, dollars, percent, ranked
+from horsesense._core.words import commas, percent
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import horse_colour
+from horsesense._display.results import sentence_of
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.rules import HORSES, Race
-from horsesense.live.apps.derby.art import horse_names
 from horsesense.live.apps.derby.course import (
     BOTTOM,
     HEIGHT,
@@ -27,9 +27,8 @@ from horsesense.live.apps.derby.scratching import (
     RACE_KEYS,
     race_fields,
     race_of,
-    setting,
 )
-from horsesense.live.kit.charts import WIDTH, fill, stroke, strong, text, verdict
+from horsesense.live.kit.charts import WIDTH, fill, stroke, text, verdict
 from horsesense.live.kit.controls import Control, labelled, note, row, select
 from horsesense.live.kit.film import Value, variables
 from horsesense.live.kit.panel import Panel, Params
@@ -175,20 +174,7 @@ def tally_controls(tally: Tally, controls: dict[str, Html]) -> Html:
 
 
 def _odds(params: Params) -> Html:
-    race = race_of(params)
-    outlook = forecast(race)
-    favourites = ranked(outlook.win)[0]
-    if race.winner:
-        said = join("horse ", horse_names(favourites), " has won. The kitty is ")
-    else:
-        said = join(
-            "the favourite is " if len(favourites) == 1 else "the favourites are ",
-            horse_names(favourites),
-            f" at {percent(outlook.win[favourites[0]])}. The expected kitty is ",
-        )
-    kitty = strong(dollars(outlook.expected_kitty))
-    end = ", if every card is held." if race.rules.leftovers == "aside" else "."
-    return exact_answer(params, verdict(setting(race), said, kitty, end))
+    return exact_answer(params, verdict(sentence_of(forecast(race_of(params)))))
 
 
 def _still(params: Params) -> Html:

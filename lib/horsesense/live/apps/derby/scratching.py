@@ -1,11 +1,9 @@
 """Controls for where a race starts from, shared by the panels that run races."""
 
 from horsesense._core.checks import InputError
-from horsesense._core.words import counted, listed
 from horsesense._display.markup import Html, join, tag
 from horsesense.derby.files.evening import RULE_KEYS
-from horsesense.derby.files.throws import parse_rolls
-from horsesense.derby.rules import HORSES, Race, horses
+from horsesense.derby.rules import HORSES, Race, horses, parse_rolls
 from horsesense.live.apps.derby.rules import RULE_ACTIONS, RULE_CONTROLS, rule_fields, rules_of
 from horsesense.live.kit.controls import Control, button, fold, group, note, row
 from horsesense.live.kit.panel import Params
@@ -19,14 +17,6 @@ RACE_KEYS = ("scratches", "rolls", *RULE_KEYS)
 def race_of(params: Params) -> Race:
     """The position that a panel's parameters spell out."""
     return Race(params["scratches"], params["rolls"], rules_of(params))
-
-
-def setting(race: Race) -> str:
-    """The position, as the start of a sentence."""
-    when = f"After {counted(len(race.rolls), 'roll')}" if race.rolls else "Before the race"
-    to_come = len(race.rules.fees) - len(race.fees)
-    more = f" and {counted(to_come, 'scratch', 'scratches')} to come" if to_come else ""
-    return f"{when}, with {listed(race.fees or ['no horse'])} scratched{more}, "
 
 
 def _toggle(params: Params, value: str) -> Params:

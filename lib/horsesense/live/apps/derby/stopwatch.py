@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from horsesense._core.checks import whole
 from horsesense._core.words import counted, percent
-from horsesense._display.markup import Html, join, tag
+from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.exact.alone import Alone
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.rules import MAX_STEPS, Race, Rules, roll
-from horsesense.live.apps.derby.art import horse_names
+from horsesense.derby.wording import horse_names
 from horsesense.live.apps.derby.course import LANE, TOP, Course, thrown
-from horsesense.live.kit.charts import WIDTH, Axis, stroke, strong, verdict
+from horsesense.live.kit.charts import WIDTH, Axis, stroke, verdict
 from horsesense.live.kit.controls import Control, group, note, range_field, row
 from horsesense.live.kit.film import Film, Value, moved, paced, shown
 from horsesense.live.kit.panel import Panel, Params

@@ -2,7 +2,7 @@
 
 from horsesense._core.checks import ALMOST_CERTAIN
 from horsesense._core.words import counted, percent, points
-from horsesense._display.markup import Html, join, table, tag
+from horsesense._display.markup import Html, join, strong, table, tag
 from horsesense._display.palette import PLAYER_COLOURS, css
 from horsesense.horse.advice import whose
 from horsesense.horse.court import call_costs
@@ -10,7 +10,7 @@ from horsesense.horse.exact.coach import interval_words
 from horsesense.horse.files.shots import EXAMPLE_SHOTS
 from horsesense.horse.rules import Shot
 from horsesense.live.apps.scorekeeper.game import Game
-from horsesense.live.kit.charts import Axis, Chart, chance_axis, strong
+from horsesense.live.kit.charts import Axis, Chart, chance_axis
 
 _NO_COST = 1e-9
 

@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from horsesense._core.words import commas, counted, dollars, percent, ranked
-from horsesense._display.markup import Html, join, tag
+from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.money import Game
 from horsesense.derby.rules import HORSES, Race, dice_fees, next_turn
-from horsesense.live.apps.derby.art import horse_names
-from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend, strong, tint
+from horsesense.derby.wording import horse_names
+from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend, tint
 
 _ORDINALS = ("first", "second", "third", "fourth")
 

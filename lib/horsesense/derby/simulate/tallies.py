@@ -1,0 +1,139 @@
+"""Could luck alone have given a tally of wins? This needs no NumPy."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from horsesense._core.checks import InputError, chance, items, whole
+from horsesense._core.progress import meter
+from horsesense._core.randomness import Seed, plain_generator
+from horsesense._core.words import counted, percent
+from horsesense._display.markup import Html, join, strong
+from horsesense._display.results import Columns, Result, Sheet, columns_of
+from horsesense.derby.rules import HORSES
+
+_MAX_WINS = 10**6
+_MAX_DRAWS = 10**9
+_FAIR = dict.fromkeys(HORSES, 1 / len(HORSES))
+
+
+def _pearson(wins: Mapping[int, int], chances: Mapping[int, float]) -> float:
+    races, score = sum(wins.values()), 0.0
+    for horse, share in chances.items():
+        if expected := races * share:
+            score += (wins[horse] - expected) ** 2 / expected
+        elif wins[horse]:
+            return float("inf")
+    return score
+
+
+@dataclass(frozen=True, repr=False)
+class TallyTest(Result):
+    """A tally of wins beside what luck gives under a model, as returned by `tally_test`.
+
+    Attributes
+    ----------
+    wins : dict of int to int
+    chances : dict of int to float
+        Each horse's chance under the model.
+    luck : list of float
+        The scores of the model's own tallies, of as many races.
+    """
+
+    wins: dict[int, int]
+    chances: dict[int, float]
+    luck: list[float]
+
+    @property
+    def score(self) -> float:
+        """Pearson's measure: the sum over the horses of (wins − expected)² / expected."""
+        return _pearson(self.wins, self.chances)
+
+    @property
+    def p_value(self) -> float:
+        """The share of tallies that score at least as much. Ours counts too, so it is never 0."""
+        ours = self.score - 1e-9
+        return (sum(score >= ours for score in self.luck) + 1) / (len(self.luck) + 1)
+
+    def columns(self) -> Columns:
+        """Each ``horse``, with its ``wins`` and those ``expected`` under the model."""
+        races = sum(self.wins.values())
+        rows = ((horse, wins, races * self.chances[horse]) for horse, wins in self.wins.items())
+        return columns_of(("horse", "wins", "expected"), rows)
+
+    def _how_often(self) -> str:
+        if self.p_value == 1 / (len(self.luck) + 1):
+            return f"so seldom that none of {len(self.luck):,} simulations did"
+        if 0.05 < self.p_value < 0.0505:
+            return "just over 5% of the time"
+        return f"{percent(self.p_value)} of the time"
+
+    def _sentence(self) -> Html:
+        if not (races := sum(self.wins.values())):
+            return join("With no races there is ", strong("no evidence"), " either way.")
+        surprising = self.p_value <= 0.05
+        if self.chances == _FAIR:
+            tally = f"a tally as uneven as this one of {counted(races, 'race')}"
+            lead = f"A fair board gives {tally} {self._how_often()}. That is "
+            if surprising:
+                return join(lead, strong("evidence that the board is unfair"), ".")
+            verdict = strong("not enough to call the board unfair")
+            return join(lead, verdict, ", and it does not show that it is fair.")
+        low, high = percent(min(self.chances.values()), 0), percent(max(self.chances.values()), 0)
+        few = races < 60 and not surprising
+        return join(
+            f"The odds say that the horses win from {low} to {high} of races. The tally ",
+            ["is ", strong("evidence against")] if surprising else strong("fits"),
+            f" that: luck strays as far from those odds {self._how_often()}.",
+            " With so few races, a wrong model often passes." if few else None,
+        )
+
+    def _summary(self) -> str:
+        races = counted(sum(self.wins.values()), "race")
+        return f"{races}, score {self.score:.2f}, p = {self.p_value:.3g}"
+
+    def _sheet(self) -> Sheet:
+        rows = zip(*self.columns().values(), strict=True)
+        return ("Horse", "Wins", "Expected"), ((h, wins, f"{mean:.1f}") for h, wins, mean in rows)
+
+
+def _by_horse(values: Any, name: str) -> dict[int, Any]:
+    if hasattr(values, "keys"):  # such as a Counter, which leaves out what is 0
+        given = {whole(h, f"a horse in {name}", 2, 12): value for h, value in values.items()}
+        return dict.fromkeys(HORSES, 0) | given
+    if len(entries := items(values)) != len(HORSES):
+        raise InputError(f"{name} needs 11 numbers, for horses 2 to 12, not {len(entries)}")
+    return dict(zip(HORSES, entries, strict=True))
+
+
+def tally_test(wins: Any, chances: Any = None, *, games: int = 4000, rng: Seed = None) -> TallyTest:
+    """Test each horse's wins against a model, by playing `games` tallies under that model.
+
+    Parameters
+    ----------
+    wins : dict by horse, or 11 counts
+    chances : dict by horse, or 11 chances, optional
+        The model, such as ``forecast(race).win``. By default it is a fair board.
+
+    Examples
+    --------
+    >>> found = tally_test([9, 2, 3, 1, 0, 2, 1, 3, 4, 5, 10], games=1000, rng=1)
+    >>> round(found.score, 2), found.p_value < 0.01
+    (28.75, True)
+    """
+    wins = {
+        h: whole(n, "each of the wins", 0, _MAX_WINS) for h, n in _by_horse(wins, "wins").items()
+    }
+    model = _FAIR if chances is None else _by_horse(chances, "chances")
+    model = {horse: chance(share, "each of the chances") for horse, share in model.items()}
+    if abs(sum(model.values()) - 1) > 1e-6:
+        raise InputError(f"the chances must sum to 1, not {sum(model.values()):g}")
+    races, random, luck = sum(wins.values()), plain_generator(rng), []
+    games = whole(games, "games", 20, _MAX_DRAWS // max(races, 100))
+    with meter("Simulating", long=games * races > 10**7) as reach:
+        for game in range(games):
+            reach(game / games)
+            tally = Counter(random.choices(HORSES, list(model.values()), k=races))
+            luck.append(_pearson(tally, model))
+    return TallyTest(wins, model, luck)
