@@ -3,6 +3,7 @@
 import re
 
 from horsesense_book.chapters.chapter import Chapter, tags
+from horsesense_book.chapters.solutions import take_solutions
 from horsesense_book.website.live_cells import role
 
 
@@ -11,11 +12,17 @@ def code_cells(name):
 
 
 def live_cells(name):
-    return [cell for cell in code_cells(name) if tags(cell) & {"parameters", "live"}]
+    """Those that the site runs as they are. A panel's call and an empty answer show nothing."""
+    return [cell for cell in _on_site(name) if role(cell) not in (None, "panel", "answer")]
 
 
 def with_role(name, *roles):
-    return [cell for cell in code_cells(name) if role(cell) in roles]
+    return [cell for cell in _on_site(name) if role(cell) in roles]
+
+
+def _on_site(name):
+    take_solutions(notebook := Chapter(name).read())
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def kind(cell):

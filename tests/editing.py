@@ -16,8 +16,8 @@ def press(cell, name):
     cell.get_by_role("button", name=name, exact=True).click()
 
 
-def at_rest(page):
-    expect(page.locator("html")).not_to_have_attribute("data-running", "", timeout=PATIENCE)
+def at_rest(page, patience=PATIENCE):
+    expect(page.locator("html")).not_to_have_attribute("data-running", "", timeout=patience)
 
 
 def result(cell, button="Run"):

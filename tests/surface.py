@@ -34,7 +34,7 @@ def surface():
         if inspect.isfunction(thing) or (inspect.isclass(thing) and "Error" not in name):
             yield from _arguments(name, thing)
         if inspect.isclass(thing):
-            for member, value in vars(thing).items():
+            for member, value in inspect.getmembers_static(thing):
                 if not member.startswith("_"):
                     yield f"{name}.{member}"
                     if inspect.isfunction(value):

@@ -12,7 +12,7 @@ from importlib.metadata import packages_distributions
 import pytest
 
 import horsesense
-from benchmarks.run import forget
+from benchmarks.each_call import forget
 from horsesense import best_of, derby, horse, live
 from horsesense.derby.exact import odds, profit
 from horsesense_book.chapters.sources import LIBRARY, PACKAGE

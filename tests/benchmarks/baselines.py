@@ -2,7 +2,7 @@
 
 from random import Random
 
-from horsesense.derby import HORSES, WAYS, Rules
+from horsesense.derby import HORSES, WAYS, Evening, Game, Race, Rules, Table
 
 DICE = [a + b for a in range(1, 7) for b in range(1, 7)]
 
@@ -24,6 +24,13 @@ def plain_races(games):
                     break
         total += bases
     return 0.25 * total / games
+
+
+def evening_by_hand(players, rules, races, random):
+    """An evening as the tracker would hold it."""
+    names, start = [f"seat {n}" for n in range(1, players + 1)], Race(rules=rules)
+    tables = (Table(names, lead=race % players).dealt(rules, random) for race in range(races))
+    return Evening([Game(start.play(random, to_finish=True), table) for table in tables])
 
 
 def plain_grid(chances, games, max_turns):

@@ -2,11 +2,13 @@
 
 import threading
 import time
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
 from browsing import BROWSER_FLAGS, PHONE, Reader, serving
+from editing import at_rest, press, result, write
 from support import INPUTS
 
 # From a click until the frame after Python's answer is in the page.
@@ -64,6 +66,30 @@ def start_times(browser, site, host):
                 reader.saved_offline()
                 reader.page.goto("about:blank")
         return times
+
+
+def each_call(site, chromium):
+    """Yield the rows of each_call.py from a chapter's spare cell, after the wait for NumPy."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
+        for host, link in ((SlowLink, "at 20 Mbit/s"), (None, "from this machine")):
+            with serving(site, host) as address, browser.new_context(**PHONE) as context:
+                (reader := Reader(context, address)).open("notebooks/best-of.html")
+                write(spare := reader.page.locator(".tag_spare"), "6 * 7")
+                result(spare)
+                write(spare, "import numpy")
+                start = time.perf_counter()
+                result(spare)
+                yield f"page: NumPy's first import, {link}", f"{time.perf_counter() - start:.1f} s"
+                if host:
+                    continue
+                source = Path(__file__).with_name("each_call.py").read_text(encoding="utf-8")
+                write(spare, f"{source}\nfor row in rows(1): print(*row, sep='|')")
+                press(spare, "Run")
+                at_rest(reader.page, patience=600_000)
+                for line in spare.locator(".hs-yours").inner_text().strip().splitlines():
+                    what, figure = line.split("|")
+                    yield f"page: {what}", figure
 
 
 def measure(site, released, chromium):

@@ -6,7 +6,6 @@ import platform
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
 from functools import partial
 from pathlib import Path
@@ -15,34 +14,16 @@ from random import Random
 import numpy as np
 
 from horsesense import best_of, derby, horse
-from horsesense.derby.exact.quadrature import laguerre
 from horsesense.derby.rules import roll
 from horsesense_book.reports.pdf import find_chromium
+from horsesense_book.website.building import build
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
-from benchmarks import baselines, in_browser, watching
+from benchmarks import baselines, each_call, in_browser, watching
+from benchmarks.each_call import timed
 from released import RELEASES, released_site
 from support import INPUTS
-
-
-def forget():
-    """Empty every cache in the package, but for the nodes of the integration rule."""
-    for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("horsesense") else ():
-            if hasattr(value, "cache_clear") and value is not laguerre:
-                value.cache_clear()
-
-
-def timed(work, repeat=1):
-    """The best time of some runs, and the result. No run may use an earlier one's answers."""
-    times = []
-    for _ in range(repeat):
-        forget()
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
 
 
 def ratio(what, slow, fast):
@@ -51,12 +32,23 @@ def ratio(what, slow, fast):
 
 def speeds():
     rng = np.random.default_rng(1)
-    ours, races = timed(lambda: derby.simulate_races(games=100_000, rng=1), 7)
+    first, _ = timed(lambda: derby.simulate_races(games=100_000, rng=1), 7)
+    # Once a process has freed an array as large as this, it stops handing its memory back.
     draw, _ = timed(lambda: rng.integers(0, 36, 5_366_497, dtype=np.uint8), 7)
+    ours, races = timed(lambda: derby.simulate_races(games=100_000, rng=1), 7)
     loop, kitty = timed(lambda: baselines.plain_races(100_000), 3)
     assert abs(races.mean_kitty.errors_from(kitty)) < 6
     yield ratio("100,000 races / drawing their rolls", ours, draw)
+    yield ratio("the same, as a process's first work", first, draw)
     yield ratio("plain loop / 100,000 races", loop, ours)
+
+    def by_hand():
+        random, rules = Random(1), derby.Rules()
+        for _ in range(20_000):
+            baselines.evening_by_hand(5, rules, 10, random).totals()
+
+    ours, _ = timed(lambda: derby.simulate_evenings(games=20_000, rng=1), 3)
+    yield ratio("evenings through Evening / 20,000 at once", timed(by_hand)[0], ours)
 
     start, random = derby.Race(), Random(1)
     ours, _ = timed(lambda: [start.play(random, to_finish=True) for _ in range(1000)], 7)
@@ -91,8 +83,21 @@ def speeds():
     for cap in (None, 3):
         seconds = solving(dozen, 3, no_repeats=True, max_matches=cap)
         yield f"12 shots, no repeats, max matches {cap}", f"{seconds:.2f} s"
-    for steps in (16, 30):
-        yield f"boards up to {steps}", f"{timed(lambda n=steps: derby.fairest_boards(n))[0]:.1f} s"
+
+
+def calls():
+    yield from each_call.rows()
+
+
+def calls_in_the_page():
+    if not (chromium := find_chromium()):
+        yield "calls in the page", "not measured, because Chromium was not found"
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        site = Path(os.environ.get("HORSESENSE_TEST_SITE") or folder)
+        if not any(site.iterdir()):
+            build(site)
+        yield from in_browser.each_call(site, chromium)
 
 
 def closed_forms():
@@ -129,6 +134,7 @@ def scaling():
     cases = {
         "races": (lambda n: derby.simulate_races(games=n, rng=1).mean_kitty, 100_000, 7),
         "grid": (lambda n: horse.simulate_grid(p, p, games=n, rng=1), 1000, 0),
+        "evenings": (lambda n: derby.simulate_evenings(games=n, rng=1).to_bring(), 40_000, 0),
     }
     for name, (work, usual, bytes_kept) in cases.items():
         times, extra = [], []
@@ -243,7 +249,7 @@ def end_to_end():
 if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores")
     print(f"Python {platform.python_version()}, NumPy {np.__version__}")
-    for section in (speeds, closed_forms, scaling, readers, end_to_end):
+    for section in (speeds, calls, calls_in_the_page, closed_forms, scaling, readers, end_to_end):
         if section.__name__ in (sys.argv[1:] or [section.__name__]):
             for what, figure in section():
                 print(f"{what:<42} {figure}", flush=True)

@@ -1,10 +1,12 @@
 """The package as a NumPy user meets it."""
 
 import copy
+import inspect
 import json
 import math
 import pickle
 import random
+import re
 import subprocess
 import sys
 from dataclasses import fields
@@ -41,6 +43,8 @@ RANDOM = {
     "simulate_race": lambda rng: derby.simulate_race(rng=rng),
     "simulate_races": lambda rng: derby.simulate_races(games=50, rng=rng).mean_kitty,
     "simulate_rolls": lambda rng: derby.simulate_rolls(100, rng=rng),
+    "simulate_evenings": lambda rng: derby.simulate_evenings(games=50, rng=rng).std(),
+    "tally_test": lambda rng: derby.tally_test([3] * 11, games=20, rng=rng).luck,
     "simulate_profits": lambda rng: derby.simulate_profits(RACE, TABLE, games=50, rng=rng),
 }
 
@@ -54,6 +58,9 @@ RESULTS = {
     "Board": lambda: derby.Board.rated(derby.Rules()),
     "KittyDistribution": lambda: derby.kitty_distribution(RACE),
     "Races": lambda: derby.simulate_races(RACE, games=1000, rng=1),
+    "Comparison": lambda: best_of.compare(0.6),
+    "Evenings": lambda: derby.simulate_evenings(games=50, rng=1),
+    "TallyTest": lambda: derby.tally_test([3] * 11, games=20, rng=1),
     "Evening": lambda: derby.Evening([derby.Game(RACE.after(2, 2, 2), TABLE)] * 50),
 }
 
@@ -170,10 +177,216 @@ def test_results_show_themselves_and_can_be_pickled(name):
     assert len(repr(result)) < 100
     again = pickle.loads(pickle.dumps(result))
     assert (repr(again), again._repr_html_()) == (repr(result), result._repr_html_())
+    assert text_of(result._repr_html_()).startswith(" ".join(str(result).split()))
+    assert re.fullmatch(r"[A-Z].*[.]", str(result))
     if name != "TurnGrid":
         assert "<table>" in result._repr_html_()
     if name in ("Solution", "Advice", "Doubt", "Matches"):
         assert AWKWARD in text_of(result._repr_html_())
+
+
+WITH_ROWS = RESULTS | {
+    "calls": lambda: horse.solve(MATCH).calls(),
+    "practice": lambda: horse.practice(MATCH),
+    "rank_shots": lambda: horse.rank_shots(MATCH.shots),
+    "EXAMPLE_SHOTS": lambda: horse.EXAMPLE_SHOTS,
+    "winning_sequences": lambda: best_of.winning_sequences(0.6),
+    "card_values": derby.card_values,
+    "seat_values": lambda: derby.seat_values(3),
+    "expected_profits": lambda: derby.expected_profits(derby.Game(RACE, TABLE)),
+    "fairest_boards": lambda: derby.fairest_boards(3),
+    "simulate_rolls": lambda: RANDOM["simulate_rolls"](1),
+    "simulate_profits": lambda: RANDOM["simulate_profits"](1),
+    "paid": lambda: derby.Game(RACE, TABLE).paid(),
+    "payouts": lambda: derby.Game(RACE, TABLE).payouts(),
+    "totals": lambda: RESULTS["Evening"]().totals(),
+    "settlement": lambda: RESULTS["Evening"]().settlement(),
+    "mean_profit": lambda: RESULTS["Evenings"]().mean_profit,
+    "chances": lambda: RESULTS["Evenings"]().chances(),
+}
+
+
+@pytest.mark.parametrize("name", WITH_ROWS)
+def test_whatever_has_rows_has_columns_of_plain_names_and_numbers(name):
+    result = WITH_ROWS[name]()
+    columns = pickle.loads(pickle.dumps(result)).columns()
+    (length,) = set(map(len, columns.values()))
+    assert length > 0
+    for title, column in columns.items():
+        assert title.isidentifier()
+        cells = column.tolist() if isinstance(column, np.ndarray) else column
+        assert set(map(type, cells)) <= {str, int, float, bool, type(None)}
+        if re.search("profit|paid|payout|value|kitty|bring", title) and name != "Races":
+            assert re.search("_(dollars|cents)(_error)?$", title)
+
+
+def test_columns_hold_what_the_result_does():
+    outlook, grid = derby.forecast(RACE), RESULTS["TurnGrid"]()
+    assert outlook.columns()["win"] == list(outlook.win.values())
+    kitty = RESULTS["KittyDistribution"]().columns()
+    assert kitty["chance"] @ kitty["kitty_dollars"] == pytest.approx(outlook.expected_kitty)
+    assert kitty["chance"][kitty["winner"] == 4].sum() == pytest.approx(outlook.win[4])
+    rows = grid.columns()
+    assert (rows["p1"][1], rows["p2"][1], rows["turns"][1]) == (0.6, 0.6, grid.mean[0, 1])
+    solution = RESULTS["Solution"]()
+    first, second, caller, _, win = (column[13] for column in solution.columns().values())
+    assert win == solution.win_probability(horse.Position((first, second), caller))
+    night = RESULTS["Evening"]()
+    assert sum(night.columns()["profit_cents"][::2]) == night.totals()["Ann"]
+
+
+def test_an_estimate_works_as_a_float_and_keeps_its_error():
+    seen = Estimate(0.25, 0.01, 2000)
+    assert (float(seen), 4 * seen, 1 - seen, round(seen, 1), seen < 0.3) == (
+        0.25,
+        1,
+        0.75,
+        0.2,
+        True,
+    )
+    assert np.array([seen, seen]).dtype == float
+    assert json.dumps(seen) == "0.25"
+    assert seen != Estimate(0.25, 0.02, 500)
+    assert len({seen, copy.copy(seen), pickle.loads(pickle.dumps(seen)), 0.25}) == 1
+    assert f"{copy.deepcopy(seen):.2f}" == "0.25 ± 0.01"
+    assert "2,000 games is 0.25 ± 0.01" in text_of(seen._repr_html_())
+
+
+class Frame:
+    """As much of a DataFrame as is needed: it is no Mapping, and its columns are arrays."""
+
+    def __init__(self, **columns):
+        self.keys, self._columns = columns.keys, columns
+
+    def __getitem__(self, title):
+        return np.array(self._columns[title])
+
+
+def test_shots_may_be_columns():
+    example = horse.EXAMPLE_SHOTS
+    assert horse.Match(example.columns()).shots == example
+    frame = Frame(
+        Name=["a", "b"], p1=[0.5, 1], p2=[0.25, 0], tries1=[8, np.nan], paint=[True, False]
+    )
+    shots = horse.Shot("a", 0.5, 0.25, True, 8), horse.Shot("b", 1, 0)
+    assert horse.Match(frame).shots == horse.cautious(frame) == shots
+    assert horse.rank_shots(frame)[0][0] == shots[1]
+    assert panel("coach", shots=frame).shots == panel("coach", shots=shots).shots
+
+
+@pytest.mark.parametrize(
+    ("columns", "said"),
+    [
+        ({"name": ["a"], "p1": [0.5], "p2": [0.5], "in paint": [True]}, "these are name, p1"),
+        ({"name": ["a"], "p1": [0.5]}, "need the columns name, p1 and p2"),
+        ({"name": ["a", "b"], "p1": [0.5], "p2": [0.5]}, "differ in length"),
+        ({"name": ["a"], "p1": [np.nan], "p2": [0.5]}, 'the shot "a": p1 must be a chance'),
+    ],
+)
+def test_columns_that_are_not_shots_are_refused(columns, said):
+    with pytest.raises(InputError, match=said):
+        horse.Match(columns)
+
+
+BY_NAME = {
+    "calls": lambda shot: horse.solve(MATCH).calls()[shot],
+    "practice": lambda shot: horse.practice(MATCH)[shot],
+    "advice": lambda shot: horse.advise(MATCH).calls[shot],
+    "figures": lambda shot: horse.advise(MATCH).figures(shot),
+    "doubt": lambda shot: RESULTS["Doubt"]().best[shot],
+    "called": lambda shot: RESULTS["Matches"]().called[shot],
+    "habit": lambda shot: horse.solve(MATCH, habit1=shot).win_probability(),
+    "play": lambda shot: [MATCH.play(horse.Position(), shot, rng) for rng in range(9)],
+    "strategy": lambda shot: horse.simulate_matches(MATCH, lambda _: shot, games=50, rng=1),
+    "used": lambda shot: horse.solve(
+        horse.Match(MATCH.shots, horse.Rules(no_repeats=True))
+    ).win_probability(horse.Position(used=[shot])),
+}
+
+
+@pytest.mark.parametrize("use", BY_NAME)
+def test_a_shot_can_be_named_wherever_one_is_wanted(use):
+    assert BY_NAME[use]("Three") == BY_NAME[use](MATCH.shots[1])
+    with pytest.raises(InputError, match=r"""no shot called "tree".*did you mean 'three'"""):
+        BY_NAME[use]("tree")
+
+
+def test_figures_by_shot_are_still_a_dictionary():
+    calls = horse.solve(MATCH).calls()
+    assert ("three" in calls, "tree" in calls, calls.get("tree", 7)) == (True, False, 7)
+    assert calls.get("three") == dict(calls)[MATCH.shots[1]]
+    with pytest.raises(KeyError):
+        calls["tree"]
+
+
+def test_a_habit_that_is_forbidden_is_said_to_be():
+    match = horse.Match(horse.EXAMPLE_SHOTS, horse.Rules(no_paint=True))
+    stuck = horse.solve(match, habit1="layup", habit2=["layup", "free throw"])
+    said = "Player 1 may not call layup, and so only passes. Player 2 may not call layup."
+    assert stuck.forbidden == said
+    assert str(stuck).endswith(f"passes and wins 0% of games. {said}")
+    assert horse.solve(match, habit1="free throw").forbidden == ""
+
+
+# What to pass for each kind of argument, and for the others that have no default.
+KINDS = {
+    "Race": RACE,
+    "Table": TABLE,
+    "Game": derby.Game(RACE, TABLE),
+    "Match": MATCH,
+    "Position": horse.Position(),
+    "Solution": horse.solve(MATCH),
+    "BestOf": best_of.BestOf(),
+}
+OTHERS = {"strategy": KINDS["Solution"].best_shot, "shots": MATCH.shots, "wins": [1] * 11}
+OTHERS |= {"p1": 0.5, "p2": 0.5, "players": 3, "rolls": 5}
+
+
+def arguments_of_our_kinds():
+    for game in (best_of, horse, derby):
+        functions = (getattr(game, name) for name in game.__all__)
+        for function in filter(inspect.isfunction, functions):
+            parameters = inspect.signature(function).parameters.values()
+            kinds = {
+                p.name: re.search(r"\.(\w+)( \| None|'>)$", str(p.annotation)) for p in parameters
+            }
+            kinds = {name: found[1] for name, found in kinds.items() if found}
+            needed = [p.name for p in parameters if p.default is p.empty]
+            for name in (name for name in kinds if kinds[name] in (*KINDS, "Rules", "Evening")):
+                given = {each: KINDS.get(kinds.get(each), OTHERS.get(each)) for each in needed}
+                yield pytest.param(function, given, name, id=f"{function.__name__}-{name}")
+
+
+@pytest.mark.parametrize(("function", "given", "name"), list(arguments_of_our_kinds()))
+def test_an_argument_of_the_wrong_kind_is_told_what_to_pass(function, given, name):
+    with pytest.raises(InputError, match=r"must be \w+\.\w+, not list; pass \w+\."):
+        function(**given | {name: [1, 2]})
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        (lambda: derby.forecast(derby.Rules()), r"not derby.Rules; pass derby.Race\(rules=rules\)"),
+        (lambda: derby.Race(derby.Rules()), r"pass derby.Race\(rules=rules\)"),
+        (lambda: derby.seat_values(4, RACE), "pass race.rules"),
+        (lambda: derby.fairest_boards(derby.Rules()), "pass rules=rules"),
+        (lambda: horse.Match(MATCH.shots, derby.Rules()), "be horse.Rules, not derby.Rules"),
+        (lambda: horse.expected_turns(0.5, 0.5, horse.Rules()), "pass rules=rules"),
+        (lambda: horse.expected_turns(0.5, 0.5, 3, rules=horse.Rules()), "the rules have 5"),
+        (lambda: horse.simulate_matches(MATCH, "three"), "a function of the position"),
+        (lambda: horse.win_probability([0.1, 0.2], [0.1] * 3), r"pass p2 as p2\[:, None\]"),
+        (lambda: best_of.win_probability(0.5, best_of.BestOf()), "pass game.need, game.of"),
+    ],
+)
+def test_likely_slips(mistake, said):
+    with pytest.raises(InputError, match=said):
+        mistake()
+
+
+def test_a_race_takes_what_a_parameter_gives():
+    assert derby.Race("7, 3, 10, 9", "3+4, 6") == derby.Race([7, 3, 10, 9], [7, 6])
+    assert derby.Race("none", None, None) == derby.Race()
+    assert horse.shots_from("none") == horse.EXAMPLE_SHOTS
 
 
 def test_races_as_columns():
@@ -210,6 +423,9 @@ CLOSED_FORMS = [
     lambda p: horse.expected_turns(p, 0.3),
     lambda p: horse.expected_turns(0.3, p, 3),
     lambda p: horse.turns_with_gap(p, -0.1),
+    lambda p: horse.expected_turns(p, 0.3, rules=horse.Rules(max_matches=2, prove_it=True)),
+    lambda p: horse.win_probability(p, 0.3),
+    lambda p: horse.break_even(7, p),
     lambda p: best_of.win_probability(p, 3, 7),
     lambda p: best_of.win_probability(p, 60, 120),
     lambda time: derby.outlasts(4, 2, time),
@@ -220,8 +436,18 @@ CLOSED_FORMS = [
 @given(st.lists(st.floats(0, 1) | st.sampled_from([0, 0.9, 1]), max_size=5))
 def test_an_array_gives_what_its_elements_give(values):
     for form in CLOSED_FORMS:
-        expected = pytest.approx([form(value) for value in values], rel=1e-12, abs=1e-300)
+        expected = pytest.approx(
+            [form(value) for value in values], rel=1e-12, abs=1e-300, nan_ok=True
+        )
         assert form(np.array(values)).tolist() == expected
+
+
+@given(st.lists(st.floats(-0.99, 0.99) | st.just(0.0), max_size=5))
+def test_an_array_of_gaps_gives_what_its_elements_give(gaps):
+    best, turns = horse.optimum(gaps)
+    assert list(zip(best, turns, strict=True)) == [pytest.approx(horse.optimum(g)) for g in gaps]
+    for form in (horse.upset_chance, lambda gap: horse.turns_with_gap(0.5, gap)):
+        assert form(gaps).tolist() == pytest.approx([form(gap) for gap in gaps])
 
 
 @pytest.mark.parametrize("form", CLOSED_FORMS)
@@ -233,7 +459,7 @@ def test_one_bad_element_is_named(form, bad):
 
 def test_closed_forms_do_not_visit_elements_one_by_one(monkeypatch):
     monkeypatch.setattr(np, "vectorize", None)
-    for form in (*CLOSED_FORMS[:4], *CLOSED_FORMS[5:]):  # a long best-of game is a series
+    for form in (*CLOSED_FORMS[:7], *CLOSED_FORMS[8:]):  # a long best-of game is a series
         assert form(np.full((3, 2), 0.5)).shape == (3, 2)
 
 

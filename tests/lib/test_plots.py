@@ -1,11 +1,13 @@
 """Every plot draws on the axes that it is given, and nowhere else."""
 
+from itertools import combinations
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from horsesense import best_of, derby, horse
+from horsesense import InputError, best_of, derby, horse
 
 MATCH = horse.Match(horse.EXAMPLE_SHOTS)
 RACE = derby.Race((7, 3, 10, 9))
@@ -36,6 +38,7 @@ PLOTS = {
     derby.plots.finishing_times: (lambda: [derby.Rules()], 1),
     derby.plots.kitty_ridges: (kitties, 1),
     derby.plots.kitty_panels: (kitties, 12),
+    derby.plots.evening_profits: (lambda: [derby.simulate_evenings(games=200, rng=1)], 1),
     derby.plots.race_story: (lambda: [RACE.after(2, 4, 7)], 2),
     derby.plots.fairness: (lambda: [derby.fairest_boards(3), derby.Board.rated(derby.Rules())], 1),
 }
@@ -57,3 +60,59 @@ def test_on_given_axes(plot):
     assert not spare.has_data()
     assert (plt.get_fignums(), dict(plt.rcParams)) == (figures, settings)
     spare.figure.draw_without_rendering()
+
+
+def axes():
+    return Figure(figsize=(4.8, 4), layout="constrained").subplots()
+
+
+@pytest.mark.parametrize(
+    ("levels", "labels"),
+    [([6.5, 80, 12], ["6.5", "12", "80"]), (4, ["10", "20", "30", "40"]), ([], [])],
+)
+def test_a_map_takes_colours_and_levels(levels, labels):
+    ax = horse.plots.turn_map(cmap="magma", levels=levels, ax=axes())
+    assert ax.collections[0].get_cmap().name == "magma"
+    assert [text.get_text() for text in ax.texts] == labels
+    for text in ax.texts:
+        assert horse.expected_turns(*text.xy) == pytest.approx(float(text.get_text()), rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_labels_of_nearby_shots_are_apart_and_on_the_map(seed):
+    random = np.random.default_rng(seed)
+    p1, p2 = (random.choice([0.05, 0.6, 0.95], (2, 1)) + random.normal(0, 0.02, (2, 6))).clip(0, 1)
+    shots = {"name": [f"shot {n}" for n in range(6)], "p1": p1, "p2": p2}
+    ax = horse.plots.turn_map(shots=shots, ax=axes())
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts if text.get_text().startswith("shot")]
+    assert len(boxes) == 6
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert all(ax.bbox.contains(*box.min) and ax.bbox.contains(*box.max) for box in boxes)
+
+
+def test_ridges_on_shared_axes_are_all_in_view_and_need_no_simulation():
+    pair = Figure().subplots(1, 2, sharex=True, sharey=True)
+    for ax, base in zip(pair, (0.5, 0.1), strict=True):
+        exact = derby.kitty_distribution(derby.Race(rules=derby.Rules(base=base)))
+        derby.plots.kitty_ridges(exact, ax=ax)
+        assert "simulated" not in [text.get_text() for text in ax.get_legend().get_texts()]
+    low, high = pair[0].get_xlim()
+    assert low < 4 < 90 < high
+    for ax in pair:
+        assert all(ax.bbox.containsx(text.get_window_extent().x1) for text in ax.texts)
+
+
+@pytest.mark.parametrize("plot", [derby.plots.kitty_ridges, derby.plots.kitty_panels])
+@pytest.mark.parametrize(
+    ("race", "players", "differing"),
+    [
+        (derby.Race(rules=derby.Rules(base=0.1, leftovers="aside")), 4, "base"),
+        (derby.Race((7, 3, 10, 9), rules=derby.Rules(leftovers="aside")), 4, "scratches"),
+        (derby.Race(rules=derby.Rules(leftovers="aside")), 6, "leftovers"),
+    ],
+)
+def test_results_of_different_games_are_refused(plot, race, players, differing):
+    other = derby.simulate_races(race, games=100, players=players, rng=1)
+    with pytest.raises(InputError, match=f"different games: they differ in {differing};"):
+        plot(other, derby.kitty_distribution())

@@ -11,6 +11,7 @@ import pytest
 
 from horsesense._display.output import caught
 from horsesense_book.chapters.chapter import Chapter, answer_cells, tags
+from horsesense_book.website.live_cells import role
 from support import text_of
 
 ON_PAPER = {"rules", "exercise"}
@@ -26,7 +27,7 @@ def paper_cells(name):
     """The live cells as far as the answer, and then the code of the rules and the exercises."""
     cells = [cell for cell in notebook(name).cells if cell.cell_type == "code"]
     opening = 1 + cells.index(answer_cells(cells)[0])
-    first = [cell for cell in cells[:opening] if tags(cell) & {"parameters", "live"}]
+    first = [cell for cell in cells[:opening] if role(cell) not in (None, "panel")]
     later = [cell for cell in cells[opening:] if tags(cell) & ON_PAPER]
     return [compile(cell.source, cell.id, "exec") for cell in first + later]
 

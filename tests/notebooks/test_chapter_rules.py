@@ -10,11 +10,11 @@ from horsesense_book.chapters.chapter import Chapter, answer_cells, chapter_name
 from horsesense_book.chapters.solutions import take_solutions, task_in
 
 TAGS = (
-    *("parameters", "checks", "live", "panel", "rules", "workings", "book-only"),
+    *("parameters", "checks", "heavy", "panel", "rules", "workings", "book-only"),
     *("exercise", "answer", "attempt", "spare", "handout"),
     *("hide-input", "hide-output", "remove-input", "remove-cell", "skip-execution"),
 )
-LISTS = ("files", "overriding", "overridden", "said", "reports_only")
+LISTS = ("files", "overriding", "overridden", "said")
 OPENING_LINES = 15
 
 
@@ -28,10 +28,9 @@ def tag_faults(cells):
         has, code = tags(cell), cell.source if cell.cell_type == "code" else ""
         for tag in has - set(TAGS):
             yield f"cell {number} has the unknown tag {tag}; {nearest(tag, TAGS)}"
-        needs = {"checks": {"live"}, "spare": {"live"}, "attempt": {"live"}, "exercise": {"live"}}
-        for tag in has & {"exercise", "answer", "attempt", "spare", "checks"}:
-            wanted = needs.get(tag, set()) | ({"book-only"} if tag != "checks" else set())
-            yield from (f"cell {number}, tagged {tag}, also needs {t}" for t in wanted - has)
+        for tag in has & {"exercise", "answer", "attempt", "spare"}:
+            if "book-only" not in has:
+                yield f"cell {number}, tagged {tag}, also needs book-only"
         if ("nb.exercise(" in code) != ("exercise" in has):
             yield f"cell {number} needs both a call of nb.exercise and the tag exercise"
         boxed = following and tags(following) & {"answer", "attempt"}

@@ -18,7 +18,7 @@ from chapters import (
     plain_output,
 )
 from horsesense_book.chapters.chapter import chapter_names, tags
-from horsesense_book.website.runtime import _archive
+from horsesense_book.website.archives import own_archive
 
 every_chapter = pytest.mark.parametrize("name", chapter_names())
 
@@ -51,9 +51,15 @@ def names(source):
 
 
 @every_chapter
-def test_live_cells_give_their_stored_output_on_what_the_site_carries(name, tmp_path):
-    cells = live_cells(name)
-    (tmp_path / "site.zip").write_bytes(_archive())
+def test_without_the_heavy_cells_the_others_need_no_numpy_and_give_their_output(name, tmp_path):
+    cells, missing = [], set()
+    for cell in live_cells(name):
+        defined, used = names(cell.source)
+        if "heavy" in tags(cell) or (used - defined) & missing:
+            missing |= defined
+        else:
+            cells.append(cell)
+    (tmp_path / "site.zip").write_bytes(own_archive())
     command = [sys.executable, "-I", "-S", "-c", ALONE, tmp_path / "site.zip"]
     sources = json.dumps([cell.source for cell in cells])
     run = subprocess.run(command, input=sources, capture_output=True, text=True, check=False)
@@ -84,11 +90,12 @@ def test_the_work_is_shown_and_ends_in_results(name):
     assert lines(name, "visible") > lines(name, "removed")
     for cell, following in pairwise(code_cells(name)):
         drawn_next = "def " in cell.source and "nb.figure(" in following.source
-        for_reports = "remove-cell" in tags(cell)  # such as the money of a saved evening
-        assert cell.outputs or kind(cell) == "folded" or drawn_next or for_reports, cell.source
+        optional = cell.source.startswith("if ")  # such as the money of a saved evening
+        quiet = kind(cell) == "folded" or "remove-cell" in tags(cell) or optional
+        assert cell.outputs or quiet or drawn_next, cell.source
         assert all("text/plain" in out.get("data", ["text/plain"]) for out in cell.outputs)
         if "remove-input" in tags(cell):
-            assert not re.search(r"figure\(|simulate|plots\.", cell.source)
+            assert not re.search(r"figure\(|simulate_|plots\.", cell.source)
 
 
 @every_chapter
@@ -98,7 +105,7 @@ def test_the_chapters_own_versions_agree_with_the_package(name):
     assert text.count("Errors apart") <= (3 if name == "what-if" else 1)
     numbers = re.findall(r"^Figure (\d+)\. ", text, re.M)
     assert numbers == [str(n) for n in range(1, len(numbers) + 1)]
-    drawn = sum(len(re.findall(r"nb\.(figure|attachment)\(", c.source)) for c in code_cells(name))
+    drawn = sum(len(re.findall(r"nb\.figure\(", c.source)) for c in code_cells(name))
     assert len(numbers) == drawn > 0
 
 

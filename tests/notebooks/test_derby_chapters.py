@@ -31,12 +31,12 @@ def run(name, ids, **values):
 
 
 def test_the_kitty_allows_for_cards_that_are_set_aside():
-    text, _ = run("kitty", "cell-3 cell-4 cell-5 cell-11", **ASIDE)
-    assert "opens at $3.82 and ends at $9.60 on average" in text
+    text, _ = run("kitty", "cell-3 cell-4 cell-11", **ASIDE)
+    assert "opens at $3.82, and on average ends at $9.60" in text
     assert "between $5.80 and $14.20" in text
     assert "6 players get equal hands, and 2 cards are set aside" in text
     text, _ = run("kitty", "cell-3 cell-4 cell-11", **ASIDE | {"players": 4})
-    assert "opens at $4.00 and ends at $9.78 on average" in text
+    assert "opens at $4.00, and on average ends at $9.78" in text
     assert "aside" not in text
 
 
@@ -53,7 +53,7 @@ def test_a_report_agrees_with_itself_about_cards_that_are_set_aside(cli, tmp_pat
     options = [word for pair in ASIDE.items() for word in ("-p", *pair)]
     assert cli("report", "derby-kitty", *options, "-o", tmp_path / "r.html").exit_code == 0
     text = text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
-    assert "expect a final kitty of $9.60" in text
+    assert "on average ends at $9.60" in text
     assert "Its median is $9.40" in text
     assert "The 42 cards that are dealt are together worth $5.78" in text
     assert not re.search(r"\$9\.78|all dealt", text)
@@ -63,10 +63,10 @@ def test_a_report_agrees_with_itself_about_cards_that_are_set_aside(cli, tmp_pat
 @pytest.mark.parametrize(
     ("name", "ids", "values", "said"),
     [
-        ("kitty", "cell-5", {"base": 0}, "No other total is possible."),
+        ("kitty", "cell-3 cell-4", {"base": 0}, "No other total is possible."),
         (
             "kitty",
-            "cell-5",
+            "cell-3 cell-4",
             {"fees": [1], "scratches": [2], "board": [1] * 6},
             "nine times in ten it is just $1.00",
         ),
@@ -78,8 +78,8 @@ def test_a_report_agrees_with_itself_about_cards_that_are_set_aside(cli, tmp_pat
         ("odds", "cell-50", {"scratches": FOUR, "rolls": [8]}, "From the start, horse 8 has 14"),
         ("odds", "cell-54", {"fees": []}, "Four horses are scratched, by dice."),
         ("odds", "cell-56", {"scratch_by": "cards"}, "Scratch by dice."),
-        ("race", "cell-3 cell-4", {"scratches": []}, "no horse scratched and 4 to come"),
-        ("race", "cell-3 cell-4", {"leftovers": "aside"}, "no card is set aside yet"),
+        ("race", "cell-3 cell-4", {"scratches": []}, "Before the game begins"),
+        ("race", "cell-3 cell-4", {"leftovers": "aside"}, "if every card is held"),
         ("board", "cell-35", {"scratch_by": "cards"}, "Four horses are scratched, by dice."),
     ],
 )
@@ -91,7 +91,7 @@ def test_the_words_follow_the_parameters(name, ids, values, said):
 def test_a_finished_race_has_outsiders_with_no_chance_who_were_not_scratched():
     finished = {"scratches": FOUR, "rolls": [2, 2, 2]}
     _, names = run("odds", "cell-3 cell-4", **finished)
-    assert (names["high"], names["low"]) == ("100%", "0%")
+    assert (names["first"], names["last"]) == ([2], [4, 5, 6, 8, 11, 12])
     odds = find("derby-odds")
     assert odds.page(odds.changed({}, finished)).count(">scratched<") == len(FOUR)
 
@@ -104,6 +104,24 @@ def test_a_scratched_horse_without_a_fee_costs_nothing(values, right, capsys):
     assert "is free" in text
     names["check_1"](right)
     assert capsys.readouterr().out.startswith("Right")
+
+
+@pytest.mark.exhaustive
+def test_the_report_says_what_to_bring(cli, tmp_path):
+    options = ["-p", "base", "0.10", "-p", "players", "6", "-p", "races", "12"]
+    assert cli("report", "derby-kitty", *options, "-o", tmp_path / "r.html").exit_code == 0
+    text = text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
+    tonight = derby.simulate_evenings(6, derby.Rules(base=0.1), races=12, games=8333, rng=2024)
+    assert str(tonight) in text
+    assert f"19 in 20 evenings {nb.dollars(tonight.to_bring())}" in text
+
+
+def test_what_the_prose_says_of_longer_and_cheaper_evenings():
+    def bring(base, races):
+        return derby.simulate_evenings(5, derby.Rules(base=base), races=races, rng=1).to_bring()
+
+    assert bring(0.5, 10) / bring(0.25, 10) == pytest.approx(2, abs=0.01)
+    assert bring(0.25, 20) / bring(0.25, 5) == pytest.approx(2, abs=0.15)
 
 
 @pytest.mark.exhaustive

@@ -93,8 +93,11 @@ def test_a_p_value_is_worded_on_the_side_of_its_verdict():
     names, text = opening(wins=[20, *[0] * 10], games=100)
     assert "of 20 races so seldom that none of 100 simulations did" in text
     assert "a wrong model often passes" not in text
-    assert names["how_often"](201 / 4001) == "just over 5% of the time"
-    assert names["how_often"](200 / 4001) == "5.0% of the time"
+    odds = names["model"]
+    for beyond, said in ((200, "just over 5% of the time. That is not"), (199, "5.0% of the time")):
+        luck = [1e9] * beyond + [0] * (4000 - beyond)
+        assert said in str(derby.TallyTest(names["tally"], names["fair"], luck))
+        assert ("fits" in str(derby.TallyTest(names["tally"], odds, luck))) == (beyond == 200)
 
 
 def test_shots_typed_where_the_chapter_says_are_the_ones_tested():
@@ -117,7 +120,7 @@ def test_an_evening_brings_its_own_rules_and_must_keep_to_them(tmp_path):
     assert (tally[2], sum(tally.values()), rules) == (2, 2, derby.Rules("sprint"))
     with pytest.raises(InputError, match="mixes boards"):
         derby.tally_from(saved("sprint", [2] * 6))
-    assert "your tally of 1 race " in opening(wins=str(saved("sprint")), games=200)[1]
+    assert "this one of 1 race " in opening(wins=str(saved("sprint")), games=200)[1]
 
 
 @pytest.mark.parametrize(

@@ -22,12 +22,13 @@ from horsesense_book.writing import write_whole
 _PINS = json.loads(Path(__file__).with_name("package.json").read_bytes())["dependencies"]
 PYODIDE_CDN = f"https://cdn.jsdelivr.net/pyodide/v{_PINS['pyodide']}/full/"
 _PYODIDE_FOLDER = f"pyodide-{_PINS['pyodide']}"
+_LOCK = "pyodide-lock.json"
 _PYODIDE_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
     "pyodide.asm.wasm",
     "python_stdlib.zip",
-    "pyodide-lock.json",
+    _LOCK,
 )
 _PYTHON = {
     "archive": "/horsesense.zip",
@@ -41,7 +42,10 @@ def pyodide_files() -> dict[str, bytes] | None:
     """Pyodide's core, or None if the site must load it from its CDN."""
     if (packages := node_modules()) is None:
         return None
-    return {name: (packages / "pyodide" / name).read_bytes() for name in _PYODIDE_FILES}
+    files = {name: (packages / "pyodide" / name).read_bytes() for name in _PYODIDE_FILES}
+    # Its list of packages is for a CDN that the site never asks.
+    lock = json.loads(files[_LOCK]) | {"packages": {}}
+    return files | {_LOCK: json.dumps(lock).encode()}
 
 
 def _memory_image(files: dict[str, bytes]) -> bytes | None:
@@ -57,7 +61,7 @@ def _memory_image(files: dict[str, bytes]) -> bytes | None:
 
 def _served(name: str) -> str:
     """A name that any host will serve as it is. A .bin file is gzipped."""
-    return f"{name}.bin" if ".asm." in name else name.replace(".mjs", ".js")
+    return f"{name}.bin" if ".asm." in name or name == _LOCK else name.replace(".mjs", ".js")
 
 
 def _numpy_address(archive: bytes) -> str:

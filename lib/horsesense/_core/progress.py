@@ -46,12 +46,13 @@ def heard(listener: Callable[[str, float], None]) -> Iterator[None]:
 
 @contextmanager
 def meter(what: str, *, long: bool) -> Iterator[Callable[[float], None]]:
-    """A function to tell the share that is done. A bar appears once someone has been kept waiting.
+    """A function to tell the share that is done. Work that is `long` gets a bar at once.
 
-    A notebook's output must not depend on the clock, so there only `long` work gets a bar.
+    Other work gets one when it has kept someone waiting, but not in a notebook, whose output must
+    not depend on the clock.
     """
     shown = long if _in_notebook() else watched()
-    started, bar = time.monotonic(), None
+    due, bar = time.monotonic() + (0 if long else _PATIENCE), None
 
     def reach(done: float) -> None:
         nonlocal bar
@@ -59,7 +60,7 @@ def meter(what: str, *, long: bool) -> Iterator[Callable[[float], None]]:
             _listeners[-1](what, done)
         elif bar is not None:
             bar.update(done - bar.n)
-        elif shown and time.monotonic() - started > _PATIENCE:
+        elif shown and time.monotonic() >= due:
             from tqdm import tqdm
 
             layout = "{l_bar}{bar}| {remaining} left"

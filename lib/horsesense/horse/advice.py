@@ -11,7 +11,17 @@ from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice, roughly
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
-from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, Shot, as_match, by_shot, named
+from horsesense.horse.rules import (
+    OPENING,
+    UNNAMED,
+    Match,
+    Position,
+    Shot,
+    as_match,
+    as_position,
+    by_shot,
+    named,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -217,7 +227,7 @@ def advise(
     >>> print(advise(Match([Shot("layup", 0.9, 0.9), Shot("three", 0.3, 0.3)])))
     Call layup. Your chance to win is 54.5%.
     """
-    given = {shot.name: shot for shot in as_match(match).shots}
+    given, position = {shot.name: shot for shot in as_match(match).shots}, as_position(position)
     match = replace(match, shots=cautious(match.shots))
     advice = advice_at(solve(match), position, players)
     advice = completed(advice, match, position, patient, usual_draws(match))

@@ -18,11 +18,11 @@ def answer(cli, *words):
 
 def test_best_of(cli):
     assert answer(cli, "best-of", "60%")["win_probability"] == pytest.approx(0.648)
-    assert "Take one shot" in cli("best-of", 0.4, "--need", 3, "--of", 5).stdout
+    assert "take one shot" in cli("best-of", 0.4, "--need", 3, "--of", 5).stdout
 
 
 def test_no_side_of_a_tie_is_advised_and_no_chance_is_rounded_to_certainty(cli, tmp_path):
-    assert "It is a tie." in cli("best-of", 0.5, "--need", 610, "--of", 1219).stdout
+    assert "it is a tie." in cli("best-of", 0.5, "--need", 610, "--of", 1219).stdout
     assert ">99.99%" in cli("best-of", 0.99, "--need", 13, "--of", 25).stdout
     assert "<0.01%" in cli("best-of", 0.5, "--need", 2000, "--of", 2000).stdout
     for row, shown in (("0.99,0.01", ">99.99%"), ("0.01,0.99", "<0.01%"), ("0.5,0", "100%")):

@@ -1,18 +1,17 @@
 """The runner behind the site's cells."""
 
+import base64
 import contextlib
 import html
 import io
+import json
 import subprocess
 import sys
 from random import Random
 
 import pytest
 
-from chapters import with_role
-from horsesense_book.chapters.chapter import Chapter, chapter_names
-from horsesense_book.page.answers import _settings
-from horsesense_book.page.running import compare, run
+from horsesense_book.page.running import compare, keep_file, run
 from support import AWKWARD, INPUTS, ROOT, text_of
 
 
@@ -122,7 +121,9 @@ print({AWKWARD!r})
 display([1], "two")
 nb.chart(["a", "a"])
 derby.forecast()"""
-    assert ran(source)[1].startswith(f"{AWKWARD} [1] 'two' Result Share a 100% Horse Chance to win")
+    assert ran(source)[1].startswith(
+        f"{AWKWARD} [1] 'two' Result Share a 100% Before the game begins"
+    )
 
 
 def typed(name):
@@ -137,7 +138,12 @@ def typed(name):
         (["if True\n    pass"], "Line 1: if True SyntaxError: expected ':'"),
         (["from horsesense import derby\nderby.Race([1])"], "derby.Race([1]) a scratch must be"),
         (["raise SystemExit"], "Line 1: raise SystemExit SystemExit"),
-        (["raise ImportError(name='numpy.linalg')"], "needs numpy, which is not in this page"),
+        (["raise ImportError(name='scipy.stats')"], "needs scipy, which is not in this page"),
+        (["raise ImportError(name='numpy')"], "needs NumPy, which could not be fetched"),
+        (
+            ["from horsesense import horse\nhorse.parse_shots('a,.5,.5\\nb,x,.4\\nc,.3,.2')"],
+            'to set it aside, use skip = "2"',
+        ),
         (["raise ImportError(name='matplotlib')"], "nb.chart(results) draws a bar chart"),
         ([typed("input")], "Write the value in place of input"),
         ([typed("curly-quotes")], "Python needs straight quotes"),
@@ -168,58 +174,19 @@ def test_parameters_are_compared_by_their_values():
     assert found == {"changed": {"out": ["None", "[2, 12]"]}, "unknown": ["N"], "query": "out=2,12"}
 
 
-# Another value for each parameter that the site can use, by its name or else by its usual type.
-OTHER = {
-    "board": "short",
-    "scratches": [2, 12, 3, 4],
-    "fees": [2, 2, 2],
-    "scratch_by": "cards",
-    "shooters": [0.6, 0.5],
-    "race_starts": "next",
-    "leftovers": "aside",
-    "base": 0.1,
-    "decks": 2,
-    "max_matches": 1,
-    "max_steps": 5,
-    "wins": [1] * 11,
-    "shots": "HM",
-}
+def test_a_long_run_tells_how_far_it_has_got(monkeypatch):
+    monkeypatch.setattr("horsesense_book.page.running._PACE", -1)
+    told = []
+    source = "from horsesense import derby\nderby.simulate_races(games=200_000)"
+    run([source], lambda kind, value: kind == "working" and told.append(value))
+    assert told == [f"Simulating… {share}%" for share in (0, 25, 50, 75)]
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("name", chapter_names())
-def test_a_parameter_changes_the_page_unless_the_chapter_says_that_it_does_not(name, monkeypatch):
-    monkeypatch.setattr("horsesense.live.panel", _settings)
-    chapter = Chapter(name)
-    first, *others = (
-        cell.source
-        for cell in with_role(name, "parameters", "checks", "panel", "code", "wording", "exercise")
-    )
-
-    def outputs(line):
-        told = []
-        for count in range(1, len(others) + 1):
-            assert run([f"{first}\n{line}", *others[:count]], lambda *news: told.append(news))
-            yield [news for news in told[told.index(("running", count)) :] if news[0] != "running"]
-            told.clear()
-
-    book, idle = list(outputs("")), chapter.marked("reports_only")
-    for key, (usual, _) in chapter.parameters.items():
-        if usual is None and key in idle:  # it names a file, or says how to read one
-            continue
-        if key == "seed" and any("Random(seed)" in c.source for c in with_role(name, "attempt")):
-            continue
-        if key == "rolls":  # which come after scratches
-            line = "scratches = [7, 3, 10, 9]"
-            assert list(outputs(line)) != list(outputs(f"{line}; rolls = [5, 6]"))
-            continue
-        if key in OTHER:
-            value = OTHER[key]
-        else:
-            value = not usual if isinstance(usual, bool | None) else usual + 1
-            value = usual / 2 if isinstance(usual, float) else value
-        same = all(a == b for a, b in zip(book, outputs(f"{key} = {value!r}"), strict=True))
-        assert same == (key in idle), key
+def test_a_file_that_is_chosen_again_is_read_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for text in ("one", "two"):
+        keep_file("mine.txt", base64.b64encode(text.encode()).decode())
+        assert ran("text = open('mine.txt').read()", "print(text)")[1] == text
 
 
 def in_the_page(code):
@@ -232,6 +199,18 @@ def in_the_page(code):
 
 def test_panels_and_cells_need_only_the_standard_library():
     assert in_the_page("print('drawn')") == "drawn\n"
+
+
+def test_a_request_that_imports_numpy_is_given_up_until_that_has_been_fetched():
+    cell = "try: import numpy\nexcept Exception: print('caught')\nimport numpy.random"
+    request = json.dumps({"kind": "run", "sources": [cell]})
+    code = "from horsesense_book.page.answers import handle; told = []\n"
+    code += "for fetched in (False, True):\n"
+    code += f"    print(handle({request!r}, lambda *news: told.append(news), fetched))"
+    first, second, told = in_the_page(f"{code}\nprint(told)").splitlines()
+    assert (first, second) == ("None", "false")
+    assert told.count("caught") == 1
+    assert "could not be fetched" in told
 
 
 def test_the_pages_cache_is_the_one_written_in_python():

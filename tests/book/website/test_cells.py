@@ -67,8 +67,8 @@ def test_edit_stop_fail_reload_reset_and_run_offline(browser, site):
             write(cell, "x = 1\nx / 0")
             assert result(cell) == "Line 2: x / 0 ZeroDivisionError: division by zero"
             assert "error in the cell that begins “x = 1”: Line 2" in result(below)
-            write(cell, "import numpy")
-            assert "This needs numpy" in result(cell)
+            write(cell, "import pandas")
+            assert "This needs pandas" in result(cell)
             link = cell.get_by_role("link")
             expect(link).to_have_attribute("href", f"{root}book/running.html")
             write(cell, "import random as dice; dice.random()")
@@ -228,19 +228,18 @@ def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
     reader.panel.get_by_label("Show the exact odds").check()
     wins, stated = beginning(page, "derby-odds", "winners ="), page.locator(".hs-answer:visible")
     said = set_parameter(page, "scratches = [2, 12]; fees = [1, 2]; games = 500; scratch = 7")
-    assert "You have set scratches = [2, 12] and fees = [1, 2]." in said
-    assert "games changes nothing on this page" in said
+    assert "You have set scratches = [2, 12], fees = [1, 2] and games = 500." in said
     assert "no parameter called scratch." in said
-    says(stated, "With 2 and 12 scratched")
+    says(stated, "with 2 and 12 scratched")
     says(reader.panel, "with 2 and 12 scratched")
     assert re.search(r"Horse Share of wins 2 0% 3 .* 12 0%$", " ".join(wins.inner_text().split()))
     for figure in page.locator(".cell:has(figure):not([data-cell])").all():
         says(figure, "The book’s, for scratches = None")
     assert "a scratch must be" in set_parameter(page, "scratches = [2, 13]")
-    says(stated, "With 2 and 12 scratched")
+    says(stated, "with 2 and 12 scratched")
     press(page.locator(".tag_parameters"), "Reset")
     says(stated, "Before the game begins")
-    says(reader.panel, "no horse scratched")
+    says(reader.panel, "Before the game begins")
     assert page.locator(".hs-books").count() == 0
 
 
@@ -293,7 +292,7 @@ def test_a_tally_and_shots_of_ones_own(reader):
     page = reader.page
     page.goto(f"{reader.address}notebooks/evidence.html")
     set_parameter(page, 'games = 300; wins = [4] * 11; shots = "hhhhh mmmmm"')
-    says(page.locator(".hs-answer:visible"), "as uneven as your tally of 44 races 100%")
+    says(page.locator(".hs-answer:visible"), "as uneven as this one of 44 races 100%")
     says(beginning(page, "evidence", "_ = streaky"), "Hits after hits: 4.")
     assert "11 counts, for horses 2 to 12, not 3" in set_parameter(page, "wins = 9, 2, 3")
 

@@ -152,7 +152,7 @@ def test_a_change_of_text_costs_a_returning_reader_little(context, site, tmp_pat
 def test_the_same_files_give_the_same_image_with_no_path_of_this_machine(site):
     files = runtime.pyodide_files() or unavailable("npm could not get Pyodide")
     (built,) = site.glob("_static/live/*/image.bin")
-    image = runtime._memory_image(files | {"horsesense.zip": runtime._archive()})
+    image = runtime._memory_image(files | {"horsesense.zip": runtime.own_archive()})
     assert gzip.decompress(built.read_bytes()) == image
     library = zipfile.ZipFile(io.BytesIO(files["python_stdlib.zip"]))
     theirs = b"".join([*files.values(), *map(library.read, library.namelist())])
@@ -229,7 +229,7 @@ def test_pyodide_downloads_nothing_by_itself(browser, site):
         Reader(context, root).open(TRACKER)
     names = sorted(path.rpartition("/")[2] for path, _ in sent if "/pyodide-" in path)
     packed = ["pyodide.asm.mjs.bin", "pyodide.asm.wasm.bin"]
-    assert names == ["pyodide-lock.json", *packed, "pyodide.js"]
+    assert names == ["pyodide-lock.json.bin", *packed, "pyodide.js"]
 
 
 def test_a_copy_that_was_wiped_is_saved_again(context, site):

@@ -175,6 +175,8 @@ def test_a_panel_a_race_and_horse_with_a_reload_back_and_no_network(engine, site
             tab.click(".tag_workings:has(.cm-editor) .hs-run button")
             tab.has(".tag_workings[data-state=yours] .hs-yours pre")
             tab.has("html[data-kept~=cells]")
+            tab.click(".tag_heavy .hs-run button")
+            tab.has(".tag_heavy[data-state=yours] .hs-yours strong")  # which needs NumPy
 
             tab.go(f"{root}book/tracker.html")
             tab.has("[data-offline=saved]")

@@ -103,7 +103,7 @@ def test_a_cut_download_is_reported_and_trying_again_keeps_the_taps(browser, sit
 def test_the_notice_shows_progress_and_covers_and_moves_nothing(browser, address):
     with browser.new_context(service_workers="block", **PHONE) as context:
         held, reader = [], Reader(context, address)
-        context.route("**/pyodide-lock.json", lambda route: held.append(route))
+        context.route("**/pyodide-lock.json.bin", lambda route: held.append(route))
         reader.page.goto(f"{address}notebooks/best-of.html")
         status, body = reader.panel.get_by_role("status"), reader.panel.locator(".hs-body")
         reader.page.wait_for_function(

@@ -75,7 +75,7 @@ def test_long_runs_show_progress(terminal):
     simulate_games(0.5, games=1000)
     assert not terminal.readouterr().err
     simulate_games(0.5, games=5_000_000)
-    assert "games" in terminal.readouterr().err
+    assert "Simulating" in terminal.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -22,11 +22,12 @@ def test_the_search_against_brute_force(longest, rules):
     assert [board.spread for board in found] == pytest.approx(best, abs=1e-12)
 
 
-def test_sixteen_and_thirty_steps(terminal):
+def test_sixteen_and_thirty_steps(terminal, monkeypatch):
+    monkeypatch.setattr("horsesense._core.progress._PATIENCE", 600)  # on a busy machine too
     assert fairest_boards(16)[0].spread <= 0.0230
     assert not terminal.readouterr().err
     boards = fairest_boards(30)
-    assert "30" in terminal.readouterr().err
+    assert "Searching" in terminal.readouterr().err
     for change in np.vstack([np.eye(6, dtype=int), -np.eye(6, dtype=int)]):
         assert Board.rated(Rules(boards[0].steps[:6] + change)).spread > boards[0].spread
 

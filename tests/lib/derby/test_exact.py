@@ -65,7 +65,7 @@ def test_reference_position():
 
 def test_a_forecast_shows_as_a_table():
     shown = text_of(forecast(Race((7, 3, 10, 9)).after(7, 4, 6, 7, 10))._repr_html_())
-    assert "3 0% – 4 22.69% $24.19" in shown
+    assert "3 scratched 0% – 4 7 22.69% $24.19" in shown
 
 
 def test_reference_variants():

@@ -97,16 +97,18 @@ def test_the_story_of_a_race_leaves_out_the_cards_that_are_aside():
 def test_the_kitty_panel_takes_the_players():
     kitty = find("derby-kitty")
     params = kitty.changed({}, {"base": 0.1, "leftovers": "aside", "players": 6})
-    assert "$9.60, on average over deals that set 2 cards aside" in text_of(kitty.result(params))
-    assert "$9.78." in text_of(kitty.result(kitty.respond(params, "players", "4")))
+    assert "$9.60 after 54 rolls, over deals that set 2 cards aside" in text_of(
+        kitty.result(params)
+    )
+    assert "$9.78 after 54 rolls." in text_of(kitty.result(kitty.respond(params, "players", "4")))
     assert "from 2 to 44, not 45" in text_of(kitty.result(kitty.respond(params, "players", "45")))
 
 
 def test_figures_without_players_say_that_every_card_is_counted(cli):
     odds = find("derby-odds")
     params = odds.changed({}, {"leftovers": "aside"})
-    assert "$24.45, if every card is held" in text_of(odds.result(params))
-    assert "no card is set aside yet" in cli("derby", "--leftovers", "aside").stdout
+    assert "$24.45 after 54 rolls, if every card is held" in text_of(odds.result(params))
+    assert "if every card is held" in cli("derby", "--leftovers", "aside").stdout
 
 
 @pytest.mark.parametrize(

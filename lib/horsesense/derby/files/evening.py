@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from horsesense._core.checks import InputError
+from horsesense._core.checks import InputError, of_kind
 from horsesense._io.files import FilePath, located, read_text
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import Race, Rules, Table
@@ -62,6 +62,7 @@ def dump_races(races: list[dict[str, Any]]) -> str:
 
 def dump_evening(evening: Evening) -> str:
     """An evening as the JSON text that the tracker saves."""
+    of_kind(evening, Evening, "evening", "derby.Evening(games)")
     return dump_races([game_to_dict(game) for game in evening.games])
 
 

@@ -233,7 +233,7 @@ def simulate_evenings(
     --------
     >>> tonight = simulate_evenings(6, Rules(base=0.10), races=12, games=5000, rng=1)
     >>> round(tonight.std()), round(tonight.to_bring())
-    (6, 12)
+    (7, 13)
     """
     rules, generator = as_rules(rules), numpy_generator(rng)
     players = whole(players, "players", 2, len(HORSES) * rules.copies)

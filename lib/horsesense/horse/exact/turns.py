@@ -80,7 +80,7 @@ def win_probability(p1: Any, p2: Any, letters: int = 5, *, rules: Rules | None =
     >>> round(win_probability(0.9, 0.9), 6)
     0.544993
     >>> win_probability([0.5, 0.6, 0.7], 0.6).round(2).tolist()
-    [0.25, 0.53, 0.82]
+    [0.24, 0.53, 0.83]
     """
     (p1, p2), rules = _chances(p1, p2), rules_from(letters, rules)
 

@@ -1,0 +1,192 @@
+"""The cells that need NumPy, and the reader's own files."""
+
+import io
+import re
+import zipfile
+
+import openpyxl
+import papermill
+import pytest
+from playwright.sync_api import expect
+
+from browsing import PHONE, Reader, serving
+from chapters import with_role
+from editing import at_rest, beginning, press, result, says, set_parameter, unfold, write
+from horsesense import derby, horse
+from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.kernels import OwnKernel
+from horsesense_book.chapters.sources import PublishError
+from horsesense_book.website.archives import NUMPY_PIN, numpy_archive
+from support import ROOT, text_of, unavailable
+
+pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
+ODDS, MATCH = "notebooks/derby-odds.html", "notebooks/horse-match.html"
+SHOTS = ROOT / "book" / "examples" / "shots.csv"
+OTHER_NUMBERS = {
+    "best-of": {"p": 0.45, "of": 5, "games": 20_000},
+    "horse-turns": {"p1": 0.7, "letters": 3, "games": 150},
+    "horse-special-cases": {"gap": 0.2, "games": 100},
+    "horse-match": {"no_repeats": True, "letters": 3, "games": 3000, "draws": 50},
+    "derby-odds": {"board": "short", "scratches": [2, 12], "games": 20_000},
+    "derby-kitty": {"base": 0.1, "players": 6, "leftovers": "aside", "races": 7, "games": 9000},
+    "derby-race": {"scratches": [2, 3, 4, 5], "rolls": [6, 6], "games": 5000},
+    "derby-board": {"max_steps": 10, "scratch_by": "cards", "games": 100},
+    "evidence": {"races": 25, "games": 300},
+    "what-if": {"p": 0.4, "double": 3, "games": 500},
+}
+
+
+def squeezed(text):
+    return re.sub(r"\s+", "", text)
+
+
+@pytest.mark.parametrize("name", OTHER_NUMBERS)
+def test_every_cell_that_draws_nothing_agrees_with_the_report(reader, name):
+    values, page = OTHER_NUMBERS[name] | {"seed": 7}, reader.page
+    ran = papermill.execute_notebook(
+        Chapter(name).path, None, values, progress_bar=False, kernel_manager_class=OwnKernel
+    )
+    page.goto(f"{reader.address}notebooks/{name}.html")
+    set_parameter(page, "; ".join(f"{key} = {value!r}" for key, value in values.items()))
+    on_site = {cell.id for cell in with_role(name, "code", "wording", "exercise", "spare")}
+    for cell in ran.cells:
+        if cell.cell_type == "code" and cell.id not in on_site:
+            assert not cell.outputs or left_to_the_book(cell), cell.source
+        elif cell.cell_type == "code":
+            shown = page.locator(f"""[data-cell*='"{cell.id}"'] > .hs-yours""").text_content()
+            assert squeezed(shown) == squeezed("".join(map(words_of, cell.outputs))), cell.source
+    assert page.locator("[data-cell] .hs-books:not(.tag_panel *), .hs-error").count() == 0
+
+
+def words_of(output):
+    if "text/html" in output.get("data", ()):
+        return text_of(output.data["text/html"])
+    return output.get("text") or output.data["text/plain"]
+
+
+def left_to_the_book(cell):
+    drawn = any("image/png" in output.get("data", ()) for output in cell.outputs)
+    elsewhere = {"panel", "answer", "attempt", "remove-cell"} & set(cell.metadata.tags)
+    return drawn or elsewhere or cell.id.endswith("-code")  # which is a solution
+
+
+def test_numpy_comes_only_when_it_is_needed_and_then_works_offline(browser, site):
+    sent = []
+
+    class Noting:
+        def copyfile(self, source, output):
+            sent.append(self.path)
+            super().copyfile(source, output)
+
+    with browser.new_context(**PHONE) as context:
+        with serving(site, Noting) as root:
+            (reader := Reader(context, root)).open(ODDS)
+            page, spare = reader.page, reader.page.locator(".tag_spare")
+            write(spare, "6 * 7")
+            assert result(spare) == "42"
+            assert not [path for path in sent if "numpy" in path]
+            set_parameter(page, "games = 20000")
+            table = beginning(page, "derby-odds", "races =")
+            says(table, str(derby.simulate_races(games=20_000, rng=2024)))
+            write(spare, "print(races.winners.size)")
+            assert result(spare) == "20000"
+            assert len([path for path in sent if "numpy" in path]) == 1
+            page.wait_for_selector("html[data-kept~=cells]", state="attached")
+        page = Reader(context, root).page
+        page.goto(root + ODDS)
+        write(spare := page.locator(".tag_spare"), "import numpy as np; np.arange(4).sum().item()")
+        assert result(spare) == "6"
+        assert reader.trouble == []
+
+
+def test_numpy_is_seen_to_come_and_a_failure_to_fetch_it_is_said(browser, address):
+    with browser.new_context(service_workers="block") as context:
+        page, held = context.new_page(), []
+        context.route("**/numpy-*.zip", lambda route: held.append(route))
+        page.goto(f"{address}notebooks/derby-board.html?max_steps=10")
+        says(page.locator(".hs-busy"), "Fetching NumPy")
+        context.route("**/numpy-*.zip", lambda route: route.abort())
+        while not held:
+            page.wait_for_timeout(50)
+        held[0].abort()
+        at_rest(page)
+        says(page.locator(".hs-error:visible").first, "NumPy, which could not be fetched")
+        answer = page.locator(".tag_hide-output")
+        unfold(answer)
+        says(answer, "The book’s, for max_steps = 16")
+        says(beginning(page, "derby-board", "ours ="), "with your parameters")
+        context.unroute("**/numpy-*.zip")
+        unfold(parameters := page.locator(".tag_parameters"))
+        result(parameters)
+        says(answer, "With lanes of up to 10 steps")
+        says(page.locator("[data-panel]"), "the fairest board with lanes of up to 10 steps")
+
+
+def test_a_long_run_shows_its_progress_and_stops(reader):
+    page = reader.page
+    reader.open("notebooks/derby-kitty.html")
+    set_parameter(page, "games = 2000")
+    says(answer := page.locator(".hs-answer:visible"), "200 simulated evenings")
+    page.locator(".tag_parameters .cm-content").click()
+    page.keyboard.press("ControlOrMeta+End")
+    page.keyboard.type("0000")
+    press(page.locator(".tag_parameters"), "Run")
+    notice = page.locator(".hs-busy")
+    expect(notice).to_contain_text(re.compile(r"Simulating… [1-9]\d?%"), timeout=90_000)
+    expect(notice).to_be_in_viewport()
+    press(notice, "Stop")
+    expect(notice).to_be_hidden()
+    says(answer.locator("xpath=ancestor::*[@data-cell]"), "The book’s, for games = 100000")
+    says(answer, "10,000 simulated evenings")
+
+
+def choose(page, parameter, file):
+    unfold(cell := page.locator(".tag_parameters"))
+    with page.expect_file_chooser() as chooser:
+        press(cell, f"Choose a file for {parameter}")
+    chooser.value.set_files(file)
+
+
+def given(name, data):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+
+
+def test_a_chapter_follows_the_readers_own_shots(reader):
+    page = reader.page
+    reader.open(MATCH)
+    answer, parameters = page.locator(".hs-answer:visible"), page.locator(".tag_parameters")
+    set_parameter(page, "games = 200; draws = 20")
+    choose(page, "shots", SHOTS)
+    shots = horse.read_shots(SHOTS)
+    advice = str(horse.advise(horse.Match(shots))).partition(" Given")[0]
+    says(answer, advice)
+    says(parameters, "A link cannot carry your file.")
+    says(reader.panel, "bank shot")
+    page.reload()
+    says(answer, advice)
+
+    choose(page, "shots", given("shots.csv", b"shot,me,rival\nhook,.5,.5\nflip,x,.4\nlob,.3,.2"))
+    says(parameters, "line 3")
+    says(parameters, 'use skip = "3"')
+    set_parameter(page, 'skip = "3"')
+    says(answer, "Call hook.")
+
+    book = openpyxl.Workbook()
+    for row in (["shot", "Ann", "Bo"], ["<b>scoop</b>", 0.7, 0.2], [], ["lob", 0.1, 0.1]):
+        book.active.append(row)
+    book.save(data := io.BytesIO())
+    set_parameter(page, "skip = None")
+    choose(page, "shots", given('my "best".xlsx', data.getvalue()))
+    says(answer, "Ann should call <b>scoop</b>.")
+    at_rest(page)
+
+
+def test_the_archive_has_numpys_licences_and_another_checksum_stops_the_build(tmp_path):
+    archive = numpy_archive() or unavailable("pip could not get NumPy for Pyodide")
+    names = zipfile.ZipFile(io.BytesIO(archive)).namelist()
+    for package in ("numpy", "openpyxl", "et_xmlfile"):
+        assert [name for name in names if re.match(rf"{package}-.*/LICEN[CS]E", name)]
+    wrong = re.sub("sha256:..", "sha256:00", NUMPY_PIN.read_text(encoding="utf-8"))
+    (pin := tmp_path / "pin.txt").write_text(wrong, encoding="utf-8")
+    with pytest.raises(PublishError, match="checksum"):
+        numpy_archive(pin)
