@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 
 from horsesense._core.checks import of_kind
@@ -61,6 +62,7 @@ def write_apart(ax: Axes, places: Sequence[Any], texts: Sequence[str], **style: 
     taken = [Bbox([point - 6, point + 6]) for point in points]
     others = [_in_points(ax, text.get_window_extent()) for text in ax.texts]
     for place, point, text in zip(places, points, texts, strict=True):
+        near = [Bbox([other - 16, other + 16]) for other in points if (other != point).any()]
         write(ax, place, text, va="center", **style)
         size = np.add(_in_points(ax, ax.texts[-1].get_window_extent()).size, 5)
         ax.texts[-1].remove()
@@ -72,7 +74,7 @@ def write_apart(ax: Axes, places: Sequence[Any], texts: Sequence[str], **style: 
         costs = [
             np.hypot(*np.maximum(abs(offset) - size / 2, 0))
             + abs(offset[1] - size[1] / 2) / 10
-            + 20 * box.count_overlaps(others)
+            + 12 * box.count_overlaps(others + near)
             + 1000 * box.count_overlaps(taken)
             + 500 * (not (frame.contains(*box.min) and frame.contains(*box.max)))
             for offset, box in zip(offsets, boxes, strict=True)
@@ -80,7 +82,13 @@ def write_apart(ax: Axes, places: Sequence[Any], texts: Sequence[str], **style: 
         offset, best = tuple(offsets[np.argmin(costs)]), boxes[np.argmin(costs)]
         taken.append(best)
         if not best.padded(10).contains(*point):
-            line = {"arrowstyle": "-", "lw": 0.7, "color": style.get("color"), "shrinkA": 0}
+            line: dict[str, Any] = {
+                "arrowstyle": "-",
+                "lw": 0.7,
+                "color": style.get("color"),
+                "shrinkA": 0,
+            }
+            line["path_effects"] = [withStroke(linewidth=2, foreground=PAPER)]
             ax.annotate("", place, offset, textcoords="offset points", arrowprops=line, zorder=2.9)
         write(ax, place, text, offset, va="center", **style)
 
