@@ -265,6 +265,7 @@ class Frame:
 def test_shots_may_be_columns():
     example = horse.EXAMPLE_SHOTS
     assert horse.Match(example.columns()).shots == example
+    assert horse.Match(horse.rank_shots(example).columns()).shot("free throw") == example[2]
     frame = Frame(
         Name=["a", "b"], p1=[0.5, 1], p2=[0.25, 0], tries1=[8, np.nan], paint=[True, False]
     )
@@ -277,9 +278,10 @@ def test_shots_may_be_columns():
 @pytest.mark.parametrize(
     ("columns", "said"),
     [
-        ({"name": ["a"], "p1": [0.5], "p2": [0.5], "in paint": [True]}, "these are name, p1"),
+        ({"name": ["a"], "p1": [0.5], "p2": [0.5], "in paint": [True]}, '"in paint" is unclear'),
         ({"name": ["a"], "p1": [0.5]}, "need the columns name, p1 and p2"),
         ({"name": ["a", "b"], "p1": [0.5], "p2": [0.5]}, "differ in length"),
+        ({"name": ["a", "b"], "p1": {"a": 1, "b": 0}, "p2": {"b": 0, "a": 1}}, "the same index"),
         ({"name": ["a"], "p1": [np.nan], "p2": [0.5]}, 'the shot "a": p1 must be a chance'),
     ],
 )
@@ -381,6 +383,23 @@ def test_an_argument_of_the_wrong_kind_is_told_what_to_pass(function, given, nam
 def test_likely_slips(mistake, said):
     with pytest.raises(InputError, match=said):
         mistake()
+
+
+def test_labelled_columns_are_not_paired_in_another_order():
+    class Series(list):
+        def keys(self):
+            return [str(value) for value in self]
+
+    assert horse.win_probability(Series([0.9, 0.3]), Series([0.9, 0.3])).shape == (2,)
+    with pytest.raises(InputError, match="p1 and p2 do not all have the same index"):
+        horse.win_probability(Series([0.9, 0.3]), Series([0.3, 0.9]))
+
+
+def test_a_long_table_is_cut_short_and_shares_may_be_several():
+    tonight = derby.simulate_evenings(games=500, rng=1)
+    assert tonight.chances()._repr_html_().count("<tr>") < 30
+    for ask in (tonight.quantile, tonight.to_bring, RESULTS["KittyDistribution"]().quantile):
+        assert ask([0.05, 0.95]).tolist() == [ask(0.05), ask(0.95)]
 
 
 def test_a_race_takes_what_a_parameter_gives():

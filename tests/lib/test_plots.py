@@ -116,3 +116,27 @@ def test_results_of_different_games_are_refused(plot, race, players, differing):
     other = derby.simulate_races(race, games=100, players=players, rng=1)
     with pytest.raises(InputError, match=f"different games: they differ in {differing};"):
         plot(other, derby.kitty_distribution())
+
+
+@pytest.mark.parametrize("plot", [derby.plots.kitty_ridges, horse.plots.gap_curve])
+def test_a_title_is_clear_of_the_legend(plot):
+    ax = plot(*PLOTS[plot][0](), ax=axes())
+    title = ax.set_title("Mine")
+    ax.figure.draw_without_rendering()
+    assert title.get_window_extent().y0 >= ax.get_legend().get_window_extent().y1
+    assert title.get_window_extent().y1 <= ax.figure.bbox.y1
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [
+        (lambda: derby.plots.horse_bars(derby.forecast().expected_kitty_by_winner), "a chance"),
+        (lambda: derby.plots.horse_bars(derby.forecast()), "a figure for each horse"),
+        (lambda: derby.plots.race_story(RACE, axes=axes()), "2 axes"),
+        (lambda: horse.plots.house_rules(watched()[0]["us"], "layup"), 'pass {"us"'),
+        (lambda: horse.plots.house_rules(watched()[0], "lay-up"), "did you mean 'layup'"),
+    ],
+)
+def test_a_slip_is_told_what_to_pass(mistake, said):
+    with pytest.raises(InputError, match=said):
+        mistake()

@@ -46,6 +46,8 @@ def _message(error: BaseException, line: str) -> object:
         return (
             "This needs NumPy, which could not be fetched. Check the connection, and run it again."
         )
+    if isinstance(error, NameError) and error.name == "np":
+        return "np is not known yet. Put this line above it: import numpy as np"
     if isinstance(error, MemoryError):
         return "This needs more memory than the page has. Try fewer games."
     if isinstance(error, RecursionError):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from horsesense._core.checks import InputError
+from horsesense._core.checks import InputError, check_aligned
 
 
 def _plain(*values: Any) -> bool:
@@ -35,9 +35,10 @@ def checked(check: Callable[..., float], value: Any, *details: Any) -> Any:
 
 
 def check_shapes(**values: Any) -> None:
-    """Refuse arrays that do not broadcast together."""
+    """Refuse arrays that do not go together."""
     if _plain(*values.values()):
         return
+    check_aligned(values)
     shapes = {name: _numpy().shape(value) for name, value in values.items()}
     try:
         _numpy().broadcast_shapes(*shapes.values())

@@ -152,6 +152,16 @@ def several(value: object, name: str, kind: type = object) -> tuple[Any, ...]:
     return entries
 
 
+def check_aligned(columns: Mapping[str, object]) -> None:
+    """Refuse columns with labels, such as pandas has, whose rows do not go together."""
+    labels = {name: list(it.keys()) for name, it in columns.items() if hasattr(it, "keys")}
+    if len({tuple(each) for each in labels.values()}) > 1:
+        raise InputError(
+            f"{' and '.join(labels)} do not all have the same index, in the same order; "
+            "put them in one DataFrame, which lines them up"
+        )
+
+
 def label(value: object, name: str, longest: int = 200) -> str:
     """A name that a person chose, kept as written but for the space around it."""
     if not isinstance(value, str) or not value.strip() or len(value.strip()) > longest:

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 
-from horsesense._core.checks import of_kind
+from horsesense._core.checks import InputError, of_kind
 from horsesense._display.palette import light
 
 # At this width, in inches, the default type is still readable when a figure is shrunk to a phone.
@@ -37,6 +37,15 @@ def styled(ax: Axes | None, x: str, y: str, *, height: float = 3.2, grid: bool =
 def new_axes(rows: int, columns: int, height: float, **options: Any) -> Any:
     """A grid of axes in a figure of the usual width."""
     return plt.subplots(rows, columns, figsize=(WIDTH, height), layout="constrained", **options)[1]
+
+
+def so_many(axes: Any, count: int) -> list[Axes]:
+    """The axes that were given for a figure of several parts, in a row."""
+    if len(row := list(np.ravel(axes))) != count:
+        raise InputError(
+            f"axes must be {count} axes, as from plt.subplots({count}), not {len(row)}"
+        )
+    return row
 
 
 def percent_axis(axis: Any) -> None:
@@ -98,8 +107,8 @@ def _in_points(ax: Axes, box: Bbox) -> Bbox:
 
 
 def legend_above(ax: Axes, columns: int = 2, **options: Any) -> None:
-    """A legend that can never cover the data."""
-    ax.legend(
+    """A legend that can never cover the data, or a title."""
+    legend = ax.legend(
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         ncols=columns,
@@ -107,6 +116,11 @@ def legend_above(ax: Axes, columns: int = 2, **options: Any) -> None:
         columnspacing=1.2,
         **options,
     )
+    # A title keeps clear of inset axes, though not of a legend. So empty ones follow the legend.
+    spacer = ax.inset_axes((0, 1, 1, 0.01), in_layout=False, navigate=False)
+    spacer.set_axis_off()
+    to_figure = ax.figure.transSubfigure.inverted
+    spacer.set_axes_locator(lambda *_: legend.get_window_extent().transformed(to_figure()))
 
 
 def picture(figure: Figure, kind: str = "png") -> bytes:

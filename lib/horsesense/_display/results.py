@@ -1,6 +1,7 @@
 """Results that say what they mean, and whose rows can be had as plain columns."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 from horsesense._core.estimate import Estimate
@@ -9,6 +10,8 @@ from horsesense._display.output import plain_text
 
 Sheet = tuple[Sequence[object], Iterable[Sequence[object]]]  # a header, and rows
 Columns = dict[str, Any]  # each is a list or an array
+
+_MOST_ROWS = 200
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -94,7 +97,10 @@ class Figures(dict[_Key, _Value]):
 
     def _repr_html_(self) -> str:
         rows = ((key, self._written(figure)) for key, figure in self._rows())
-        return _shown("", (self._titles, rows))
+        if len(self) <= _MOST_ROWS:
+            return _shown("", (self._titles, rows))
+        said = f"These are the first 20 of {len(self):,} rows."
+        return _shown(said, (self._titles, islice(rows, 20)))
 
 
 class Rows(list[_Value]):

@@ -1,7 +1,7 @@
 """A drilling template for a wooden board, true to scale."""
 
 from horsesense._core.checks import number
-from horsesense._core.words import counted
+from horsesense._core.words import commas, counted
 from horsesense._display.markup import Html, tag, verbatim
 from horsesense.derby.rules import HORSES, Rules, as_rules
 
@@ -57,6 +57,7 @@ def drilling_template(rules: Rules | None = None, length: float | None = None) -
     ticks = "".join(f"M{5 + mm} {bar:g}v-2" for mm in range(0, 101, 10))
     parts = [
         _text(5, 7, "Derby drilling template", 5),
+        _text(right + 6, 7, f"Lanes {commas(rules.board)}", 4, "end"),
         *(_text(5, y, words) for y, words in margin.items()),
         _line(f"M{_LEFT - 6} {_FINISH}H{right + 6}M{_LEFT - 6} {start:g}H{right + 6}"),
         _line(f"M5 {bar:g}h100{ticks}", 0.3),

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from horsesense._core.checks import InputError, of_kind, several
+from horsesense._core.checks import InputError, chance, of_kind, several
 from horsesense._core.estimate import Estimate
 from horsesense._core.frozen import stored
 from horsesense._core.words import commas, dollars, listed, percent
@@ -23,6 +23,7 @@ from horsesense._display.figures import (
     legend_above,
     new_axes,
     percent_axis,
+    so_many,
     styled,
     write,
 )
@@ -64,6 +65,15 @@ def _legend_of_all_colours(ax: Axes, label: str, **options: Any) -> None:
     legend_above(ax, 1 + len(labels), handler_map=side_by_side, **entries, **options)
 
 
+def _by_horse(figures: Any, name: str) -> dict[int, Any]:
+    """A figure for each horse, from a dictionary or a Series."""
+    if not hasattr(figures, "keys") or set(figures.keys()) != set(HORSES):
+        raise InputError(
+            f"{name} must have a figure for each horse; pass one such as a result's win"
+        )
+    return dict(figures.items())
+
+
 def track(race: Race | None = None, *, ax: Axes | None = None) -> Axes:
     """The board, with a race on it. Each step shows the number of the roll that made it."""
     race, ax = as_race(race), styled(ax, "", "Horse", height=3.5, grid=False)
@@ -103,9 +113,9 @@ def horse_bars(
     across: str = "Horse",
     ax: Axes | None = None,
 ) -> Axes:
-    """A bar for each horse. With simulated shares or real counts, a dash marks the exact."""
-    for name, given in (("exact", exact), ("simulated", simulated or {})):
-        of_kind(given, Mapping, name, "a figure for each horse, such as a result's win")  # type: ignore[type-abstract]
+    """Each horse's chance, as a bar. Over simulated shares or real counts, it is a dash."""
+    exact = {h: chance(p, "each horse's figure") for h, p in _by_horse(exact, "exact").items()}
+    simulated = None if simulated is None else _by_horse(simulated, "simulated")
     ax = styled(ax, across, label, height=3.0)
     shown: Any = simulated or exact
     total = None if not simulated or isinstance(shown[2], Estimate) else sum(shown.values()) or 1
@@ -126,6 +136,7 @@ def horse_bars(
 
 def card_bars(values: Mapping[int, float], *, ax: Axes | None = None) -> Axes:
     """What a card of each horse is worth. The values are in dollars."""
+    values = _by_horse(values, "values")
     largest = max(map(abs, values.values()))
     scale, unit = (100, "cents") if largest < 10 else (1, "dollars")
     ax = styled(ax, "Horse on the card", f"Value of one card, in {unit}", height=3.0)
@@ -263,7 +274,7 @@ def kitty_panels(races: Races, exact: KittyDistribution, *, axes: Any = None) ->
     if axes is None:
         axes = new_axes(4, 3, 5.8, sharex=True, sharey=True)
     edges, seen, true = _binned(races, exact, 20)
-    *panels, key = np.ravel(axes)
+    *panels, key = so_many(axes, 12)
     overall, means, wins = races.mean_kitty.mean, races.mean_kitty_by_winner, races.win
     for index, (ax, horse) in enumerate(zip(panels, HORSES, strict=True)):
         styled(ax, "Final kitty" if index > 7 else "", "" if index % 3 else "Share", grid=False)
@@ -321,8 +332,9 @@ def race_story(race: Race, *, aside: Iterable[int] = (), axes: Any = None) -> An
     race = as_race(race)
     if axes is None:
         axes = new_axes(2, 1, 6.0, sharex=True, height_ratios=(3, 1))
-    top = styled(axes[0], "", "Chance to win, by horse", grid=False)
-    bottom = styled(axes[1], "Roll", "Kitty")
+    top, bottom = so_many(axes, 2)
+    styled(top, "", "Chance to win, by horse", grid=False)
+    styled(bottom, "Roll", "Kitty")
     history, aside = race.history(), hand_of(aside)
     outlooks = [forecast(moment, aside=aside) for moment in history]
     rolls, marker = np.arange(len(history)), "" if race.rolls else "o"

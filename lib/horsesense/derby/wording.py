@@ -42,7 +42,7 @@ def fairness_words(win: dict[int, float], rolls: float) -> Html:
 
 def gain(amount: float) -> str:
     """Dollars that may be won or lost, with their sign. An estimate keeps its standard error."""
-    digits = 4 if 0 < abs(amount) < 0.01 else 2
+    digits = 4 if 0.00005 <= abs(amount) < 0.01 else 2
     if not isinstance(amount, Estimate):
         return dollars(amount, digits, signed=True)
     digits = 4 if 0 < amount.error < 0.005 else 2

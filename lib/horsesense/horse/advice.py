@@ -104,8 +104,8 @@ class Advice(Result):
         return (
             "Shot",
             "You win if it is called now",
-            "Cost to the caller",
-            "Gain from practice",
+            "Cost to the caller, in points",
+            "Gain from practice, in points",
         ), ((shot.name, percent(win), *self.figures(shot)) for shot, win in self.calls.items())
 
 

@@ -23,6 +23,7 @@ from horsesense._display.figures import (
     legend_above,
     new_axes,
     percent_axis,
+    so_many,
     styled,
     write,
     write_apart,
@@ -195,7 +196,12 @@ def noise(gaps: Any, *, ax: Axes | None = None) -> Axes:
 
 
 def upset_curve(wins: Mapping[str, Mapping[float, float]], *, ax: Axes | None = None) -> Axes:
-    """The worse shooter's chance to win against the better one's chosen chance, by label."""
+    """The worse shooter's chance to win against the better one's chosen chance.
+
+    `wins` has one curve or two by label, as in ``{"first": {0.3: 0.75, 0.4: 0.5}}``.
+    """
+    for curve in wins.values():
+        of_kind(curve, dict, "each curve", "{chosen chance: chance to win}")
     ax = styled(ax, "The better shooter's chance on their shot", "The worse shooter wins")
     for (label, curve), dashes in zip(wins.items(), ("-", "--"), strict=False):
         ax.plot(
@@ -239,15 +245,19 @@ def house_rules(
 ) -> Any:
     """The shares of calls for one `shot` and for those most called, and a game's length.
 
-    `results` are by players and then by rules. It takes and returns two axes.
+    `results` are by players and then by rules, as in ``{"us": {"plain": simulate_matches(...)}}``.
+    It takes and returns two axes.
     """
+    for by_rule in results.values():
+        of_kind(by_rule, dict, "each of the results", '{"us": {"plain": matches}}')
     rows = [(p, rule, played) for p, by_rule in results.items() for rule, played in by_rule.items()]
     first_name = named((each for *_, played in rows for each in played.called), shot).name
     places = [n + 1.3 * list(results).index(players) for n, (players, _, _) in enumerate(rows)]
     if axes is None:
         axes = new_axes(1, 2, 1.7 + 0.27 * places[-1], sharey=True, width_ratios=(5, 2))
-    left = styled(axes[0], "Share of calls", "", grid=False)
-    right = styled(axes[1], "Shots\nin a game", "", grid=False)
+    left, right = so_many(axes, 2)
+    styled(left, "Share of calls", "", grid=False)
+    styled(right, "Shots\nin a game", "", grid=False)
     calls = [{s.name: share for s, share in played.called.items()} for _, _, played in rows]
     most = {name: max(row.get(name, 0) for row in calls) for row in calls for name in row}
     names = sorted(most, key=lambda name: (name != first_name, -most[name]))

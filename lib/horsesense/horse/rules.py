@@ -1,7 +1,8 @@
 """The rules of HORSE."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import MISSING, astuple, dataclass, fields, replace
+from dataclasses import astuple, dataclass, fields, replace
 from functools import cached_property
 from random import Random
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 from horsesense._core.checks import (
     InputError,
     chance,
+    check_aligned,
     flag,
     items,
     label,
@@ -137,17 +139,28 @@ def shots_of(given: Any) -> tuple[Shot, ...]:
     titles = list(given.keys()) if hasattr(given, "keys") else []
     if not titles or isinstance(titles[0], Shot):
         return several(given, "shots", Shot)
-    names = [_TITLES.get(word := str(title).strip().lower(), word) for title in titles]
-    needed = {field.name for field in fields(Shot) if field.default is MISSING}
-    if not needed <= set(names) <= set(_FIELDS) or len(set(names)) < len(names):
+    columns: dict[str, Any] = {}
+    for title in titles:
+        name = _TITLES.get(word := str(title).strip().lower(), word)
+        if name in columns or (name not in _FIELDS and re.search("paint|tries", name)):
+            raise InputError(
+                f'the column "{title}" is unclear; drop it, or {nearest(name, _FIELDS)}'
+            )
+        if name in _FIELDS:
+            columns[name] = given[title]
+    if missing := [name for name in _FIELDS[:3] if name not in columns]:
         raise InputError(
-            "shots need the columns name, p1 and p2, and may have paint, tries1 and tries2, but "
-            f"these are {listed(titles)}; rename them, or let parse_shots read the table as CSV"
+            f"shots need the columns name, p1 and p2, and {listed(titles)} lack {listed(missing)}; "
+            "rename them, and use reset_index() if the names are an index"
         )
-    columns = [several(given[title], str(title)) for title in titles]
-    if len(set(map(len, columns))) > 1:
-        raise InputError(f"the columns differ in length: {listed(map(len, columns))}")
-    return tuple(_shot_in(dict(zip(names, row, strict=True))) for row in zip(*columns, strict=True))
+    check_aligned(columns)
+    cells = [
+        several(column.values() if isinstance(column, Mapping) else column, name)
+        for name, column in columns.items()
+    ]
+    if len(set(map(len, cells))) > 1:
+        raise InputError(f"the columns differ in length: {listed(map(len, cells))}")
+    return tuple(_shot_in(dict(zip(columns, row, strict=True))) for row in zip(*cells, strict=True))
 
 
 def _shot_in(row: dict[str, Any]) -> Shot:
@@ -293,7 +306,8 @@ class Match:
     ----------
     shots : tuple of Shot
         They may be given as a DataFrame or a dict of columns: ``name`` (or ``shot``), ``p1``,
-        ``p2``, and any other fields of `Shot`. So may the shots of any other call.
+        ``p2``, and any other fields of `Shot`. Further columns are passed over. The shots of any
+        other call may be given so too.
     rules : Rules
 
     Examples

@@ -145,6 +145,7 @@ def typed(name):
             'to set it aside, use skip = "2"',
         ),
         (["raise ImportError(name='matplotlib')"], "nb.chart(results) draws a bar chart"),
+        (["np.mean([1])"], "import numpy as np"),
         ([typed("input")], "Write the value in place of input"),
         ([typed("curly-quotes")], "Python needs straight quotes"),
         ([typed("await")], "write time.sleep"),

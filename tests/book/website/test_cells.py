@@ -29,6 +29,9 @@ def typed(name):
 def test_every_cell_gives_its_stored_output(reader, name):
     page = reader.page
     page.goto(f"{reader.address}notebooks/{name}.html")
+    write(spare := page.locator(".tag_spare"), "import sys; print('numpy' in sys.modules)")
+    assert result(spare) == "False"  # though it comes after every cell that needs NumPy
+    press(spare, "Reset")
     # The same values in other words, so that the whole page runs again and must come out the same.
     assert set_parameter(page, "pass") == ""
     result(page.locator(".tag_spare"))

@@ -53,7 +53,7 @@ def test_every_cell_that_draws_nothing_agrees_with_the_report(reader, name):
         if cell.cell_type == "code" and cell.id not in on_site:
             assert not cell.outputs or left_to_the_book(cell), cell.source
         elif cell.cell_type == "code":
-            shown = page.locator(f"""[data-cell*='"{cell.id}"'] > .hs-yours""").text_content()
+            shown = page.locator(f"""[data-cell*='"id": "{cell.id}"'] > .hs-yours""").text_content()
             assert squeezed(shown) == squeezed("".join(map(words_of, cell.outputs))), cell.source
     assert page.locator("[data-cell] .hs-books:not(.tag_panel *), .hs-error").count() == 0
 
@@ -119,7 +119,14 @@ def test_numpy_is_seen_to_come_and_a_failure_to_fetch_it_is_said(browser, addres
         unfold(parameters := page.locator(".tag_parameters"))
         result(parameters)
         says(answer, "With lanes of up to 10 steps")
-        says(page.locator("[data-panel]"), "the fairest board with lanes of up to 10 steps")
+        says(
+            panel := page.locator("[data-panel]"), "the fairest board with lanes of up to 10 steps"
+        )
+        page.reload()
+        panel.get_by_label("Show the fairest board").check()
+        says(panel, "lanes of up to 10 steps. It is 3, 5, 6, 8, 9, 10.")
+        press(panel, "Use the fairest board")
+        says(panel, "You have found the fairest board")
 
 
 def test_a_long_run_shows_its_progress_and_stops(reader):
@@ -138,6 +145,10 @@ def test_a_long_run_shows_its_progress_and_stops(reader):
     expect(notice).to_be_hidden()
     says(answer.locator("xpath=ancestor::*[@data-cell]"), "The book’s, for games = 100000")
     says(answer, "10,000 simulated evenings")
+    says(parameters := page.locator(".tag_parameters"), "Stopped. What is marked")
+    page.reload()
+    says(parameters, "Edited, not yet run")
+    expect(page.locator("html")).not_to_have_attribute("data-running", "")
 
 
 def choose(page, parameter, file):
@@ -165,9 +176,10 @@ def test_a_chapter_follows_the_readers_own_shots(reader):
     page.reload()
     says(answer, advice)
 
-    choose(page, "shots", given("shots.csv", b"shot,me,rival\nhook,.5,.5\nflip,x,.4\nlob,.3,.2"))
-    says(parameters, "line 3")
+    choose(page, "shots", given("typo.csv", b"shot,me,rival\nhook,.5,.5\nflip,x,.4\nlob,.3,.2"))
     says(parameters, 'use skip = "3"')
+    page.reload()
+    says(answer, advice)  # the good file is not lost to the bad one
     set_parameter(page, 'skip = "3"')
     says(answer, "Call hook.")
 

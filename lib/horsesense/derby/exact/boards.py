@@ -36,7 +36,7 @@ class Board(Result):
     steps : tuple of int
         The lanes of horses 2 to 12.
     win : dict of int to float
-        Each horse's chance to win, before the scratches.
+        Each horse's chance to win, averaged over the scratches that may come.
     spread : float
         The highest of those chances less the lowest.
     expected_rolls : float

@@ -13,10 +13,12 @@ from dataclasses import dataclass, replace
 from dataclasses import field as attribute
 from itertools import permutations, product
 from math import comb, prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from horsesense._core.arrays import elementwise
 from horsesense._core.checks import InputError, chance, whole
 from horsesense._core.frozen import lock
 from horsesense._core.words import dollars
@@ -75,10 +77,14 @@ class KittyDistribution(Result):
         """The standard deviation of the kitty: overall, or given the winner."""
         return float(np.sqrt(self.chances(winner) @ (self.amounts - self.mean(winner)) ** 2))
 
-    def quantile(self, share: float, winner: int | None = None) -> float:
-        """The smallest amount that this share of kitties does not exceed."""
-        reached = self.chances(winner).cumsum() >= chance(share, "share") - 1e-12
-        return float(self.amounts[reached.argmax()])
+    def quantile(self, share: Any, winner: int | None = None) -> Any:
+        """The smallest amount that this share of kitties does not exceed. Several may be given."""
+        below = self.chances(winner).cumsum()
+
+        def amount(each: float) -> float:
+            return float(self.amounts[(below >= chance(each, "share") - 1e-12).argmax()])
+
+        return elementwise(amount, share)
 
     def columns(self) -> Columns:
         """Each ``winner`` and ``kitty_dollars`` that can go together, with their ``chance``."""

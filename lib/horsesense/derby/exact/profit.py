@@ -134,7 +134,7 @@ class Seats(Rows[float]):
 def seat_values(players: int, rules: Rules | None = None, *, races: int = 1) -> Seats:
     """A list of each seat's expected profit in dollars before the deal, starting with the lead.
 
-    Over several `races` the lead moves on one seat after each.
+    So seat 1 is at index 0. Over several `races` the lead moves on one seat after each.
 
     Examples
     --------

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from horsesense._core.arrays import elementwise
 from horsesense._core.checks import chance, game_count, whole
 from horsesense._core.estimate import Estimate, from_count, from_sums, observed
 from horsesense._core.randomness import Seed, numpy_generator
@@ -32,7 +33,10 @@ class _Counts(NamedTuple):
     cents: _Cents
     times: NDArray[Any]
 
-    def quantile(self, share: float) -> float:
+    def quantile(self, share: Any) -> Any:
+        return elementwise(self._quantile, share)
+
+    def _quantile(self, share: float) -> float:
         reached = self.times.cumsum() >= chance(share, "share") * self.times.sum() - 1e-6
         return int(self.cents[reached.argmax()]) / 100
 
@@ -53,7 +57,7 @@ class Evenings(Result):
     """Simulated evenings, as returned by `simulate_evenings`. All the money is in dollars.
 
     Seats count from 1, which leads the first race. A method that is given no `seat` answers for
-    a player who sits anywhere.
+    a player who sits anywhere. Single evenings are not kept, only how often each amount came up.
 
     Attributes
     ----------
@@ -87,7 +91,9 @@ class Evenings(Result):
         """Each profit that came up, from the worst, with its share of the evenings."""
         cents, times = self._of(self._profits, seat)
         shares = dict(zip((cents / 100).tolist(), (times / times.sum()).tolist(), strict=True))
-        return Figures(shares, ("profit_dollars", "share"), ("Profit", "Share"), "{:.4%}".format)
+        return Figures(
+            shares, ("profit_dollars", "share"), ("Profit in dollars", "Share"), "{:.4%}".format
+        )
 
     def std(self, seat: int | None = None) -> float:
         """The standard deviation of an evening's profit."""
@@ -95,11 +101,11 @@ class Evenings(Result):
         mean = np.average(cents, weights=times)
         return math.sqrt(np.average((cents - mean) ** 2, weights=times)) / 100
 
-    def quantile(self, share: float, seat: int | None = None) -> float:
-        """The smallest profit that this share of evenings does not exceed."""
+    def quantile(self, share: Any, seat: int | None = None) -> Any:
+        """The smallest profit that this share of evenings does not exceed. Several may be given."""
         return self._of(self._profits, seat).quantile(share)
 
-    def to_bring(self, share: float = 0.95, seat: int | None = None) -> float:
+    def to_bring(self, share: Any = 0.95, seat: int | None = None) -> Any:
         """The money that is enough to make every payment, on this share of evenings.
 
         It is more than is lost by the end, since a player pays in before any kitty pays out.

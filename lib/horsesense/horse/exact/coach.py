@@ -13,7 +13,7 @@ from horsesense._core.randomness import Seed, plain_generator
 from horsesense._core.words import points
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Result, Sheet, columns_of
-from horsesense.horse.exact.counts import makes
+from horsesense.horse.exact.counts import has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, as_solution, solving
 from horsesense.horse.rules import OPENING, ByShot, Match, Position, Shot, by_shot, check_position
 
@@ -26,8 +26,8 @@ Solver = Callable[[Match], Work[Solution]]
 def practice(match: Match, position: Position = OPENING, *, gain: float = GAIN) -> ByShot[float]:
     """How much player 1's chance to win rises with `gain` more on each shot, one at a time.
 
-    A chance stops at 100%, or just short of it where the rival never misses that shot,
-    because a shot that both always make may not be called.
+    The default is 0.05, which is five points. A chance stops at 100%, or just short of it where
+    the rival never misses that shot, because a shot that both always make may not be called.
     """
     check_position(match, position)
     work = practising(match, position, chance(gain, "gain"), solving)
@@ -95,6 +95,8 @@ class Doubt(Result):
         return columns_of(("shot", "chance_best"), rows)
 
     def _sentence(self) -> Html:
+        if not has_counts(self.best):
+            return join("No chance here was counted, so none is in doubt.")
         return join(
             "Given the counts, your chance to win is ",
             strong(interval_words(self)),

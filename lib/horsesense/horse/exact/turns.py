@@ -20,9 +20,8 @@ from horsesense.horse.rules import Rules, Shot, letter_count, rules_from, shots_
 
 
 def _chances(p1: Any, p2: Any) -> tuple[Any, Any]:
-    p1, p2 = checked(chance, p1, "p1"), checked(chance, p2, "p2")
     check_shapes(p1=p1, p2=p2)
-    return p1, p2
+    return checked(chance, p1, "p1"), checked(chance, p2, "p2")
 
 
 def _odds(mine: Any, theirs: Any, rules: Rules, held: int) -> tuple[Any, Any]:
@@ -114,8 +113,8 @@ def turns_with_gap(p1: Any, gap: Any, letters: int = 5) -> Any:
     >>> round(turns_with_gap(0.9, 0), 3)
     6.556
     """
-    p1, gap = checked(chance, p1, "p1"), checked(skill_gap, gap)
     check_shapes(p1=p1, gap=gap)
+    p1, gap = checked(chance, p1, "p1"), checked(skill_gap, gap)
     # Without the rounding, a rival who should be perfect could fall a hair short.
     return expected_turns(p1, clipped(rounded(p1 - gap, 15), 0, 1), letters)
 
@@ -146,8 +145,8 @@ def break_even(turns: Any, p2: Any = 0.0, letters: int = 5) -> Any:
     >>> round(break_even(7), 4)
     0.4545
     """
-    turns, p2 = checked(number, turns, "turns", 1, math.inf), checked(chance, p2, "p2")
     check_shapes(turns=turns, p2=p2)
+    turns, p2 = checked(number, turns, "turns", 1, math.inf), checked(chance, p2, "p2")
     misses = chosen(p2 < 1, 1 - p2, math.nan)
     return 1 / (1 + (turns - 1) * misses / letter_count(letters))
 

@@ -44,8 +44,7 @@ export class Cell {
   }
 
   add(kind, value) {
-    if (this.replacing) this.body.replaceChildren();
-    this.replacing = false;
+    this.clear();
     if (kind === "printed") {
       if (!this.body.lastElementChild?.matches("pre")) this.body.append(element("pre", { tabIndex: 0 }));
       return this.body.lastElementChild.append(value);
@@ -53,6 +52,12 @@ export class Cell {
     this.body.insertAdjacentHTML("beforeend", value);
     for (const link of this.body.querySelectorAll("a[data-page]")) link.href = new URL(link.dataset.page, site);
     this.body.querySelectorAll("details").forEach((fold, index) => (fold.open ||= this.opened[index] ?? false));
+  }
+
+  // Drop the wording that was waiting for a successor, once that has come or is not going to.
+  clear() {
+    if (this.replacing) this.body.replaceChildren();
+    this.replacing = false;
   }
 
   refresh() {

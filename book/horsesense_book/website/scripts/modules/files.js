@@ -1,16 +1,17 @@
-// Files that a reader chooses for a chapter's parameters. They stay in this browser, each under the
-// name of its parameter, as its own `name` and its `data` in Base64.
+// Files that a reader chooses for a chapter's parameters. They stay in this browser, each in Base64
+// under its own name, for as long as the parameters that are typed or that were last run name them.
 
 import { element } from "./panel.js";
+import { settled } from "./steps.js";
 import { storageFor } from "./storage.js";
 
 const LIMIT = 10_000_000; // bytes, as for the command
 
 const storage = storageFor("file");
-const chosen = new Map(storage.keys().map((key) => [key, JSON.parse(storage.get(key))]));
+const chosen = new Map(storage.keys().map((name) => [name, { name, data: storage.get(name) }]));
 
 // Those that some parameters name.
-export const filesIn = (source) => [...chosen.values()].filter(({ name }) => source.includes(JSON.stringify(name)));
+export const filesIn = (source) => [...chosen.values()].filter(({ name }) => [JSON.stringify(name), `'${name}'`].some((quoted) => source.includes(quoted)));
 
 export function forgetFiles() {
   for (const key of storage.keys()) storage.remove(key);
@@ -41,11 +42,16 @@ function chooser(cell, parameter, run) {
     const data = file.size <= LIMIT && (await inBase64(file).catch(() => false));
     input.value = ""; // so that the same file can be chosen again, once it has been mended
     if (data === false) return (said.textContent = file.size > LIMIT ? `${file.name} is larger than the limit of 10 MB.` : `${file.name} could not be read.`);
-    chosen.set(parameter, { name: file.name, data });
-    storage.remove(parameter);
-    const kept = storage.set(parameter, JSON.stringify(chosen.get(parameter)));
-    said.textContent = kept ? "The file stays in this browser." : "This browser has no room to keep the file, so choose it again after a reload.";
     cell.put(withValue(cell.source, parameter, file.name));
+    const inUse = filesIn(cell.source + settled[0].source);
+    for (const old of chosen.values()) {
+      if (inUse.includes(old) && old.name !== file.name) continue;
+      chosen.delete(old.name);
+      storage.remove(old.name);
+    }
+    chosen.set(file.name, { name: file.name, data });
+    const kept = storage.set(file.name, data);
+    said.textContent = kept ? "The file stays in this browser." : "This browser has no room to keep the file, so choose it again after a reload.";
     cell.changed();
     run();
   };

@@ -32,7 +32,7 @@ function warmUp(unasked) {
 
 export const running = (cell) => jobs[0]?.at === cell;
 export const asked = (cell) => jobs.some((job) => job.cell === cell && !job.follows);
-export const busyWith = (cell) => running(cell) || asked(cell);
+export const busyWith = (cell) => running(cell) || asked(cell) || (cell === opening[0] && Boolean(jobs[0]?.follows));
 
 export function progress(cell) {
   if (python.waiting) return "To save data, Python waits. Tap here to start it (about 15 MB).";
@@ -73,6 +73,7 @@ async function run(job, steps, shows = (cell) => !opening.includes(cell) && cell
       into?.add(kind, value);
     }
   });
+  into?.clear();
   return passed ? null : job.at;
 }
 
@@ -158,9 +159,10 @@ function setPanel(cell, arriving) {
   cell.settings = { ...settings };
   const same = Object.keys(settings).every((name) => JSON.stringify(settings[name]) === JSON.stringify(before[name]));
   const { address, stores } = panel.dataset;
-  if ((arriving && resumed && (address || stores)) || (same && stores)) return;
-  for (const name of arriving ? new URLSearchParams(visit.link).keys() : []) {
-    if (address?.split(" ").includes(name)) delete settings[name];
+  if (stores && (same || (arriving && resumed))) return;
+  const linked = new URLSearchParams(visit.link);
+  for (const name of (arriving && address?.split(" ")) || []) {
+    if (resumed || linked.has(name)) delete settings[name];
   }
   panel.dispatchEvent(new CustomEvent("settings", { detail: settings }));
 }
@@ -220,6 +222,10 @@ function abandon(note) {
     if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
   }
   giveUp(jobs, at?.bar && at);
+  if (jobs[0].follows) {
+    opening[0].note = `${note} What is marked “The book’s” has not followed these parameters.`;
+    visit.settled = null; // so that a reload does not start it all again
+  }
   jobs = [];
   refreshAll();
 }

@@ -18,11 +18,14 @@ export const signature = (steps) => steps.flatMap((step) => (optional(step) ? []
 export const stepsOf = (some, source = (cell) => cell.source) => some.map((cell) => ({ cell, source: source(cell) }));
 export const books = (some) => stepsOf(some, (cell) => cell.original);
 
+const TEXT = /#.*|("""|'''|"|')(?:\\[^]|(?!\1)[^\\])*\1/g; // a comment or a string
+const NAME = /\.?\w+( *=(?!=))?/g; // with what makes it an attribute, or something that is being set
+
 // The names that some code may want from above. Those that it imports, it has.
 function wantedBy(source) {
-  const words = (text) => text.match(/\w+/g) ?? [];
-  const imported = words((source.match(/^(import|from) .*/gm) ?? []).join(" "));
-  return words(source).filter((word) => !imported.includes(word));
+  const code = source.replace(TEXT, (text) => (text.match(/{[^}]*}/g) ?? []).join(" "));
+  const imported = (code.match(/^(import|from) .*/gm) ?? []).join(" ").match(NAME) ?? [];
+  return (code.match(NAME) ?? []).filter((name) => !imported.includes(name));
 }
 
 // Some steps, less the heavy ones whose names no later step has.

@@ -156,12 +156,14 @@ def _still(params: Params) -> Html:
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     rules, rows = rules_of(params), (_row(params, pair) for pair in _PAIRS)
     link = tracker_address(dump_evening(Evening((Game(Race(rules=rules)),))))
+    fairest = params["fairest"] and params["_fairest"]
+    adopt = button("preset", "Use the fairest board", commas(fairest["board"])) if fairest else None
     return join(
         note("Drag the end of a lane, or tap the lane. Make the bars as level as you can."),
         tag("div", _lanes(params), tag("div", rows, class_="hs-handles"), class_="hs-board"),
         _shares(params),
         result,
-        row(controls["fairest"], button("preset", "Standard board", "standard")),
+        row(controls["fairest"], adopt, button("preset", "Standard board", "standard")),
         row(
             tag("a", "Open this board in the tracker", data_page=link, class_="hs-button"),
             download("Download its drilling template", "derby-board.svg", drilling_template(rules)),
