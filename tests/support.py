@@ -21,7 +21,7 @@ AWKWARD = "<b>$5 *dunk* | $10"
 
 # Unusual parameters, what the report must say, and what belongs only to the defaults.
 UNUSUAL = {
-    "best-of": ({"p": "35%", "need": 3, "of": 7}, "46.8% of the time with 3 of 7", "64.8%"),
+    "best-of": ({"p": "35%", "need": 3, "of": 7}, "46.8% with 3 of 7", "64.8%"),
     "horse-turns": (
         {"p1": 0.3, "p2": 1, "letters": 2, "shots": "SHOTS", "games": 100},
         f"your list is {AWKWARD}, at 2.7",
@@ -41,15 +41,15 @@ UNUSUAL = {
             "draws": 50,
             "seed": 1,
         },
-        f"open with {AWKWARD}.",
+        f"Call {AWKWARD}.",
         "made up",
     ),
     "derby-odds": (
         {"board": "1,1,1,1,1,1", "fees": "[]", "games": 2000},
-        "horse 7 wins 16.7%",
+        "horse 7 at 16.7%",
         "20.1%",
     ),
-    "derby-kitty": ({"base": "0.10"}, "ends at $9.78 on average", "24.45"),
+    "derby-kitty": ({"base": "0.10"}, "on average ends at $9.78", "24.45"),
     "derby-race": ({"evening": FIXTURES / "evening-v1.json", "games": 500}, "<i>$1", "$11.25"),
     "derby-board": (
         {"max_steps": 7, "board": "short", "scratch_by": "cards", "games": 2000},
@@ -58,7 +58,7 @@ UNUSUAL = {
     ),
     "evidence": (
         {"wins": "1,0,0,0,0,9,0,0,0,0,0", "board": "short", "shots": "hh mm", "games": 300},
-        "as uneven as your tally of 10 races",
+        "as uneven as this one of 10 races",
         "example tally",
     ),
     "what-if": (

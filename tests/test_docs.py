@@ -26,9 +26,11 @@ def test_each_command_runs_as_written(line, tmp_path, request, own_kernel):
 
 @pytest.mark.parametrize("page", ["running.md", "api.md"])
 def test_python_examples_run(page):
-    (example,) = re.findall(r"```python\n(.*?)```", PAGES[page], re.S)
-    exec(example, names := {})
-    assert names.keys() & {"explorer", "race"}
+    examples = re.findall(r"```python\n(.*?)```", PAGES[page], re.S)
+    assert examples
+    for example in examples:
+        exec(example, names := {})
+        assert names.keys() & {"explorer", "race", "tonight"}
 
 
 @pytest.mark.exhaustive

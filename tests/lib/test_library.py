@@ -249,7 +249,7 @@ def test_an_estimate_works_as_a_float_and_keeps_its_error():
     assert seen != Estimate(0.25, 0.02, 500)
     assert len({seen, copy.copy(seen), pickle.loads(pickle.dumps(seen)), 0.25}) == 1
     assert f"{copy.deepcopy(seen):.2f}" == "0.25 ± 0.01"
-    assert "2,000 games is 0.25 ± 0.01" in text_of(seen._repr_html_())
+    assert "2,000 games is 0.250 ± 0.010" in text_of(seen._repr_html_())
 
 
 class Frame:

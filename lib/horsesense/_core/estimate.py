@@ -43,8 +43,11 @@ class Estimate(float):
     games: int
     cut_off: int = 0
 
-    def __new__(cls, mean: float, *_: object, **__: object) -> "Estimate":
+    def __new__(cls, mean: float, error: float, games: int, cut_off: int = 0) -> "Estimate":
         return super().__new__(cls, mean)
+
+    def __reduce__(self) -> tuple[type, tuple[float, ...]]:
+        return Estimate, (self.mean, self.error, self.games, self.cut_off)
 
     def __ne__(self, other: object) -> bool:
         return not self == other  # float's own would pass over the errors
@@ -54,7 +57,9 @@ class Estimate(float):
 
     def _repr_html_(self) -> str:
         stopped = f", of which {self.cut_off:,} were cut off" if self.cut_off else ""
-        said = f"The mean of {self.games:,} games{stopped} is <strong>{self}</strong>."
+        # As many decimals as give the error two significant figures.
+        digits = max(1 - math.floor(math.log10(self.error)), 0) if 0 < self.error < math.inf else 2
+        said = f"The mean of {self.games:,} games{stopped} is <strong>{self:,.{digits}f}</strong>."
         return f'<p class="hs">{said} The second figure is its standard error.</p>'
 
     @staticmethod

@@ -247,6 +247,7 @@ def test_the_command_in_a_report_makes_it_again(tmp_path):
         "kitty-by-winner",
         "kitty-by-winner-in-panels",
         "value-of-a-card",
+        "profit-for-an-evening",
     )
     for kind, start in (("png", b"\x89PNG"), ("svg", b"<?xml")):
         files = list((tmp_path / "figures").glob(f"*.{kind}"))
@@ -302,9 +303,11 @@ def test_the_manuals_recipe_finds_all_the_results_that_a_report_has(results_of, 
 
 
 @slow
-def test_the_manuals_recipe_finds_the_three_results_of_a_kitty(results_of, own_kernel):
+def test_the_manuals_recipe_finds_the_results_of_a_kitty(results_of, own_kernel):
     values = {"base": 0.1, "games": 500}
     ran = papermill.execute_notebook(Chapter("derby-kitty").path, None, values)
     found = results_of(ran)
-    assert found.keys() == {"expected_kitty", "kitty_low", "kitty_high"}
+    evening = {"evening_low", "evening_high", "bring"}
+    assert found.keys() == {"expected_kitty", "kitty_low", "kitty_high", *evening}
+    assert -found["bring"] < found["evening_low"] < 0 < found["evening_high"]
     assert found["kitty_low"] < round(found["expected_kitty"], 2) == 9.78 < found["kitty_high"]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving, type_over
 from chapters import with_role
-from editing import answer, at_rest, beginning, press, result, says, set_parameter, write
+from editing import answer, at_rest, beginning, press, result, says, set_parameter, unfold, write
 from horsesense_book.chapters.chapter import chapter_names
 from support import INPUTS
 
@@ -35,13 +35,15 @@ def test_every_cell_gives_its_stored_output(reader, name):
     # The same values in other words, so that the whole page runs again and must come out the same.
     assert set_parameter(page, "pass") == ""
     result(page.locator(".tag_spare"))
-    shown = page.locator("[data-cell]:not(.tag_panel):has(> .cell_output:not(.hs-yours))").all()
+    shown = page.locator("[data-cell]:not(.tag_panel):has(.cell_output:not(.hs-yours))").all()
     roles = "code", "wording", "exercise", "spare"
-    cells = [cell for cell in with_role(name, *roles) if "remove-cell" not in cell.metadata.tags]
+    cells = with_role(name, *roles)
     assert len(shown) == sum(bool(cell.outputs) for cell in cells)
     for cell in shown:
-        stored, ran = (box.evaluate(WORDS) for box in cell.locator("> .cell_output").all())
+        stored, ran = (box.evaluate(WORDS) for box in cell.locator(".cell_output").all())
         assert ran == stored
+        if "tag_hide-output" in cell.get_attribute("class"):
+            unfold(cell)
         expect(cell.locator(".hs-yours")).to_be_visible()
     assert page.locator(".hs-books, .hs-error").count() == 0
 

@@ -140,7 +140,7 @@ def test_a_notebook_that_is_not_trusted_shows_its_panels_chart(browser, lab):
     page = browser.new_page(viewport={"width": 1200, "height": 2000})
     page.goto(lab.replace("try.ipynb", "best-of.ipynb") + "&reset")
     stored = page.locator(".hs-stored").last
-    expect(stored).to_contain_text("Take 2 of 3", timeout=90_000)
+    expect(stored).to_contain_text("take 2 of 3", timeout=90_000)
     expect(page.locator(".jp-OutputArea style")).to_have_count(0)  # so it is truly not trusted
     assert stored.locator("img").evaluate("i => i.decode().then(() => i.naturalWidth)") > 100
     expect(stored).not_to_contain_text("20%")

@@ -87,14 +87,11 @@ def test_odds_and_a_board_that_opens_in_the_tracker(reader):
     reader.panel.get_by_label("Show the exact odds").check()
     reader.unfold()
     outlook = derby.forecast(derby.Race((6, 7, 8, 9), rules=derby.Rules(base=0.1)))
-    assert (
-        f"{percent(outlook.win[2])}. The expected kitty is {dollars(outlook.expected_kitty)}"
-        in reader.type("base", "0,1")
-    )
+    assert str(outlook) in reader.type("base", "0,1")
     reader.open("notebooks/derby-kitty.html")
     reader.panel.get_by_label("Show the exact means").check()
     kitty = dollars(derby.forecast(derby.Race((7, 6))).expected_kitty)
-    assert f"final kitty of {kitty}" in reader.press(7, 6)
+    assert f"on average ends at {kitty}" in reader.press(7, 6)
     reader.open("notebooks/derby-board.html")
     board = derby.Board.rated(derby.Rules((4, 6, 8, 11, 14, 16)))
     tab_to(reader.field("pair:2"))

@@ -7,6 +7,7 @@ import zipfile
 import openpyxl
 import papermill
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving
@@ -17,7 +18,7 @@ from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.kernels import OwnKernel
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.website.archives import NUMPY_PIN, numpy_archive
-from support import ROOT, text_of, unavailable
+from support import ROOT, unavailable
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 ODDS, MATCH = "notebooks/derby-odds.html", "notebooks/horse-match.html"
@@ -53,14 +54,14 @@ def test_every_cell_that_draws_nothing_agrees_with_the_report(reader, name):
         if cell.cell_type == "code" and cell.id not in on_site:
             assert not cell.outputs or left_to_the_book(cell), cell.source
         elif cell.cell_type == "code":
-            shown = page.locator(f"""[data-cell*='"id": "{cell.id}"'] > .hs-yours""").text_content()
+            shown = page.locator(f"""[data-cell*='"id": "{cell.id}"'] .hs-yours""").text_content()
             assert squeezed(shown) == squeezed("".join(map(words_of, cell.outputs))), cell.source
     assert page.locator("[data-cell] .hs-books:not(.tag_panel *), .hs-error").count() == 0
 
 
 def words_of(output):
     if "text/html" in output.get("data", ()):
-        return text_of(output.data["text/html"])
+        return BeautifulSoup(output.data["text/html"], "html.parser").get_text()
     return output.get("text") or output.data["text/plain"]
 
 
@@ -118,7 +119,7 @@ def test_numpy_is_seen_to_come_and_a_failure_to_fetch_it_is_said(browser, addres
         context.unroute("**/numpy-*.zip")
         unfold(parameters := page.locator(".tag_parameters"))
         result(parameters)
-        says(answer, "With lanes of up to 10 steps")
+        says(answer.locator("details"), "With lanes of up to 10 steps")
         says(
             panel := page.locator("[data-panel]"), "the fairest board with lanes of up to 10 steps"
         )

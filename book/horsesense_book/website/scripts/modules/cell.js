@@ -17,7 +17,7 @@ export class Cell {
     this.stored = root.querySelector(".cell_output");
     this.body = element("div");
     this.output = element("div", { className: "cell_output hs-yours", hidden: true }, this.body);
-    root.append(this.output);
+    (this.stored?.parentElement ?? root).append(this.output); // which may be a fold
   }
 
   get source() {
