@@ -9,13 +9,8 @@ if TYPE_CHECKING:
     from horsesense.derby.drilling import drilling_template
     from horsesense.derby.exact.boards import Board, fairest_boards, unbeaten
     from horsesense.derby.exact.kitty import KittyDistribution, kitty_distribution
-    from horsesense.derby.exact.odds import (
-        Forecast,
-        finish_density,
-        forecast,
-        lasts_beyond,
-        outlasts,
-    )
+    from horsesense.derby.exact.odds import finish_density, forecast, lasts_beyond, outlasts
+    from horsesense.derby.exact.outlook import Forecast
     from horsesense.derby.exact.profit import card_values, expected_profits, seat_values
     from horsesense.derby.files.evening import dump_evening, load_evening, read_evening
     from horsesense.derby.files.rolls import read_race
@@ -36,7 +31,8 @@ else:
         "drilling": ["drilling_template"],
         "exact.boards": ["Board", "fairest_boards", "unbeaten"],
         "exact.kitty": ["KittyDistribution", "kitty_distribution"],
-        "exact.odds": ["Forecast", "finish_density", "forecast", "lasts_beyond", "outlasts"],
+        "exact.odds": ["finish_density", "forecast", "lasts_beyond", "outlasts"],
+        "exact.outlook": ["Forecast"],
         "exact.profit": ["card_values", "expected_profits", "seat_values"],
         "files.evening": ["dump_evening", "load_evening", "read_evening"],
         "files.rolls": ["read_race"],

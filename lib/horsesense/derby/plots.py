@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -118,10 +119,9 @@ def horse_bars(
     simulated = None if simulated is None else _by_horse(simulated, "simulated")
     ax = styled(ax, across, label, height=3.0)
     shown: Any = simulated or exact
-    total = None if not simulated or isinstance(shown[2], Estimate) else sum(shown.values()) or 1
-    heights = [
-        shown[h] / total if total else shown[h].mean if simulated else exact[h] for h in HORSES
-    ]
+    counted = simulated and all(isinstance(count, Integral) for count in simulated.values())
+    total = (sum(shown.values()) or 1) if counted else None
+    heights = [float(shown[horse]) / (total or 1) for horse in HORSES]
     ax.bar(HORSES, heights, color=[_colour(horse) for horse in HORSES])
     for horse, height in zip(HORSES, heights, strict=True):
         figure = shown[horse] if total else percent(height).removesuffix("%")

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
         win_probability,
     )
     from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots, read_shots, shots_from
-    from horsesense.horse.rules import Match, Position, Rules, Shot
+    from horsesense.horse.rules import Match, Position, Rules
+    from horsesense.horse.shot import Shot
     from horsesense.horse.simulate.matches import Matches, simulate_matches
     from horsesense.horse.simulate.turns import TurnGrid, simulate_grid, simulate_turns
 else:
@@ -39,7 +40,8 @@ else:
             "win_probability",
         ],
         "files.shots": ["EXAMPLE_SHOTS", "parse_shots", "read_shots", "shots_from"],
-        "rules": ["Match", "Position", "Rules", "Shot"],
+        "rules": ["Match", "Position", "Rules"],
+        "shot": ["Shot"],
         "simulate.matches": ["Matches", "simulate_matches"],
         "simulate.turns": ["TurnGrid", "simulate_grid", "simulate_turns"],
     }

@@ -11,17 +11,8 @@ from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice, roughly
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
-from horsesense.horse.rules import (
-    OPENING,
-    UNNAMED,
-    Match,
-    Position,
-    Shot,
-    as_match,
-    as_position,
-    by_shot,
-    named,
-)
+from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, as_match, as_position
+from horsesense.horse.shot import Shot, by_shot, named
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from horsesense._core.checks import InputError
 from horsesense.horse.exact.solver import Solution
-from horsesense.horse.rules import Match, Position, Shot, answered, check_call, passed
+from horsesense.horse.rules import Match, Position, answered, check_call, passed
+from horsesense.horse.shot import Shot
 
 
 class Moment(NamedTuple):

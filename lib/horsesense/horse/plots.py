@@ -31,7 +31,8 @@ from horsesense._display.figures import (
 from horsesense._display.palette import CASE_COLOURS, PLAYER_COLOURS, light
 from horsesense.horse.exact.solver import Solution, as_solution
 from horsesense.horse.exact.turns import expected_turns, optimum, turns_with_gap
-from horsesense.horse.rules import MAP_TURNS, Position, Shot, letter_count, named, shots_of
+from horsesense.horse.rules import MAP_TURNS, Position, letter_count
+from horsesense.horse.shot import Shot, named, shots_of
 from horsesense.horse.simulate.matches import Matches
 from horsesense.horse.simulate.turns import TurnGrid
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from horsesense import InputError
-from horsesense.derby import Board, Rules, drilling_template, fairest_boards
+from horsesense.derby import Board, Rules, drilling_template, fairest_boards, unbeaten
 from horsesense.derby.exact.boards import _Search
 
 
@@ -65,3 +65,8 @@ def test_the_template_fits_letter_paper_and_keeps_holes_apart():
     assert float(svg.get("height")[:-2]) < 279 - 25
     with pytest.raises(InputError, match="length"):
         drilling_template(length=50)
+
+
+def test_only_a_search_says_that_its_board_is_the_fairest_there_is():
+    assert "With lanes of up to 3 steps" in fairest_boards(3)._repr_html_()
+    assert "The fairest of these boards" in unbeaten([Board.rated(Rules())])._repr_html_()

@@ -78,7 +78,9 @@ class Board(Result):
 
 
 class Boards(Rows[Board]):
-    """A list of boards, as returned by `fairest_boards`."""
+    """A list of boards, as returned by `fairest_boards` and `unbeaten`."""
+
+    max_steps = 0  #: Of the search that found just these, if one did.
 
     def columns(self) -> Columns:
         """Each board's ``steps`` as text, its ``longest`` lane, its ``spread`` and ``rolls``."""
@@ -86,8 +88,10 @@ class Boards(Rows[Board]):
         return columns_of(("steps", "longest", "spread", "rolls"), rows)
 
     def _sentence(self) -> Html:
-        best, longest = min(self, key=lambda b: b.spread), max(max(b.steps) for b in self)
-        lead = f"With lanes of up to {counted(longest, 'step')}, the fairest mirrored board is "
+        best, lead = min(self, key=lambda board: board.spread), "The fairest of these boards is "
+        if self.max_steps:
+            longest = counted(self.max_steps, "step")
+            lead = f"With lanes of up to {longest}, the fairest mirrored board is "
         return join(
             lead,
             strong(commas(best.steps)),
@@ -129,7 +133,9 @@ def fairest_boards(max_steps: int = 16, rules: Rules | None = None) -> Boards:
             guess = np.round(lanes * longest / lanes.max()).astype(np.int64)
             lanes = search.fairest(longest, guess)
             boards.append(Board.rated(replace(rules, board=tuple(lanes.tolist()))))
-    return Boards(sorted(boards, key=lambda board: board.spread))
+    found = Boards(sorted(boards, key=lambda board: board.spread))
+    found.max_steps = max_steps
+    return found
 
 
 def unbeaten(boards: Sequence[Board]) -> Boards:

@@ -29,10 +29,10 @@ from horsesense.derby.exact.odds import (
     certain_kitty,
     field_without,
     forecast,
-    kitty_sentence,
     moves_until,
     scratch_weights,
 )
+from horsesense.derby.exact.outlook import kitty_sentence
 from horsesense.derby.rules import HORSES, WAYS, Race, Rules, as_race
 
 _NEGLIGIBLE = 1e-13

@@ -15,7 +15,8 @@ from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.counts import has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, as_solution, solving
-from horsesense.horse.rules import OPENING, ByShot, Match, Position, Shot, by_shot, check_position
+from horsesense.horse.rules import OPENING, Match, Position, check_position
+from horsesense.horse.shot import ByShot, Shot, by_shot
 
 MAX_DRAWS = 100_000
 GAIN = 0.05

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from horsesense.horse.rules import Shot, shots_of
+from horsesense.horse.shot import Shot, shots_of
 
 
 def tempered(p: float, tries: int | None) -> float:

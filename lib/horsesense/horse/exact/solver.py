@@ -19,17 +19,8 @@ from horsesense._core.words import listed, percent
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.turn_plan import Caller, Plan
-from horsesense.horse.rules import (
-    OPENING,
-    ByShot,
-    Match,
-    Position,
-    Shot,
-    as_match,
-    by_shot,
-    check_position,
-    with_letter,
-)
+from horsesense.horse.rules import OPENING, Match, Position, as_match, check_position, with_letter
+from horsesense.horse.shot import ByShot, Shot, by_shot
 
 Habit = Shot | str | Sequence[Shot | str] | None
 _Score = tuple[int, int]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from horsesense.horse.rules import Match, Shot
+from horsesense.horse.rules import Match
+from horsesense.horse.shot import Shot
 
 
 class Call(NamedTuple):

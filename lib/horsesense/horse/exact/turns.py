@@ -16,7 +16,8 @@ from horsesense._core.checks import chance, number
 from horsesense._core.words import amount, percent
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Rows, Sheet, columns_of
-from horsesense.horse.rules import Rules, Shot, letter_count, rules_from, shots_of, skill_gap
+from horsesense.horse.rules import Rules, letter_count, rules_from, skill_gap
+from horsesense.horse.shot import Shot, shots_of
 
 
 def _chances(p1: Any, p2: Any) -> tuple[Any, Any]:

@@ -26,7 +26,8 @@ from horsesense.horse.files.records import (
     without_sum,
 )
 from horsesense.horse.files.values import Record
-from horsesense.horse.rules import UNNAMED, Shot, check_shots, shot_columns
+from horsesense.horse.rules import UNNAMED, check_shots
+from horsesense.horse.shot import Shot, shot_columns
 
 
 class ShotList(tuple[Shot, ...]):

@@ -18,13 +18,12 @@ from horsesense.horse.rules import (
     OPENING,
     Match,
     Position,
-    Shot,
     answered,
-    by_shot,
     check_call,
     check_position,
     passed,
 )
+from horsesense.horse.shot import Shot, by_shot
 
 _CHUNK = 32_768
 _SWEEP = 6  # calls between clearing finished games out of the arrays

@@ -13,7 +13,8 @@ from horsesense.horse.court import Moment, after_attempt, chance_at
 from horsesense.horse.exact.coach import GAIN, Doubt, doubting, practising
 from horsesense.horse.exact.counts import cautious, has_counts
 from horsesense.horse.exact.solver import Solution, affordable_solves, solving
-from horsesense.horse.rules import MAX_MATCHES, ByShot, Match, Position, Rules
+from horsesense.horse.rules import MAX_MATCHES, Match, Position, Rules
+from horsesense.horse.shot import ByShot
 from horsesense.live.apps.horse_shots import shot_of
 from horsesense.live.kit.controls import choice, note, switch
 from horsesense.live.kit.jobs import Job

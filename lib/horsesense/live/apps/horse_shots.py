@@ -11,7 +11,8 @@ from horsesense._io.cells import comma_list, same_name
 from horsesense._io.sheets import csv_text
 from horsesense.horse.files.shots import EXAMPLE_SHOTS, parse_shots
 from horsesense.horse.files.values import Record, parse_chance
-from horsesense.horse.rules import UNNAMED, Shot, check_shots, shots_of
+from horsesense.horse.rules import UNNAMED, check_shots
+from horsesense.horse.shot import Shot, shots_of
 from horsesense.live.kit.controls import Control, button, download, form, text_field
 from horsesense.live.kit.panel import Params
 

@@ -6,6 +6,7 @@ import { settled } from "./steps.js";
 import { storageFor } from "./storage.js";
 
 const LIMIT = 10_000_000; // bytes, as for the command
+const KEPT = 1_000_000; // a larger file could leave no room for saved games and answers
 
 const storage = storageFor("file");
 const chosen = new Map(storage.keys().map((name) => [name, { name, data: storage.get(name) }]));
@@ -50,7 +51,7 @@ function chooser(cell, parameter, run) {
       storage.remove(old.name);
     }
     chosen.set(file.name, { name: file.name, data });
-    const kept = storage.set(file.name, data);
+    const kept = file.size <= KEPT && storage.set(file.name, data);
     said.textContent = kept ? "The file stays in this browser." : "This browser has no room to keep the file, so choose it again after a reload.";
     cell.changed();
     run();

@@ -8,7 +8,8 @@ from horsesense._core.words import commas, counted, listed, percent, points
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.drilling import drilling_template
-from horsesense.derby.exact.odds import Forecast, forecast
+from horsesense.derby.exact.odds import forecast
+from horsesense.derby.exact.outlook import Forecast
 from horsesense.derby.files.evening import dump_evening
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import HORSES, MAX_STEPS, Race

@@ -11,7 +11,8 @@ from horsesense._core.checks import whole
 from horsesense._core.words import commas, dollars
 from horsesense._display.markup import Html, join, tag
 from horsesense._display.palette import PALETTE, horse_colour, light
-from horsesense.derby.exact.odds import certain_kitty, forecast, kitty_sentence, mean_unpaid
+from horsesense.derby.exact.odds import certain_kitty, forecast
+from horsesense.derby.exact.outlook import kitty_sentence, mean_unpaid
 from horsesense.derby.money import kitty_without
 from horsesense.derby.rules import HORSES, PAIRED, Race, Rules
 from horsesense.live.apps.derby.course import BOTTOM, HEIGHT, TOP, described, race_course, race_film

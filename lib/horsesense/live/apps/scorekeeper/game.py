@@ -18,7 +18,8 @@ from unicodedata import category, normalize
 
 from horsesense._core.checks import InputError, flag, label, whole
 from horsesense.horse.court import Moment
-from horsesense.horse.rules import MAX_LETTERS, Match, Position, Shot, passed
+from horsesense.horse.rules import MAX_LETTERS, Match, Position, passed
+from horsesense.horse.shot import Shot
 from horsesense.live.apps.horse_advice import HOUSE_RULES, Adviser, adviser, match_of
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
 from horsesense.live.apps.scorekeeper.season import Played, Season, season_of

@@ -8,7 +8,7 @@ from horsesense.horse.advice import whose
 from horsesense.horse.court import call_costs
 from horsesense.horse.exact.coach import interval_words
 from horsesense.horse.files.shots import EXAMPLE_SHOTS
-from horsesense.horse.rules import Shot
+from horsesense.horse.shot import Shot
 from horsesense.live.apps.scorekeeper.game import Game
 from horsesense.live.kit.charts import Axis, Chart, chance_axis
 
