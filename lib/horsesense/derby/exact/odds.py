@@ -205,6 +205,7 @@ def forecast(
     >>> outlook = forecast(Race(scratches=(7, 3, 10, 9)).after(7, 4, 6, 7, 10))
     >>> round(outlook.win[4], 4), round(outlook.expected_kitty, 2)
     (0.2269, 23.73)
+    >>> from horsesense.derby import Rules
     >>> dimes = Race(rules=Rules(base=0.10, leftovers="aside"))
     >>> round(forecast(dimes, players=6).expected_kitty, 2)
     9.6
