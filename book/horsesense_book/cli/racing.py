@@ -10,6 +10,7 @@ import click
 from horsesense import InputError, derby
 from horsesense._core.checks import items
 from horsesense._core.words import commas
+from horsesense._display.results import sheet_of
 from horsesense.derby.rules import FEES
 from horsesense.notebook import dollars, whole
 from horsesense_book.cli.output import (
@@ -94,9 +95,8 @@ def derby_command(
     if evening:
         click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
     echo_result(outlook)
-    if totals := night.totals():
-        rows = ((name, dollars(cents / 100, signed=True)) for name, cents in totals.items())
-        echo_table(("Player", "Total"), rows)
+    if night.totals():
+        echo_table(*sheet_of(night))
         click.echo()
     for payer, payee, cents in night.settlement():
         click.echo(f"{payer} pays {payee} {dollars(cents / 100)}")

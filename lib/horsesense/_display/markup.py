@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 
-from horsesense._display.palette import css, light
+from horsesense._display.palette import tint
 
 _VOID = {"input", "img", "br", "meta"}
 
@@ -54,13 +54,8 @@ def tag(element: str, /, *children: object, **attributes: object) -> Html:
 
 
 def strong(words: object, colour: str = "") -> Html:
-    """Bold text, perhaps in the colour of the thing that it names.
-
-    A notebook that is not yet trusted loses a style with a variable, so a plain colour comes first.
-    """
-    return tag(
-        "strong", words, style=f"color:{light(colour)};color:{css(colour)}" if colour else None
-    )
+    """Bold text, perhaps in the colour of the thing that it names."""
+    return tag("strong", words, style=tint(colour) if colour else None)
 
 
 def table(

@@ -36,6 +36,14 @@ def css(name: str) -> str:
     return f"var(--hs-{name},{light(name)})" if name in PALETTE else name
 
 
+def tint(name: str) -> str:
+    """The style of coloured words.
+
+    A notebook that is not yet trusted loses a style with a variable, so a plain colour comes first.
+    """
+    return f"color:{light(name)};color:{css(name)}"
+
+
 def stylesheet() -> str:
     """The CSS variables behind `css`, for the book's dark mode and JupyterLab's."""
     themes = (":root", 'html[data-theme="dark"], body[data-jp-theme-light="false"]')

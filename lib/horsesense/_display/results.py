@@ -33,7 +33,7 @@ def columns_of(names: Sequence[str], rows: Iterable[Sequence[object]]) -> Column
 
 def _shown(sentence: object, sheet: Sheet | None) -> Html:
     said = tag("p", sentence) if sentence else None
-    return tag("div", said, table(*sheet) if sheet else None, class_="hs hs-shown")
+    return tag("div", said, table(*sheet) if sheet else None, class_="hs")
 
 
 class Result:

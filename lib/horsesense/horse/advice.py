@@ -4,15 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from horsesense._core.frozen import settle
 from horsesense._core.words import counted, listed, percent, points
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Result, Sheet, columns_of
-from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice, roughly
+from horsesense.horse.exact.coach import Doubt, doubt, gains, handicap, practice, roughly
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
 from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, as_match, as_position
-from horsesense.horse.shot import Shot, by_shot, named
+from horsesense.horse.shot import ByShot, Shot, named
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,19 +39,12 @@ class Advice(Result):
     caller: int
     win: float
     best: Shot | None
-    calls: dict[Shot, float]
-    practice: dict[Shot, float]
+    calls: ByShot[float]
+    practice: ByShot[float]
     handicap: tuple[int, int]
     handicap_win: float
     players: tuple[str, str] = UNNAMED
     doubt: Doubt | None = None
-
-    def __post_init__(self) -> None:
-        settle(
-            self,
-            calls=by_shot(self.calls, "win", "You win if it is called now"),
-            practice=by_shot(self.practice, "gain", "Gain from practice"),
-        )
 
     def columns(self) -> Columns:
         """Each ``shot`` that may be called, with player 1's chance to ``win`` if it is.
@@ -179,7 +171,7 @@ def advice_at(solution: Solution, position: Position, players: Sequence[str]) ->
         solution.win_probability(position),
         solution.best_shot(position),
         solution.calls(position),
-        {},
+        gains({}),
         *handicap(solution),
         (players[0], players[1]),
     )
@@ -218,16 +210,16 @@ def advise(
     >>> print(advise(Match([Shot("layup", 0.9, 0.9), Shot("three", 0.3, 0.3)])))
     Call layup. Your chance to win is 54.5%.
     """
-    given, position = {shot.name: shot for shot in as_match(match).shots}, as_position(position)
+    given, position = as_match(match), as_position(position)
     match = replace(match, shots=cautious(match.shots))
     advice = advice_at(solve(match), position, players)
     advice = completed(advice, match, position, patient, usual_draws(match))
     if unsure := advice.doubt:
-        unsure = replace(unsure, best={given[s.name]: share for s, share in unsure.best.items()})
+        unsure = replace(unsure, best=unsure.best.for_shots(given.shots))
     return replace(
         advice,
-        best=advice.best and given[advice.best.name],
-        calls={given[shot.name]: win for shot, win in advice.calls.items()},
-        practice={given[shot.name]: gain for shot, gain in advice.practice.items()},
+        best=advice.best and given.shot(advice.best),
+        calls=advice.calls.for_shots(given.shots),
+        practice=advice.practice.for_shots(given.shots),
         doubt=unsure,
     )

@@ -95,6 +95,12 @@ class ByShot(Figures[Shot, _Value]):
     def get(self, shot: Any, default: Any = None, /) -> Any:
         return self[shot] if shot in self else default  # noqa: SIM401
 
+    def for_shots(self, shots: Iterable[Shot]) -> "ByShot[_Value]":
+        """The same figures, each under whichever of these shots has its name."""
+        given = {shot.name: shot for shot in shots}
+        figures = {given[shot.name]: figure for shot, figure in self.items()}
+        return ByShot(figures, self._names, self._titles, self._written)
+
     def _rows(self) -> Iterable[tuple[object, _Value]]:
         return ((shot.name, figure) for shot, figure in self.items())
 

@@ -13,6 +13,7 @@ from horsesense._core.estimate import Estimate, from_count, from_sums, observed
 from horsesense._core.frozen import Widened, stored
 from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks, random_bytes
+from horsesense._core.words import ranked
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Figures, Result, Sheet
 from horsesense.derby.rules import HORSES, Race, Table, as_race, as_table, check_dealt, dice_fees
@@ -76,8 +77,7 @@ class Races(Result):
         return {"winner": winners, "rolls": rolls, "kitty": self.kitties}
 
     def _sentence(self) -> Html:
-        wins, kitty = self.win, self.mean_kitty
-        most = [horse for horse in HORSES if wins[horse].mean == max(wins.values()).mean]
+        most, kitty = ranked(self.win)[0], self.mean_kitty
         return join(
             f"In {kitty.games:,} simulated races, ",
             horses_named(most),

@@ -7,12 +7,11 @@ from random import Random
 
 from horsesense._core.checks import chance, whole
 from horsesense._core.estimate import Estimate, from_count
-from horsesense._core.frozen import settle
 from horsesense._core.progress import Work, finish, part
 from horsesense._core.randomness import Seed, plain_generator
 from horsesense._core.words import points
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Result, Sheet, columns_of
+from horsesense._display.results import Columns, Result, Sheet
 from horsesense.horse.exact.counts import has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, as_solution, solving
 from horsesense.horse.rules import OPENING, Match, Position, check_position
@@ -47,6 +46,11 @@ def practising(
         solution = yield from part(solver(replace(match, shots=shots)), index, solves)
         rise = solution.win_probability(position) - before
         rises[shot] = rise if abs(rise) > 1e-11 else 0.0
+    return gains(rises)
+
+
+def gains(rises: dict[Shot, float]) -> ByShot[float]:
+    """What practice gains, as a result."""
     return ByShot(rises, ("shot", "gain"), ("Shot", "Gain from practice"), points)
 
 
@@ -84,16 +88,12 @@ class Doubt(Result):
 
     low: float
     high: float
-    best: dict[Shot, Estimate]
+    best: ByShot[Estimate]
     draws: int
-
-    def __post_init__(self) -> None:
-        settle(self, best=by_shot(self.best, "chance_best", "Chance that it is truly best"))
 
     def columns(self) -> Columns:
         """Each ``shot``, with its ``chance_best`` and the error of that."""
-        rows = ((shot.name, share) for shot, share in self.best.items())
-        return columns_of(("shot", "chance_best"), rows)
+        return self.best.columns()
 
     def _sentence(self) -> Html:
         if not has_counts(self.best):
@@ -172,4 +172,5 @@ def doubting(
             best[call.name] += 1
     chances.sort()
     shares = {shot: from_count(best[shot.name], draws) for shot in match.shots}
-    return Doubt(chances[draws // 20], chances[-1 - draws // 20], shares, draws)
+    likeliest = by_shot(shares, "chance_best", "Chance that it is truly best")
+    return Doubt(chances[draws // 20], chances[-1 - draws // 20], likeliest, draws)

@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from horsesense._core.checks import MAX_CAP, InputError, game_count, whole
 from horsesense._core.estimate import Estimate, from_count, from_sums, observed
-from horsesense._core.frozen import settle
 from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks
 from horsesense._core.words import percent
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Result, Sheet, columns_of
+from horsesense._display.results import Columns, Result, Sheet
 from horsesense.horse.rules import (
     OPENING,
     Match,
@@ -23,7 +22,7 @@ from horsesense.horse.rules import (
     check_position,
     passed,
 )
-from horsesense.horse.shot import Shot, by_shot
+from horsesense.horse.shot import ByShot, Shot, by_shot
 
 _CHUNK = 32_768
 _SWEEP = 6  # calls between clearing finished games out of the arrays
@@ -47,15 +46,11 @@ class Matches(Result):
 
     win: Estimate
     shots: Estimate
-    called: dict[Shot, float]
-
-    def __post_init__(self) -> None:
-        settle(self, called=by_shot(self.called, "share_of_calls", "Share of calls"))
+    called: ByShot[float]
 
     def columns(self) -> Columns:
         """Each ``shot``, and its ``share_of_calls``."""
-        rows = ((shot.name, share) for shot, share in self.called.items())
-        return columns_of(("shot", "share_of_calls"), rows)
+        return self.called.columns()
 
     def _sentence(self) -> Html:
         stopped = f" Of those, {self.win.cut_off:,} were cut off." if self.win.cut_off else ""
@@ -109,7 +104,7 @@ def simulate_matches(
     return Matches(
         from_count(wins, games, cut_off),
         from_sums(total, squares, games, cut_off),
-        players.shares_of_calls(),
+        by_shot(players.shares_of_calls(), "share_of_calls", "Share of calls"),
     )
 
 

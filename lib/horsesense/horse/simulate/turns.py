@@ -229,8 +229,14 @@ def simulate_turns(
     >>> print(simulate_turns(0, 0.5, games=10, max_turns=30))
     at least 30 ± 0
     """
-    caps = {"max_turns": max_turns, "max_shots": max_shots}
-    p1, p2 = chance(p1, "p1"), chance(p2, "p2")
-    return _estimate(
-        simulate_grid(p1, p2, letters, rules=rules, games=games, rng=rng, **caps), 0, 0
+    grid = simulate_grid(
+        [chance(p1, "p1")],
+        [chance(p2, "p2")],
+        letters,
+        rules=rules,
+        games=games,
+        max_turns=max_turns,
+        max_shots=max_shots,
+        rng=rng,
     )
+    return _estimate(grid, 0, 0)

@@ -72,7 +72,8 @@ def _view(params: Params) -> Html:
     if not (coach := adviser(match)).solution.result:
         return verdict(coach.solution.progress("Working out the call"))
     practice, moment, you = coach.practice(position), Moment(position), params["players"][0]
-    advice = replace(coach.advice(moment, params["players"]), practice=practice.result or {})
+    advice = coach.advice(moment, params["players"])
+    advice = replace(advice, practice=practice.result or advice.practice)
     who, shot, middle, win, stop = call_words(advice)
     practise, drill, gains = coaching_words(advice)
     colour = PLAYER_COLOURS[position.caller]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from horsesense._display.exhibits import data_address
 from horsesense._display.markup import Html, join, tag, verbatim
-from horsesense._display.palette import css, light
+from horsesense._display.palette import css, tint
 
 Point = tuple[float, float]
 
@@ -21,20 +21,13 @@ _STILL = ContextVar("still", default=False)
 def drawing_still() -> Iterator[None]:
     """For a while, views draw what lasts in a report, or in a notebook that is not yet trusted.
 
-    Such a notebook loses inline SVG, so a `picture` is an image. It loses a style that has a
-    variable too, so `tint` puts a plain colour first.
+    Such a notebook loses inline SVG, so a `picture` is an image.
     """
     before = _STILL.set(True)
     try:
         yield
     finally:
         _STILL.reset(before)
-
-
-def tint(colour: str) -> str:
-    """The style of coloured words."""
-    plain = f"color:{light(colour)};" if _STILL.get() else ""
-    return f"{plain}color:{css(colour)}"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import { keepOffline } from "./keep.js";
 import { element } from "./panel.js";
 import { leaveLink, markAsBooks, resumed, summary, visit } from "./parameters.js";
 import { OUTDATED, Python } from "./python.js";
-import { books, cells, changed, opening, outputs, settled, settleOn, signature, stepsOf, stepsTo, withRole } from "./steps.js";
+import { books, cells, changed, needed, opening, outputs, settled, settleOn, signature, stepsOf, stepsTo, withRole } from "./steps.js";
 
 let python;
 const sent = new Set(); // the files that this Python has
@@ -84,12 +84,12 @@ function giveUp(dropped, failed) {
 
 async function runCell(job) {
   const { cell } = job;
-  const steps = stepsTo(cell);
+  const steps = needed(stepsTo(cell));
   const failed = await run(job, steps);
   if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
   // What builds on a failure would only fail too.
   if (failed?.role === "code") {
-    const doomed = jobs.filter((other) => other !== job && other.follows && stepsTo(other.cell).some((step) => step.cell === failed));
+    const doomed = jobs.filter((other) => other !== job && other.follows && needed(stepsTo(other.cell)).some((step) => step.cell === failed));
     jobs = jobs.filter((other) => !doomed.includes(other));
     giveUp(failed === cell ? doomed : [job, ...doomed], failed);
     if (failed.makes) failed.unfold();

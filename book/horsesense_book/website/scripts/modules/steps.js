@@ -29,7 +29,7 @@ function wantedBy(source) {
 }
 
 // Some steps, less the heavy ones whose names no later step has.
-function needed(steps) {
+export function needed(steps) {
   const [kept, wanted] = [[], []];
   for (const step of [...steps].reverse()) {
     if (kept.length && optional(step) && !step.cell.makes.some((name) => wanted.includes(name))) continue;
@@ -47,5 +47,5 @@ export function stepsTo(cell, typed = false) {
   const alone = ["exercise", "answer", "panel"].includes(cell.role);
   const above = alone ? [] : cells.slice(0, cells.indexOf(cell)).filter(({ role }) => role === "code");
   const question = cell.exercise && (cell.exercise.ranAs ?? books([...opening, cell.exercise]));
-  return [...(question ?? start), ...needed(stepsOf([...above, cell]))];
+  return [...(question ?? start), ...stepsOf([...above, cell])];
 }

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from horsesense._core.words import commas, counted, dollars, percent, ranked
 from horsesense._display.markup import Html, join, strong, tag
-from horsesense._display.palette import horse_colour
+from horsesense._display.palette import horse_colour, tint
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.money import Game
 from horsesense.derby.rules import HORSES, Race, dice_fees, next_turn
 from horsesense.derby.wording import horse_names
-from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend, tint
+from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
