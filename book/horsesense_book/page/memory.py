@@ -8,6 +8,7 @@ import io
 import math
 import pickle
 import random
+import sys
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -60,15 +61,17 @@ class Memory:
         self.names = {name: value for name, value in names.items() if name != "__builtins__"}
         survey = _Survey(self.names)
         self._mark = survey.mark
-        self._states = [(each, each.getstate()) for each in survey.generators]
+        self._states = [(each.setstate, each.getstate()) for each in survey.generators]
+        if numpys := sys.modules.get("numpy.random"):  # the one behind np.random.seed
+            self._states.append((numpys.set_state, numpys.get_state()))
         self._modules = [(vars(module), dict(vars(module))) for module in _MODULES]
 
     def restore(self, names: dict[str, Any]) -> bool:
         """Put it all back into `names`. The result is False if it has since been changed."""
         for now, then in self._modules:
             now.update(then)
-        for generator, state in self._states:
-            generator.setstate(state)
+        for put_back, state in self._states:
+            put_back(state)
         names.clear()
         names.update(self.names)
         return _Survey(self.names).mark == self._mark

@@ -38,6 +38,11 @@ def test_only_what_has_changed_runs_again_and_randomness_repeats():
     assert "NameError" in ran(seeded, "x")[1]
 
 
+def test_numpys_shared_generator_repeats_too():
+    seeded, drawn = "import numpy as np\nnp.random.seed(1)", "print(np.random.rand())"
+    assert ran(seeded, drawn)[1] == ran(seeded, drawn)[1] == "0.417022004702574"
+
+
 SET_UP = """import math, random as shared
 from functools import cache
 from random import Random
