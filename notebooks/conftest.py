@@ -2,7 +2,9 @@
 
 import base64
 import io
+import re
 import tempfile
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +44,15 @@ def pictures(outputs):
     ]
 
 
+def without_copies(outputs):
+    """A figure comes again inside HTML, where its pixels would get no tolerance."""
+    outputs = deepcopy(outputs)
+    for data in (out.get("data", {}) for out in outputs):
+        if "image/png" in data and "text/html" in data:
+            data["text/html"] = re.sub(r"base64,[^\"]*", "", data["text/html"])
+    return outputs
+
+
 def saved(old, new):
     """Save both pictures, and one that is white wherever they agree."""
     size = max(old.width, new.width), max(old.height, new.height)
@@ -68,7 +79,7 @@ def make_strict(item):
     compare_text = item.compare_outputs
 
     def compare(fresh, stored):
-        if not compare_text(fresh, stored):
+        if not compare_text(without_copies(fresh), without_copies(stored)):
             return False
         faults = list(picture_faults(pictures(stored), pictures(fresh)))
         if faults:

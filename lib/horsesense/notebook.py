@@ -4,14 +4,11 @@ Texts are Markdown, in which a dollar sign is always money. Wrap a name that a u
 `literal`. Table cells are plain text. All but `figure` works in the cells that run on the site.
 """
 
-import math
 import re
-import textwrap
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from horsesense._core.checks import MAX_GAMES, chance, items, number, of_kind, optional, whole
+from horsesense._core.checks import MAX_GAMES, chance, items, number, optional, refusal, whole
 from horsesense._core.estimate import Estimate, agreement, beyond_noise, measurable, observed
 from horsesense._core.words import (
     aligned,
@@ -24,12 +21,15 @@ from horsesense._core.words import (
     ranked,
     share,
 )
-from horsesense._display import bars, exercises, exhibits, marking, markup, programs
-from horsesense._display.markup import Html, tag
+from horsesense._display import bar_charts, bars, exercises, exhibits, markup
+from horsesense._display.exercises import Exercise
+from horsesense._display.markup import tag
 from horsesense._display.output import show
-from horsesense._display.results import Result, Rows, sentence_of
+from horsesense._display.prose import paragraphs
+from horsesense._display.results import facts_of, storable
 
 __all__ = [
+    "Exercise",
     "agreement",
     "amount",
     "answer",
@@ -65,9 +65,21 @@ def run_size(games: object, seed: object, *, times: int = 1) -> tuple[int, int]:
     return whole(games, "games", 100, MAX_GAMES // times), whole(seed, "seed", 0, 10**15)
 
 
-def chances(values: object, name: str) -> list[float]:
-    """Some chances, from a list or from text such as ``"50%, 0.6"``."""
-    return [chance(each, f"each of the {name}") for each in items(values)]
+def chances(
+    values: object,
+    name: str,
+    *,
+    count: tuple[int, int] | None = None,
+    within: tuple[float, float] = (0, 1),
+) -> list[float]:
+    """Some chances, from a list or from text such as ``"50%, 0.6"``.
+
+    `count` is the fewest and the most of them, and `within` the lowest and the highest.
+    """
+    found = [chance(each, f"each of the {name}") for each in items(values)]
+    if count and not count[0] <= len(found) <= count[1]:
+        raise refusal(name, f"{count[0]} to {count[1]} chances", values)
+    return [number(each, f"each of the {name}", *within) for each in found]
 
 
 def literal(text: object) -> str:
@@ -79,30 +91,14 @@ def literal(text: object) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", lambda found: f"&#{ord(found[0])};", str(text))
 
 
-def _prose(text: object) -> Html:
-    """Markdown, a result's own sentence, or a list of those, as paragraphs."""
-    from markdown_it import MarkdownIt
-
-    if isinstance(text, Result | Rows):
-        return tag("p", sentence_of(text))
-    if not isinstance(text, str):
-        return markup.join(
-            map(_prose, of_kind(text, list, "text", "words, a result, or a list of those"))
-        )
-    # ">99%" at the start of a line is a number, not a quotation.
-    text = re.sub(r">(?=\d)", "&gt;", textwrap.dedent(text).strip())
-    text = re.sub(r"(?<=\w)'", "’", text)  # as the book does in its other prose
-    return Html(markup.shield_dollars(MarkdownIt("commonmark", {"html": False}).render(text)))
-
-
 def say(text: object) -> None:
     """Show a paragraph or several: some Markdown, a result's own sentence, or a list of those."""
-    show(tag("div", _prose(text), class_="hs hs-prose"))
+    show(tag("div", paragraphs(text), class_="hs hs-prose"))
 
 
 def answer(
     text: object,
-    headline: Mapping[str, str],
+    headline: Mapping[str, str] | None = None,
     results: Mapping[str, float | str | None] | None = None,
     title: str = "",
     working: str = "",
@@ -110,26 +106,24 @@ def answer(
     """Show a chapter's answer. Its `text` is as for `say`.
 
     An index of reports compares their `headline` values. The `results` are for programs: they are
-    stored unrounded in the output's metadata, with None for what is infinite. A `title` replaces
-    the chapter's own in a report, and a worksheet's key shows the `working`.
+    stored unrounded in the output's metadata, with None for what is infinite. The library's own
+    results bring both with them. A `title` replaces the chapter's own in a report, and the
+    `working` is stored with the rest.
     """
+    facts = facts_of(text)
+    headline = facts.headline if headline is None else headline
+    results = facts.results if results is None else results
     stored = {
         "headline": [list(pair) for pair in headline.items()],  # a notebook's keys get sorted
-        "results": {name: _storable(value) for name, value in (results or {}).items()},
+        "results": {name: storable(value) for name, value in results.items()},
     }
     more = {key: words for key, words in (("title", title), ("working", working)) if words}
-    show(tag("div", _prose(text), class_="hs hs-answer"), horsesense=stored | more)
-
-
-def _storable(value: float | str | None) -> float | str | None:
-    if value is None or isinstance(value, int | str):
-        return value
-    return float(value) if math.isfinite(value) else None
+    show(tag("div", paragraphs(text), class_="hs hs-answer"), horsesense=stored | more)
 
 
 def solution(text: str) -> None:
     """Show the solution to an exercise, folded away."""
-    show(tag("details", tag("summary", "Solution"), _prose(text), class_="hs hs-solution"))
+    show(tag("details", tag("summary", "Solution"), paragraphs(text), class_="hs hs-solution"))
 
 
 def exercise(
@@ -146,61 +140,23 @@ def exercise(
     also: Iterable[tuple[Sequence[object], float]] = (),
     working: str = "",
     side: str = "",
-) -> Callable[[Any], None]:
-    """Show an exercise, and return the function that checks an answer to it.
-
-    Parameters
-    ----------
-    question, hint, solution : str
-        Plain text, in which backticks mark code and asterisks emphasis. The book's chapters
-        leave out the last two, and end with a section of solutions.
-    answer : float, optional
-        The right number, or the exact mean of what a program returns. A number is right to two
-        significant figures, money to the cent, and an int exactly. With none, the exercise asks
-        for an argument, and the check shows that without marking it.
-    unit : str
-        ``"%"`` for a chance, ``"$"`` for money, or ``"points"``.
-    arguments : list or tuple, optional
-        With these, or with `code` that solves it, the check takes a function. It calls
-        that for each of so many `games`, and allows five standard errors.
-    also : list
-        More pairs of arguments and exact mean, which are tried first. Choose them so that a
-        likely mistake stands out from the noise.
-    working : str
-        The arithmetic that gives the answer. Without it, a worksheet asks for a computer.
-    side : str
-        For an answer that is a threshold, ``"above"`` or ``"below"``. A student who says that it
-        lies on the other side is not right.
-    """
-    figure = "" if answer is None else marking.figure_of(answer, unit)
-    program = bool(code) or len(arguments) > 0 or isinstance(arguments, list)
-    said = f"{figure}. {solution}" if figure and solution and not code else solution
-    lead = "Over many games it averages" if program else "The answer is"
-    fact = f"{lead} {working} = {figure}." if working else f"{lead} {figure}."
-    about = {"label": str(label), "answer": _storable(answer), "shown": figure, "working": working}
-    show(
-        exercises.card(label, question, hint, said, code, "" if solution or not figure else fact),
-        f"{label}. {' '.join(question.split())}",
-        exercise=about,
+) -> Exercise:
+    """Make an `Exercise` and ask it, with its help folded under it. Call the result to check."""
+    made = Exercise(
+        label,
+        question,
+        hint=hint,
+        solution=solution,
+        answer=answer,
+        unit=unit,
+        working=working,
+        side=side,
+        code=code,
+        arguments=arguments,
+        games=games,
+        also=also,
     )
-    trials = deepcopy([*also, (arguments, answer or 0)])
-
-    def judge(given: Any) -> marking.Verdict:
-        if answer is not None and callable(given):
-            return programs.judge_program(given, trials, unit, games)
-        if program:
-            return False, "Give the check your function's name, without brackets after it."
-        text = "" if given is None else " ".join(str(given).split())
-        if not text:
-            return False, "Type your answer first."
-        if answer is None:
-            return False, f"An argument is read, and not marked. Yours is: {text}"
-        return marking.judge_number(text, answer, unit, side)
-
-    def check(given: Any) -> None:
-        exercises.show_verdict(*judge(given))
-
-    return check
+    return exercises.ask(made, exercises.folds_of(made))
 
 
 def mark_past_errors(seconds: float = 60) -> None:
@@ -241,24 +197,28 @@ def table(
 
 
 def chart(
-    values: Mapping[Any, Any] | Iterable[Any], *headings: str, every: Iterable[Any] = ()
+    values: Mapping[Any, Any] | Iterable[Any],
+    *headings: str,
+    every: Iterable[Any] = (),
+    mark: Any = None,
 ) -> None:
     """Show a small bar chart of a dictionary of numbers, or of how often each result came up.
 
     The `headings` are for the labels and for the figures. `every` names results that get a bar
-    even if they never came up.
+    even if they never came up, and `mark` one to point out. Numbers stand upright along their axis.
 
     Examples
     --------
-    >>> chart(["make", "miss", "make"], "Shot", every=["foul"])
+    >>> chart(["make", "miss", "make"], "Shot", every=["foul"], mark="miss")
     Shot  Share
     make  66.7%  ##############################
-    miss  33.3%  ###############
+    miss  33.3%  ############### ← miss
     foul     0%
     """
     usual = ("Name", "Value") if isinstance(values, Mapping) else ("Result", "Share")
-    drawn, text = bars.drawn(bars.bars_of(values, every), (*headings, *usual[len(headings) :])[:2])
-    show(tag("div", drawn, class_="hs"), text)
+    titles = (*headings, *usual[len(headings) :])[:2]
+    found = bars.bars_of(values, every, mark)
+    show(tag("div", bar_charts.drawn(found, titles), class_="hs"), bar_charts.typed(found, titles))
 
 
 def side_by_side(
@@ -288,14 +248,16 @@ def side_by_side(
     table(header, (row(label, *pair) for label, pair in pairs.items()), caption)
 
 
-def figure(axes: Any, caption: str, alt: str, *, name: str | None = None) -> None:
+def figure(axes: Any, caption: str, alt: str = "", *, name: str | None = None) -> None:
     """Show the figure that holds these axes, with a caption and a description, both plain text.
 
-    With a `name` it is numbered, and on the site it can be linked to and downloaded.
+    The library's plots bring their own description. In a caption, ``e_5`` is set as maths. With a
+    `name` the figure is numbered, and on the site it can be linked to and downloaded.
     """
     while not hasattr(axes, "get_figure"):  # a list or a grid of axes
         axes = axes[0]
-    exhibits.show_figure(axes.get_figure(root=True), caption, alt, name)
+    described = alt or axes.get_label() or caption
+    exhibits.show_figure(axes.get_figure(root=True), caption, described, name)
 
 
 def attachment(svg: str, filename: str, alt: str) -> None:

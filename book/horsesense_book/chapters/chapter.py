@@ -1,11 +1,15 @@
 """Chapters as programs: their parameters, and checking values for them without a kernel."""
 
 import ast
+import importlib
+import inspect
 import re
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import nbformat
@@ -13,9 +17,11 @@ import papermill
 import yaml
 
 from horsesense import InputError
-from horsesense._core.checks import flag, items, nearest
+from horsesense._core.checks import flag, items, nearest, optional, refusal
 from horsesense.notebook import chance, number, whole
-from horsesense_book.chapters.sources import BOOK
+from horsesense_book.chapters.cells import tags
+from horsesense_book.chapters.sources import BOOK, PACKAGE
+from horsesense_book.exercises import Worksheet
 
 
 class Parameter(NamedTuple):
@@ -30,17 +36,6 @@ def chapter_names() -> list[str]:
     parts = yaml.safe_load((BOOK / "_toc.yml").read_text(encoding="utf-8"))["parts"]
     files = [Path(entry["file"]) for part in parts for entry in part["chapters"]]
     return [file.name for file in files if file.parent.name == "notebooks"]
-
-
-def tags(cell: Any) -> set[str]:
-    """A cell's tags."""
-    return set(cell.metadata.get("tags", ()))
-
-
-def answer_cells(cells: list[Any]) -> list[Any]:
-    """The cells whose output is the chapter's answer, or a part of it."""
-    outputs = ((cell, out) for cell in cells for out in cell.get("outputs", ()))
-    return [cell for cell, out in outputs if "horsesense" in out.get("metadata", {})]
 
 
 @dataclass(frozen=True)
@@ -90,9 +85,65 @@ class Chapter:
         return {n: (defaults | values)[n] for n in self.parameters if n in defaults | values}
 
     @property
-    def choices(self) -> dict[str, list[Any]]:
-        """The values that ``--vary`` may deal for each parameter."""
-        return dict(self._roles.get("vary", {}))
+    def title(self) -> str:
+        """The notebook's first heading."""
+        words = (cell.source for cell in self.read().cells if cell.cell_type == "markdown")
+        found = re.search(r"(?m)^# (.+)", "\n".join(words))
+        return found[1] if found else self.name
+
+    @cached_property
+    def _checks(self) -> str:
+        return "\n".join(cell.source for cell in self.read().cells if "checks" in tags(cell))
+
+    @cached_property
+    def _exercises(self) -> ModuleType:
+        module = self.name.replace("-", "_")
+        if not (PACKAGE / "exercises" / f"{module}.py").is_file():
+            raise InputError(
+                f"{self.name} has no exercises, so it has no sheets and nothing to deal; they "
+                f"would be in book/horsesense_book/exercises/{module}.py"
+            )
+        return importlib.import_module(f"horsesense_book.exercises.{module}")
+
+    @property
+    def choices(self) -> dict[tuple[str, ...], Sequence[tuple[Any, ...]]]:
+        """What ``--vary`` may deal: for parameters that go together, their values together."""
+        choices = {}
+        for names, values in getattr(self._exercises, "VARY", {}).items():
+            if isinstance(names, str):
+                names, values = (names,), [(value,) for value in values]
+            choices[names] = values
+        return choices
+
+    @cached_property
+    def varied(self) -> list[str]:
+        """The parameters that ``--vary`` deals."""
+        return [name for names in self.choices for name in names]
+
+    def worksheet(self, values: dict[str, Any]) -> Worksheet:
+        """What goes on paper for these values. No cell of the notebook is run."""
+        make = self._exercises.worksheet
+        given = {name: p.default for name, p in self.parameters.items()} | self.typed(values)
+        wanted = inspect.signature(make).parameters
+        if not any(each.kind is each.VAR_KEYWORD for each in wanted.values()):
+            given = {name: value for name, value in given.items() if name in wanted}
+        with self._naming_parameters():
+            sheet: Worksheet = make(**{name: optional(value) for name, value in given.items()})
+        return sheet
+
+    def typed(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The values with text read as whatever its default is: a number, a switch or a list."""
+        found = dict(values)
+        for name, value in values.items():
+            default = self.parameters[name].default
+            if isinstance(default, int | float):
+                found[name] = self.plain(name, value)
+                if isinstance(found[name], str) and not self._checks:
+                    raise refusal(name, f"a value like {shown(default)}", value)
+            elif isinstance(default, list) and isinstance(value, str):
+                with suppress(ValueError, SyntaxError):
+                    found[name] = [ast.literal_eval(entry) for entry in items(value)]
+        return found
 
     def plain(self, name: str, value: object) -> object:
         """A parameter's value as a number or as true or false if it is one, or else as text."""
@@ -126,8 +177,8 @@ class Chapter:
                 return f"{number(value, name, 0, 1e9):.2f}"
         return shown(value)
 
-    def check(self, values: dict[str, Any]) -> None:
-        """Refuse unknown names, and run the chapter's own cell of checks on the values.
+    def check_names(self, values: dict[str, Any]) -> None:
+        """Refuse unknown names.
 
         A blank for something that is optional is taken out of `values`, and any other is refused.
         """
@@ -140,9 +191,18 @@ class Chapter:
                 if self.parameters[name].default is not None:
                     raise InputError(f"{name} is blank; give it a value, or leave it out")
                 del values[name]
-        namespace = {name: p.default for name, p in self.parameters.items()} | values
+
+    def check(self, values: dict[str, Any]) -> None:
+        """Check the names, and run any cell tagged ``checks`` on the values."""
+        self.check_names(values)
+        defaults = {name: p.default for name, p in self.parameters.items()}
+        with self._naming_parameters():
+            exec(self._checks, defaults | self.typed(values))
+
+    @contextmanager
+    def _naming_parameters(self) -> Iterator[None]:
         try:
-            exec(next(c.source for c in self.read().cells if "checks" in tags(c)), namespace)
+            yield
         except InputError as error:  # what is an option of a command is a parameter here
             options = "|".join(self.parameters)
             raise InputError(re.sub(rf"--({options})\b", r"-p \1", str(error))) from None

@@ -1,6 +1,7 @@
 """A folder of reports or sheets from a list of sets, put in place whole or not at all."""
 
 import os
+import re
 from contextlib import ExitStack
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -10,7 +11,7 @@ from tqdm import tqdm
 
 from horsesense import InputError
 from horsesense._core.progress import watched
-from horsesense.notebook import listed
+from horsesense.notebook import Exercise, listed
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom import remarks
 from horsesense_book.classroom.dealing import deal_for, fill_blanks
@@ -24,6 +25,7 @@ from horsesense_book.classroom.record import (
     Entry,
     Record,
     read_record,
+    same_answer,
 )
 from horsesense_book.classroom.students import (
     Student,
@@ -35,7 +37,14 @@ from horsesense_book.classroom.students import (
 )
 from horsesense_book.classroom.summaries import Job, write_summaries
 from horsesense_book.classroom.unrecorded import record_from_results
-from horsesense_book.reports.report import ChapterError, Made, Style, interruptibly, make_report
+from horsesense_book.reports.report import (
+    ChapterError,
+    Made,
+    Style,
+    checked,
+    interruptibly,
+    make_report,
+)
 
 
 class Order(NamedTuple):
@@ -55,6 +64,8 @@ def write_batch(order: Order, students: list[Student]) -> tuple[list[Job], list[
     Everything is made in drafts, and only then moved into place.
     """
     folder, style = order.folder, order.style
+    if order.vary and not order.chapter.choices:
+        raise InputError(f"{order.chapter.name} has nothing for --vary to deal")
     record = read_record(folder / RECORD) or record_from_results(folder, names_in(students))
     said = doubts(students) if style.sheet else []
     jobs, deal = _jobs(order, students, record)
@@ -72,7 +83,7 @@ def write_batch(order: Order, students: list[Student]) -> tuple[list[Job], list[
         beside = {old.kind for old in record.batches if old.stays_beside(new)}
         shares = style.sheet == "key" and "worksheet" in beside
         index = draft / ("keys.html" if shares else "index.html")
-        summaries = write_summaries(order.chapter, jobs, index, style.sheet)
+        summaries = write_summaries(order.chapter, jobs, index, style)
         plans = [plan(draft, new, record, RECORD)]
         if drawn:
             earlier = read_record(drawn.parent / FIGURES_RECORD) or Record()
@@ -103,10 +114,23 @@ def _jobs(order: Order, students: list[Student], record: Record) -> tuple[list[J
         jobs.append(job := Job(seat.number, title, name, values, file))
         job.filled = [each for each in values if each not in student.values]
         try:
-            chapter.check(values)
+            job.sheet = checked(chapter, values, order.style)
         except InputError as error:
             job.error = InputError(f"{error}{remarks.on_filled(chapter, job)}")
+        old = record.handed_out(chapter.name, seat.number)
+        if job.sheet and sheet == "key" and old and old.values == chapter.changed(values):
+            exercises = [_as_handed_out(each, old) for each in job.sheet.exercises]
+            job.sheet = job.sheet._replace(exercises=exercises)
     return jobs, deal
+
+
+def _as_handed_out(exercise: Exercise, sheet: Entry) -> Exercise:
+    """A key answers the sheet that the student holds, even if the book has changed a question."""
+    answer = sheet.answers.get(f"exercise_{exercise.label}", "")
+    if not re.fullmatch(r"-?[\d.]+", answer) or same_answer(answer, str(exercise.answer)):
+        return exercise
+    words = "The sheet that was handed out asks another question here than this edition does."
+    return Exercise(exercise.label, words, answer=float(answer), unit=exercise.unit)
 
 
 def _remember(deal: Deal, jobs: list[Job], order: Order) -> None:
@@ -122,7 +146,9 @@ def _run(order: Order, jobs: list[Job], draft: Path, drawn: Path | None) -> None
 
     def make(job: Job) -> tuple[Job, Made | None]:
         try:
-            return job, make_report(order.chapter, job.values, job.name, job.file, order.style)
+            return job, make_report(
+                order.chapter, job.values, job.name, job.file, order.style, job.sheet
+            )
         except (InputError, ChapterError) as error:
             job.error = error
             return job, None

@@ -6,6 +6,7 @@ from random import Random
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.record import Deal, Record
 from horsesense_book.classroom.students import Seat, name_key
+from horsesense_book.classroom.unrecorded import old_choices
 from horsesense_book.reports.parameter_files import Values
 
 _USUAL_SEED = "0"
@@ -13,10 +14,11 @@ _USUAL_SEED = "0"
 
 def hand_for(chapter: Chapter, name: str, seed: str) -> Values:
     """A value for each parameter that can be varied, from the name and the seed alone."""
-    hand = {}
-    for parameter, choices in chapter.choices.items():
-        drawn = hashlib.sha256(f"{seed}\n{parameter}\n{name_key(name)}".encode()).digest()
-        hand[parameter] = choices[int.from_bytes(drawn) % len(choices)]
+    hand: Values = {}
+    for parameters, choices in chapter.choices.items():
+        words = "\n".join([seed, " ".join(parameters), name_key(name)])
+        drawn = hashlib.sha256(words.encode()).digest()
+        hand |= zip(parameters, choices[int.from_bytes(drawn) % len(choices)], strict=True)
     return hand
 
 
@@ -28,7 +30,7 @@ def _came_from(deal: Deal, seed: str, chapter: Chapter, given: dict[str, Values]
     """
     if deal.seed is not None:
         return deal.seed == seed
-    for name, choices in sorted(chapter.choices.items(), key=lambda item: -len(item[1])):
+    for name, choices in sorted(old_choices(chapter).items(), key=lambda item: -len(item[1])):
         shuffled = Random(f"{seed} {name}").sample(choices, len(choices))
         fits = [
             hand[name] == shuffled[(int(number) - 1) % len(shuffled)]
@@ -57,18 +59,26 @@ def _hand_of(seat: Seat, deal: Deal, chapter: Chapter, record: Record) -> Values
     namesakes = (other for other in record.seats if other.number in deal.hands)
     holder = next((other for other in namesakes if name_key(other.name) == key), seat)
     earlier = deal.hands.get(seat.number) or deal.hands.get(holder.number, {})
-    return hand_for(chapter, seat.name, deal.seed or _USUAL_SEED) | earlier
+    return earlier or hand_for(chapter, seat.name, deal.seed or _USUAL_SEED)
 
 
-def _shared(sheets: list[Values]) -> Values:
-    """The values that were set for the whole class."""
-    if len(sheets) < 2:
+def _shared(chapter: Chapter, deal: Deal) -> Values:
+    """The values that were set for the whole class, and not just dealt to all of it by chance."""
+    if len(sheets := list(deal.sheets.values())) < 2:
         return {}
+    hands = [chapter.all_plain(deal.hands.get(number, {})) for number in deal.sheets]
     return {
         name: value
         for name, value in sheets[0].items()
         if all((name, value) in sheet.items() for sheet in sheets)
+        and not all((name, value) in hand.items() for hand in hands)
     }
+
+
+def _left_to_deal(chapter: Chapter, hand: Values, settled: Values) -> Values:
+    """A hand less what is settled, and less what only goes together with that."""
+    taken = {name for names in chapter.choices if settled.keys() & names for name in names}
+    return {name: value for name, value in hand.items() if name not in taken}
 
 
 def _filled(chapter: Chapter, given: Values, offered: Values) -> Values:
@@ -91,9 +101,9 @@ def fill_blanks(
     a forgotten option changes nobody's numbers. A newcomer gets what the class has in common.
     """
     sheets = deal.sheets if sheet else {}
-    shared = _shared(list(sheets.values()))
+    shared = settled = _shared(chapter, deal) if sheet else {}
     if vary and sheet == "worksheet" and not deal.varied:  # they were all the same until now
-        sheets = {}
+        sheets, settled = {}, {}
     dealing = vary or (bool(sheet) and deal.varied)
     filled = []
     for seat, values in given:
@@ -101,7 +111,7 @@ def fill_blanks(
         if seat.number in sheets:
             offered = sheets[seat.number]
         elif dealing:
-            deal.hands[seat.number] = _hand_of(seat, deal, chapter, record)
-            offered = shared | deal.hands[seat.number]
+            hand = deal.hands[seat.number] = _hand_of(seat, deal, chapter, record)
+            offered = shared | _left_to_deal(chapter, hand, settled | values)
         filled.append(_filled(chapter, values, offered))
     return filled

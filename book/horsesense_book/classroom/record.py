@@ -15,7 +15,7 @@ FIGURES_RECORD = "horsesense-figures.json"  # the figures may share a folder wit
 _SHEETS = {"worksheet", "key"}
 
 
-def _same_answer(old: str, new: str) -> bool:
+def same_answer(old: str, new: str) -> bool:
     """Whether they agree as far as the old one goes, which a spreadsheet may have rounded."""
     try:
         rounded = Decimal(old.strip("$% ")) / (100 if old.endswith("%") else 1)
@@ -36,7 +36,7 @@ class Entry:
         """Whether the new one asks the same, and has the same answers."""
         shared = self.answers.keys() & new.answers.keys()
         return self.values == new.values and all(
-            _same_answer(self.answers[name], new.answers[name]) for name in shared
+            same_answer(self.answers[name], new.answers[name]) for name in shared
         )
 
 
@@ -93,6 +93,13 @@ class Record:
     seats: list[Seat] = field(default_factory=list)
     deals: list[Deal] = field(default_factory=list)
     batches: list[Batch] = field(default_factory=list)
+
+    def handed_out(self, chapter: str, number: str) -> Entry | None:
+        """The worksheet of this seat that is in the folder, if there is one."""
+        for batch in reversed(self.batches):
+            if (batch.chapter, batch.kind) == (chapter, "worksheet") and number in batch.entries:
+                return batch.entries[number]
+        return None
 
     def write(self, path: Path) -> None:
         """Save it as JSON."""

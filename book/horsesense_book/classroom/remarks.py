@@ -11,12 +11,7 @@ from horsesense_book.classroom.summaries import Job
 
 
 def _how_alike(batch: Batch, vary: bool) -> str:
-    """A seed is not on a sheet, and shows only in the exercises' answers."""
-    sheets: Counter[str] = Counter()
-    for entry in batch.entries.values():
-        values = sorted(item for item in entry.values.items() if item[0] != "seed")
-        answers = [each for name, each in entry.answers.items() if name.startswith("exercise_")]
-        sheets[repr((values, answers))] += 1
+    sheets = Counter(repr(sorted(entry.values.items())) for entry in batch.entries.values())
     if len(sheets) == 1 and not vary:
         return "These sheets are all the same. --vary gives each student their own numbers."
     if alike := sum(count for count in sheets.values() if count > 1):

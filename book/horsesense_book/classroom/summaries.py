@@ -7,12 +7,14 @@ from pathlib import Path
 
 from pypdf import PdfWriter
 
+from horsesense._display.exercises import figure_of
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._io.sheets import csv_text
 from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.exercises import Worksheet
 from horsesense_book.reports.parameter_files import Values
 from horsesense_book.reports.provenance import commit, made_with
-from horsesense_book.reports.report import Report, page_file
+from horsesense_book.reports.report import Report, Style, page_file
 
 
 @dataclass
@@ -25,24 +27,27 @@ class Job:
     values: Values
     file: str
     filled: list[str] = field(default_factory=list)  # the values that were dealt or remembered
+    sheet: Worksheet | None = None
     report: Report | None = None
     error: Exception | None = None
 
 
-def write_summaries(chapter: Chapter, jobs: list[Job], index: Path, sheet: str) -> list[str]:
+def write_summaries(chapter: Chapter, jobs: list[Job], index: Path, style: Style) -> list[str]:
     """Write them beside the jobs' files, which are in the index's folder, and give their names."""
     folder, form = index.parent, Path(jobs[0].file).suffix[1:]
+    sheet = style.sheet
     title = f"{(sheet or 'report').capitalize()}s on {chapter.name}"
     files = {index.name: page_file("html", title, _index(title, chapter, jobs, answers=not sheet))}
     if sheet:
         if form == "pdf":
             together = _on_fresh_leaves(folder / job.file for job in jobs if job.report)
         else:
-            together = page_file(form, title, join(job.report.body for job in jobs if job.report))
+            bodies = join(job.report.body for job in jobs if job.report)
+            together = page_file(form, title, bodies, style.paper)
         files[f"all-{sheet}s.{form}"] = together
         title = f"Everybody's answers on {chapter.name}"
         answers = _index(title, chapter, jobs, answers=True, links=False)
-        files[f"answers.{form}"] = page_file(form, title, answers)
+        files[f"answers.{form}"] = page_file(form, title, answers, style.paper)
     files["results.csv"] = _results(chapter, jobs).encode()
     for name, data in files.items():
         (folder / name).write_bytes(data)
@@ -63,7 +68,7 @@ def _on_fresh_leaves(files: Iterable[Path]) -> bytes:
 def _answers(job: Job) -> dict[str, str]:
     if job.report is None:
         return {}
-    exercises = {f"Ex. {each.label}": each.shown for each in job.report.exercises if each.shown}
+    exercises = {f"Ex. {each.label}": figure_of(each) for each in job.report.exercises}
     return job.report.headline | exercises
 
 

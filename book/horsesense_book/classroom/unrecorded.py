@@ -1,8 +1,10 @@
 """The record of a folder that has none, as version 1.1 left it, from results.csv and file names."""
 
+import json
 import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from horsesense import InputError
 from horsesense._io.files import located, read_text
@@ -18,6 +20,12 @@ from horsesense_book.reports.standalone import answer_of
 _FILE = re.compile(rf"(?P<stem>\d{{2,4}}-.+?)(?:-key)?\.(?:{'|'.join(FORMATS)})")
 
 _Row = dict[str, str]
+
+
+def old_choices(chapter: Chapter) -> dict[str, list[Any]]:
+    """The values that version 1.1 dealt for each parameter."""
+    listed = json.loads(Path(__file__).with_name("choices-v1.json").read_bytes())
+    return dict(listed.get(chapter.name, {}))
 
 
 def _rows(results: Path) -> list[_Row]:
@@ -79,7 +87,7 @@ def _entry(row: _Row, chapter: Chapter) -> Entry:
 def _deal(chapter: Chapter, settings: dict[str, Values], seats: list[Seat], sheets: bool) -> Deal:
     """What differs from one student to the next was dealt."""
     deal = Deal(chapter.name, None)
-    for name in chapter.choices:
+    for name in old_choices(chapter):
         column = {n: each[name] for n, each in settings.items() if each.get(name) is not None}
         seen = set(column.values())
         if len(settings) == 1:

@@ -15,6 +15,7 @@ from horsesense_book.cli.output import option, reading_options
 from horsesense_book.writing import check_writable, write_whole
 
 _SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
+_PAPERS = click.Choice(["a4", "letter"], case_sensitive=False)
 
 
 @click.command("report")
@@ -28,6 +29,7 @@ _SITE, _KINDS = Path("_build", "html"), click.Choice(["html", "pdf", "ipynb"])
 @option("--worksheet", "Just the question, rules and exercises.")
 @option("--key", "The worksheet with its solutions.")
 @option("--vary", "Give each row of a roster its own values for what it leaves blank.")
+@option("--paper SIZE", "The paper to print on: a4 or letter (usual).", type=_PAPERS)
 @option("--figures DIR", "Also save the figures as SVG and PNG.", type=Path)
 @option("--list", "List the chapters and their parameters.", "listing")
 def report_command(
@@ -41,6 +43,7 @@ def report_command(
     worksheet: bool,
     key: bool,
     vary: bool,
+    paper: str | None,
     figures: Path | None,
     listing: bool,
 ) -> None:
@@ -63,7 +66,7 @@ def report_command(
     if worksheet and key:
         raise InputError("give --worksheet or --key, and run it again for the other")
     sheet = "worksheet" if worksheet else "key" if key else ""
-    source, style = Chapter(chapter), Style(code, sheet, figures)
+    source, style = Chapter(chapter), Style(code, sheet, figures, paper)
     files = source.marked("files")
     overrides = tidy(dict(pairs), files)
     has_roster = file and is_roster(file, source, reading["encoding"])
@@ -87,7 +90,6 @@ def report_command(
             raise InputError(f"{output} must be a file, and its name gives its format")
         check_writable(output)
         name = take_name(values := sets | overrides)
-        source.check(values)
         write_report(source, values, name, output, style, progress=watched())
         click.echo(f"Wrote {output}" + (f", and its figures in {figures}" if figures else ""))
         return

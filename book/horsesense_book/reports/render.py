@@ -12,7 +12,7 @@ from pygments.lexers import PythonLexer
 
 from horsesense._display.markup import Html, join, tag, verbatim
 from horsesense.live.embed import panel_css
-from horsesense_book.chapters.chapter import tags
+from horsesense_book.chapters.cells import role, tags
 from horsesense_book.chapters.sources import BOOK, mathjax
 
 STYLES = Path(__file__).with_name("styles")
@@ -50,19 +50,17 @@ def page(title: str, body: Html, *styles: str) -> str:
 
 
 def _cell(cell: Any, code: bool) -> Iterator[Html]:
-    if cell.cell_type == "markdown":
-        words = markdown(cell.source)
-        yield tag("div", words, class_="hs-small") if "credit" in tags(cell) else words
+    if cell.cell_type != "code":
+        yield markdown(cell.source)
         return
-    if code and not tags(cell) & {"remove-input", "parameters"}:
+    if code and not tags(cell) & {"remove-input", "parameters"} and role(cell) != "panel":
         yield Html(highlight(cell.source, PythonLexer(), HtmlFormatter(noclasses=True)))
     for output in cell.outputs:
         data = output.get("data", {})
         if "text/html" in data:
             yield Html(data["text/html"])
         elif "image/png" in data:
-            source = f"data:image/png;base64,{data['image/png']}"
-            yield tag("img", src=source, **output.metadata.get("image/png", {}))
+            yield tag("img", src=f"data:image/png;base64,{data['image/png']}", alt="A figure")
         elif text := data.get("text/plain") or output.get("text"):
             yield tag("pre", text)
 

@@ -14,17 +14,21 @@ import nbformat
 import papermill
 
 from horsesense import InputError
-from horsesense._display.markup import Html, tag
-from horsesense.notebook import literal
-from horsesense_book.chapters.chapter import Chapter, answer_cells, tags
+from horsesense._display.markup import Html, join, tag
+from horsesense._display.output import plain_text
+from horsesense._display.results import facts_of, storable
+from horsesense.notebook import Exercise, literal
+from horsesense_book.chapters.cells import for_reports
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.kernels import OwnKernel, saving_cell
 from horsesense_book.chapters.sources import PublishError
-from horsesense_book.reports import worksheets
+from horsesense_book.exercises import Worksheet
 from horsesense_book.reports.parameter_files import Values
 from horsesense_book.reports.pdf import need_chromium, print_to_pdf
 from horsesense_book.reports.provenance import class_link, command, commit, made_with
-from horsesense_book.reports.render import notebook_html, page
-from horsesense_book.reports.standalone import answer_of, stand_alone, title_of
+from horsesense_book.reports.render import markdown, notebook_html, page
+from horsesense_book.reports.standalone import answer_of, credit, stand_alone
+from horsesense_book.reports.worksheets import sheet_html
 from horsesense_book.writing import check_writable, write_whole
 
 _Result = TypeVar("_Result")
@@ -43,20 +47,21 @@ class Style:
     code: bool = False
     sheet: str = ""
     figures: Path | None = None
+    paper: str | None = None
 
 
 class Report(NamedTuple):
-    """What a report says, for an index or a table of results."""
+    """What a report says, for an index or a table of results. A sheet keeps its `body` too."""
 
     headline: dict[str, str]
     results: dict[str, Any]
-    exercises: list[Any]
+    exercises: list[Exercise]  # those whose answer is a number
     body: Html
 
     @property
     def numbers(self) -> dict[str, Any]:
         """Its results and its exercises' answers, by their titles in ``results.csv``."""
-        asked = {f"exercise_{each.label}": each.answer for each in self.exercises if each.shown}
+        asked = {f"exercise_{each.label}": each.answer for each in self.exercises}
         return self.results | asked
 
 
@@ -82,23 +87,18 @@ def check_format(kind: str, output: Path, style: Style) -> None:
         need_chromium(", or write an .html report and print it from your browser")
 
 
-def _prepared(chapter: Chapter, values: Values) -> Any:
-    """The chapter without what belongs only in the book, and with its parameters on show."""
+def checked(chapter: Chapter, values: Values, style: Style) -> Worksheet | None:
+    """Refuse bad values at once. For a worksheet or a key, that comes of working it out."""
+    if not style.sheet:
+        chapter.check(values)
+        return None
+    chapter.check_names(values)
+    return chapter.worksheet(values)
+
+
+def _prepared(chapter: Chapter) -> Any:
     notebook = chapter.read()
-    notebook.cells = [cell for cell in notebook.cells if "book-only" not in tags(cell)]
-    rows = [
-        (name, chapter.shown(name, value), chapter.parameters[name].meaning)
-        for name, value in chapter.settings(values).items()
-    ]
-    header = ("Parameter", "Value", "Meaning")
-    source = f"from horsesense.notebook import table\ntable({header!r}, {rows!r}, words=3)"
-    notebook.cells.insert(1, nbformat.v4.new_code_cell(source, metadata={"tags": ["remove-input"]}))
-    # A report leads with its answer. The words before a panel are about controls, and have gone.
-    opening = notebook.cells[: notebook.cells.index(answer_cells(notebook.cells)[0])]
-    for panel in [cell for cell in opening if "panel" in tags(cell)]:
-        notebook.cells.remove(panel)
-        after = 1 + notebook.cells.index(answer_cells(notebook.cells)[-1])
-        notebook.cells[after:after] = nbformat.v4.new_markdown_cell("## At a glance"), panel
+    notebook.cells = for_reports(notebook.cells)
     return notebook
 
 
@@ -120,7 +120,7 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
     # In the main thread nbclient would catch Ctrl+C itself, and close the kernel with a traceback.
     with tempfile.TemporaryDirectory() as folder, ThreadPool(1) as pool:
         source = Path(folder, chapter.path.name)
-        notebook = _prepared(chapter, values)
+        notebook = _prepared(chapter)
         if figures:
             notebook.cells.insert(0, saving_cell(figures))
         nbformat.write(notebook, source)
@@ -131,7 +131,8 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
             "progress_bar": {"leave": False} if progress else False,
         }
         try:
-            run = pool.apply_async(papermill.execute_notebook, (str(source), None, values), options)
+            given = str(source), None, chapter.typed(values)
+            run = pool.apply_async(papermill.execute_notebook, given, options)
             notebook = interruptibly(run.get)
         except papermill.PapermillExecutionError as error:
             kind = PublishError if error.ename == "OSError" else ChapterError  # a full disk, say
@@ -146,14 +147,15 @@ def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: b
     return notebook
 
 
-def _record(chapter: Chapter, values: Values, name: str, file: str, style: Style) -> Any:
-    """The closing cell, which says what made the report."""
+def _making(chapter: Chapter, values: Values, name: str, file: str, style: Style) -> str:
+    """Markdown that says what made the report."""
     seed = chapter.settings(values).get("seed")
     given = ({"name": name} if name else {}) | values | ({} if seed is None else {"seed": seed})
-    options = [f"--{option}" for option in (style.sheet, "code" * style.code) if option]
+    options = [f"--{style.sheet}"] if style.sheet else ["--code"] if style.code else []
+    if style.paper:
+        options += ["--paper", style.paper]
     again = command(chapter.name, given, *options, "-o", file)
-    words = f"---\n{literal(made_with(seed, commit()))} To make it again:\n\n    {again}"
-    return nbformat.v4.new_markdown_cell(words, metadata={"tags": ["credit"]})
+    return f"{literal(made_with(seed, commit()))} To make it again:\n\n    {again}"
 
 
 def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
@@ -162,54 +164,80 @@ def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
         link = "" if from_file else class_link(chapter.name, values)  # which can carry no file
         live = f"\n\nThe chapter with your numbers: <{link}>" if link else ""
         return f"**Worksheet.** Name: {literal(name or '_' * 32)}{live}"
-    if sheet == "key":
-        return f"**Key**{f' for {literal(name)}' if name else ''}, with worked solutions."
-    return f"**{literal(name)}**" if name else ""
+    return f"**Key**{f' for {literal(name)}' if name else ''}, with worked solutions."
 
 
-def page_file(kind: str, title: str, body: Html) -> bytes:
-    """A page as "html" or as "pdf"."""
-    foot = "".join(f"\\{ord(letter):06x}" for letter in title[:120])  # escaped for CSS
-    markup = page(title, body, f'@page{{@bottom-left{{content:"{foot}";font:8pt sans-serif}}}}')
+def _small_print(words: str) -> Html:
+    return tag("div", markdown(words), class_="hs-small")
+
+
+def page_file(kind: str, title: str, body: Html, paper: str | None = None) -> bytes:
+    """A page as "html" or as "pdf". With no `paper`, its size is the browser's own choice."""
+    escaped = "".join(f"\\{ord(letter):06x}" for letter in title[:120])
+    foot = f'@bottom-left{{content:"{escaped}";font:8pt sans-serif}}'
+    markup = page(title, body, f"@page{{size:{paper or 'auto'};{foot}}}")
     return print_to_pdf(markup) if kind == "pdf" else markup.encode()
 
 
-def make_report(
-    chapter: Chapter, values: Values, name: str, file: str, style: Style, *, progress: bool = False
+def _make_sheet(
+    chapter: Chapter, values: Values, name: str, file: str, style: Style, sheet: Worksheet
 ) -> Made:
-    """Run a chapter on checked values, for the person or the set with this `name`."""
+    title, key = sheet.title or chapter.title, style.sheet == "key"
+    body = tag(
+        "section",
+        markdown(f"# {title}\n\n{_byline(chapter, values, name, style.sheet)}"),
+        _small_print(credit("")),
+        sheet_html(chapter, values, sheet, key=key),
+        _small_print(f"---\n{_making(chapter, values, name, file, style)}") if key else None,
+        class_="hs-sheet",
+    )
+    headline, results = facts_of(sheet.answer)
+    stored = {result: storable(value) for result, value in results.items()}
+    numbers = [each for each in sheet.exercises if each.answer is not None]
+    data = page_file(Path(file).suffix[1:].lower(), f"{title} {name}".strip(), body, style.paper)
+    return Made(Report(dict(headline), stored, numbers, body), data, {})
+
+
+def make_report(
+    chapter: Chapter,
+    values: Values,
+    name: str,
+    file: str,
+    style: Style,
+    sheet: Worksheet | None,
+    *,
+    progress: bool = False,
+) -> Made:
+    """The report for the person or the set with this `name`. The `sheet` is from `checked`."""
+    if sheet:
+        return _make_sheet(chapter, values, name, file, style, sheet)
     with tempfile.TemporaryDirectory() as drawn:
-        if style.sheet:
-            notebook = worksheets.run(chapter, values)
-        else:
-            notebook = _execute(chapter, values, Path(drawn) if style.figures else None, progress)
+        notebook = _execute(chapter, values, Path(drawn) if style.figures else None, progress)
         figures = {path.name: path.read_bytes() for path in Path(drawn).iterdir()}
-    answer, exercises = answer_of(notebook), worksheets.exercises_of(notebook)
-    title = answer.get("title") or title_of(notebook)
-    if style.sheet:
-        worksheets.lay_out(chapter, values, notebook, key=style.sheet == "key")
-    stand_alone(notebook, title, _byline(chapter, values, name, style.sheet))
-    if style.sheet != "worksheet":  # versions and commands are for the teacher
-        notebook.cells.append(_record(chapter, values, name, file, style))
-    body = notebook_html(notebook, code=style.code)
-    body = tag("section", body, class_="hs-sheet") if style.sheet else body
-    kind = Path(file).suffix[1:].lower()
+    answer, kind = answer_of(notebook), Path(file).suffix[1:].lower()
+    title = answer.title or chapter.title
+    byline = f"\n\n**{literal(name)}**" if name else ""
+    stand_alone(chapter, values, notebook, f"# {title}{byline}")
+    body = notebook_html(notebook, code=style.code or kind == "ipynb")
+    closing = f"---\n{credit(plain_text(body))} {_making(chapter, values, name, file, style)}"
     if kind == "ipynb":
         for cell in notebook.cells:
             if cell.cell_type == "code" and not style.code:
                 cell.metadata["jupyter"] = {"source_hidden": True}
+        notebook.cells.append(nbformat.v4.new_markdown_cell(closing))
         data = nbformat.writes(notebook).encode()
     else:
-        data = page_file(kind, f"{title} {name}".strip(), body)
-    kept = body if style.sheet else Html()
-    return Made(Report(dict(answer.headline), dict(answer.results), exercises, kept), data, figures)
+        whole = join(body, _small_print(closing))
+        data = page_file(kind, f"{title} {name}".strip(), whole, style.paper)
+    return Made(Report(dict(answer.headline), dict(answer.results), [], Html()), data, figures)
 
 
 def write_report(
     chapter: Chapter, values: Values, name: str, output: Path, style: Style, *, progress: bool
 ) -> None:
     """Make one report, and write it and its figures over any files of their names."""
-    made = make_report(chapter, values, name, output.name, style, progress=progress)
+    sheet = checked(chapter, values, style)
+    made = make_report(chapter, values, name, output.name, style, sheet, progress=progress)
     if style.figures:
         for file, data in made.figures.items():
             write_whole(style.figures / file, data)

@@ -1,4 +1,4 @@
-"""Fit a chapter's words to a report, whose reader has not got the rest of the book."""
+"""Fit a chapter to a report, whose reader has not got the rest of the book."""
 
 import re
 from pathlib import Path
@@ -6,18 +6,16 @@ from typing import Any
 
 import nbformat
 
+from horsesense._display.markup import table, tag
+from horsesense._display.output import plain_text
 from horsesense.notebook import literal
+from horsesense_book.chapters.cells import answer_outputs
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.sources import BOOK
+from horsesense_book.reports.parameter_files import Values
 
 _LINK = re.compile(r"\[([^\]]+)\]\(([\w./-]+\.(?:md|ipynb))(?:#[\w-]+)?\)")
 _ARTICLE = re.compile(r"^- (\w+ \w+),\s+\[([^\]]+)\]\(https://([^)]+)\),\s+(\d{4})", re.MULTILINE)
-_LABEL = re.compile(r" \([A-Z]\d\)(?=\.)")  # the book's name for an article's figure
-
-
-def title_of(notebook: Any) -> str:
-    """A notebook's first heading."""
-    return str(notebook.cells[0].source.splitlines()[0].lstrip("# "))
 
 
 def _unlinked(link: re.Match[str]) -> str:
@@ -25,12 +23,12 @@ def _unlinked(link: re.Match[str]) -> str:
     words, target = link[1], Path(link[2])
     if target.suffix == ".md" or not ("chapter" in words or words.endswith("?")):
         return words
-    title = title_of(Chapter(target.stem).read())
+    title = Chapter(target.stem).title
     return f"{'The' if 'chapter' in words and words[0].isupper() else 'the'} chapter “{title}”"
 
 
-def _credit(text: str) -> str:
-    """Introduce the report, and each author whom it names."""
+def credit(text: str) -> str:
+    """Where a report is from, and the article of each author whom its text names."""
     articles = _ARTICLE.findall((BOOK / "book" / "sources.md").read_text(encoding="utf-8"))
     named = [
         f" It builds on {author}’s article “{literal(title)}” ({year}, {literal(address)})."
@@ -41,29 +39,40 @@ def _credit(text: str) -> str:
 
 
 def answer_of(notebook: Any) -> Any:
-    """What the chapter stored with its answer, which may come in parts."""
-    outputs = (out for cell in notebook.cells for out in cell.get("outputs", ()))
-    parts = [out.metadata.horsesense for out in outputs if "horsesense" in out.get("metadata", {})]
-    headline = [pair for part in parts for pair in part.headline]
-    results = {name: value for part in parts for name, value in part.results.items()}
-    return nbformat.from_dict({**parts[0], "headline": headline, "results": results})
+    """What the chapter stored with its answer. A notebook may give that in parts, or give none."""
+    stored: dict[str, Any] = {"title": "", "headline": [], "results": {}}
+    for output in answer_outputs(notebook.cells):
+        part = output.metadata.horsesense
+        stored["title"] = stored["title"] or part.get("title", "")
+        stored["headline"] += part.headline
+        stored["results"] |= part.results
+    return nbformat.from_dict(stored)
 
 
-def stand_alone(notebook: Any, title: str, byline: str) -> None:
-    """Give an executed notebook this title and a line of Markdown under it, and cut its ties."""
-    seen = []
+def _changes(chapter: Chapter, values: Values) -> list[Any]:
+    """An output for the parameters that are not the defaults, if there are any."""
+    changed = chapter.changed(values)
+    rows = [
+        (name, chapter.shown(name, values[name]), parameter.meaning)
+        for name, parameter in chapter.parameters.items()
+        if name in changed
+    ]
+    drawn = tag("div", table(("Parameter", "Value", "Meaning"), rows, words=3), class_="hs")
+    data = {"text/html": str(drawn), "text/plain": plain_text(drawn)}
+    return [nbformat.v4.new_output("display_data", data)] if rows else []
+
+
+def stand_alone(chapter: Chapter, values: Values, notebook: Any, heading: str) -> None:
+    """Open an executed notebook with this heading, its answer and what was changed."""
+    answer = answer_outputs(notebook.cells)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _LINK.sub(_unlinked, cell.source).replace("?”.", "?”")
-            seen.append(cell.source)
-        for data in (out.get("data", {}) for out in cell.get("outputs", ())):
-            if 'class="hs-caption"' in data.get("text/html", "").replace("hs hs-", "hs-"):
-                for kind in ("text/html", "text/plain"):
-                    data[kind] = _LABEL.sub("", data[kind])
-                seen.append(data["text/plain"])
-    question = notebook.cells[0].source.partition("\n")[2]
-    notebook.cells[:1] = [
-        nbformat.v4.new_markdown_cell(f"# {title}\n\n{byline}".strip()),
-        nbformat.v4.new_markdown_cell(_credit(" ".join(seen)), metadata={"tags": ["credit"]}),
-        nbformat.v4.new_markdown_cell(question.strip()),
-    ]
+            words = cell.source.replace(f"# {chapter.title}", "## The question", 1)
+            cell.source = _LINK.sub(_unlinked, words).replace("?”.", "?”")
+            if cell.source == "## The question":  # a title with nothing under it
+                cell.source = ""
+        elif cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output not in answer]
+    opening = nbformat.v4.new_code_cell(outputs=answer + _changes(chapter, values))
+    opening.metadata.tags = ["remove-input"]
+    notebook.cells[:0] = nbformat.v4.new_markdown_cell(heading), opening

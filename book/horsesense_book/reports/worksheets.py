@@ -1,117 +1,62 @@
 """A chapter's question, rules and exercises on paper, with room to write or with the solutions."""
 
-import io
 import re
-import threading
-from contextlib import redirect_stdout
-from typing import Any
 
-import nbformat
-
-from horsesense._display.markup import Html, table, tag
-from horsesense._display.output import caught, plain_text
-from horsesense_book.chapters.chapter import Chapter, answer_cells, tags
-from horsesense_book.chapters.solutions import take_solutions, task_in
+from horsesense._display.exercises import Exercise, hint_of, question_of, solution_of
+from horsesense._display.markup import Html, join, table, tag
+from horsesense._display.prose import paragraphs
+from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.exercises import Worksheet
 from horsesense_book.reports.parameter_files import Values
-from horsesense_book.reports.render import markdown
-from horsesense_book.reports.standalone import answer_of
 
-_ONE_AT_A_TIME = threading.Lock()  # output is caught for the whole process
-_ON_PAPER = {"rules", "exercise", "handout"}
-_RUN_SIZE = ("games", "draws", "seed")
-_COMPUTER = "These need a computer. Do them in the chapter, which marks your number or program."
-
-
-def _needed(cells: list[Any]) -> list[Any]:
-    """The code as far as the answer, less panels and figures, and then what goes on paper."""
-    code = [cell for cell in cells if cell.cell_type == "code" and "panel" not in tags(cell)]
-    code = [c for c in code if not any("image/png" in out.get("data", ()) for out in c.outputs)]
-    opening = 1 + code.index(answer_cells(code)[-1])
-    return code[:opening] + [cell for cell in code[opening:] if tags(cell) & _ON_PAPER]
-
-
-def _output(markup: str, metadata: dict[str, Any]) -> Any:
-    data = {"text/html": str(markup), "text/plain": plain_text(markup)}
-    return nbformat.v4.new_output("display_data", data, metadata=metadata)
-
-
-def _shown(markup: Html) -> Any:
-    return nbformat.v4.new_code_cell(outputs=[_output(markup, {})])
-
-
-def run(chapter: Chapter, values: Values) -> Any:
-    """The chapter with just those cells run. They draw nothing, so no kernel is started."""
-    notebook, namespace = chapter.read(), dict[str, Any]()
-    with _ONE_AT_A_TIME, redirect_stdout(io.StringIO()):
-        for cell in _needed(notebook.cells):
-            cell.outputs = []
-            with caught(lambda *shown, to=cell.outputs: to.append(_output(*shown))):
-                exec(cell.source, namespace)
-            if "parameters" in tags(cell):
-                namespace |= values
-    return notebook
-
-
-def exercises_of(notebook: Any) -> list[Any]:
-    """Each exercise's `label`, and its `answer` as a number and as it is `shown`."""
-    cells = (cell for cell in notebook.cells if "exercise" in tags(cell))
-    return [cell.outputs[-1].metadata.exercise for cell in cells]
+_SWITCH = {"true": "yes", "false": "no"}
 
 
 def _room(lines: int) -> Html:
-    return tag("div", (tag("div") for _ in range(lines)), class_="hs-room")
+    """Lines to work on. The last is for the answer."""
+    working = (tag("div") for _ in range(lines - 1))
+    return tag("div", working, tag("div", "Answer:"), class_="hs-room")
 
 
-def _needs_computer(cell: Any) -> bool:
-    about = cell.outputs[-1].metadata.exercise
-    return bool(about.shown and not about.working)
+def _task(exercise: Exercise, key: bool) -> Html:
+    if key:
+        hint = tag("div", hint_of(exercise), class_="hs-small")
+        under = tag("div", hint, solution_of(exercise), class_="hs-worked")
+    elif exercise.answer is None or exercise.working:
+        under = _room(3)
+    else:
+        under = tag("div", tag("div", "Answer, by computer:"), class_="hs-room")
+    return tag("div", question_of(exercise), under, class_="hs hs-task")
 
 
-def _exercise(cell: Any, worked: list[str]) -> Any:
-    """The question, and then its `worked` hint and solution, or room to write."""
-    question, *facts = map(Html, re.findall(r"(?s)<p>.*?</p>", cell.outputs[-1].data["text/html"]))
-    if not worked:
-        return _shown(
-            tag("div", question, _room(0 if _needs_computer(cell) else 3), class_="hs hs-task")
-        )
-    solution = tag(
-        "div",
-        markdown("*Hint:* {} *Solution:* {}".format(*map(str.strip, worked))),
-        tag("b", facts),
-        class_="hs-worked",
+def _given(chapter: Chapter, values: Values) -> Html | None:
+    """The parameters that a class may be dealt, and any others that were changed."""
+    wanted, rows = {*chapter.varied, *chapter.changed(values)}, []
+    for name, value in chapter.settings(values).items():
+        if name in wanted and value is not None:
+            meaning = re.split(r"[;:]", chapter.parameters[name].meaning)[0]
+            shown = chapter.shown(name, value)
+            rows.append((name, _SWITCH.get(shown, shown), meaning))
+    given = table(("Given", "Value", "Meaning"), rows, words=3)
+    return tag("div", given, class_="hs") if rows else None
+
+
+def _question(sheet: Worksheet, key: bool) -> Html:
+    under = tag("div", tag("div", "Your best guess, before the exercises:"), class_="hs-room")
+    if key:
+        answer = tag("div", paragraphs(sheet.answer), class_="hs hs-answer")
+        under = join(answer, tag("p", sheet.working, class_="hs-worked"))
+    return join(tag("h2", "The question"), tag("p", sheet.question), under)
+
+
+def sheet_html(chapter: Chapter, values: Values, sheet: Worksheet, *, key: bool) -> Html:
+    """All of a worksheet or a key that is under its title."""
+    return join(
+        tag("h2", "The rules"),
+        paragraphs(sheet.rules),
+        _given(chapter, values),
+        _question(sheet, key) if sheet.question else None,
+        tag("h2", "Exercises"),
+        (_task(exercise, key) for exercise in sheet.exercises),
+        tag("div", sheet.handout, class_="hs-handout") if sheet.handout and not key else None,
     )
-    return _shown(tag("div", question, solution, class_="hs hs-task"))
-
-
-def _given(value: str) -> str:
-    return {"true": "yes", "false": "no"}.get(value, value)
-
-
-def lay_out(chapter: Chapter, values: Values, notebook: Any, *, key: bool) -> None:
-    """Leave in a notebook from `run` only what belongs on the sheet."""
-    solutions, cells = take_solutions(notebook), notebook.cells
-    rows = [
-        (re.split(r"[;:]", chapter.parameters[name].meaning)[0], _given(chapter.shown(name, value)))
-        for name, value in chapter.settings(values).items()
-        if value is not None and name not in (*_RUN_SIZE, *chapter.marked("said"))
-    ]
-    guess = tag(
-        "div", tag("p", "Your best guess, before the exercises:"), _room(1), class_="hs-task"
-    )
-    working = tag("p", answer_of(notebook).get("working"), class_="hs-worked")
-    asked = [cell for cell in cells if "exercise" in tags(cell)]
-    tasks = [_exercise(cell, solutions[task_in(cell)] if key else []) for cell in asked]
-    if computed := sum(map(_needs_computer, asked)):
-        tasks.insert(-computed, _shown(tag("p", tag("i", _COMPUTER), class_="hs-next")))
-    handout = (out.data["text/html"] for c in cells if "handout" in tags(c) for out in c.outputs)
-    notebook.cells = [
-        cells[0],
-        *(cell for cell in cells if "rules" in tags(cell)),
-        nbformat.v4.new_markdown_cell("## The question"),
-        _shown(tag("div", table(("Given", "Value"), rows, words=2) if rows else None, class_="hs")),
-        _shown(tag("p", chapter.marked("question"))),
-        *([*answer_cells(cells), _shown(working)] if key else [_shown(guess)]),
-        nbformat.v4.new_markdown_cell("## Exercises"),
-        *tasks,
-        _shown(tag("div", map(Html, () if key else handout), class_="hs-handout")),
-    ]

@@ -34,7 +34,11 @@ def _installed(*libraries: str) -> dict[str, bytes]:
 
 def own_archive() -> bytes:
     """The library, the part of this package that runs in a browser, and what they need there."""
-    in_page = [PACKAGE / "__init__.py", *files_in(PACKAGE / "page")]
+    in_page = [
+        PACKAGE / "__init__.py",
+        *files_in(PACKAGE / "page"),
+        *files_in(PACKAGE / "exercises"),
+    ]
     files = _installed("charset-normalizer", "markdown-it-py", "mdurl")
     for package, paths in ((LIBRARY, files_in(LIBRARY)), (PACKAGE, in_page)):
         for path in paths:

@@ -14,7 +14,6 @@ from sphinx.util import logging
 
 from horsesense.live.embed import panel_css
 from horsesense_book.chapters.kernels import saving_cell
-from horsesense_book.chapters.solutions import fold_solutions
 from horsesense_book.chapters.sources import code_fingerprint, mathjax
 from horsesense_book.reports.render import STYLES
 from horsesense_book.website import figures, live_cells, outputs, print_offer
@@ -68,7 +67,7 @@ def _before_running(app: Sphinx, page: str, source: list[str]) -> None:
     if chapter_at(page) is None:
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    fold_solutions(notebook)
+    live_cells.fit_to_site(notebook)
     folder = outputs.pictures_folder(app, page)
     folder.mkdir(parents=True, exist_ok=True)
     notebook.cells.insert(0, saving_cell(folder, twins=True))
@@ -87,7 +86,7 @@ def _after_running(app: Sphinx, doctree: nodes.document) -> None:
         index = node["cell_index"]
         outputs.decorate(app, node, cells[index], has_files=chapter is not None)
         if chapter:
-            live_cells.mark(node, chapter, cells[index], before=cells[index - 1])
+            live_cells.mark(node, chapter, cells[index], cells[:index])
 
 
 def _finish(app: Sphinx, error: Exception | None) -> None:

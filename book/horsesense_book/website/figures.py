@@ -15,6 +15,7 @@ from sphinx.writers.html5 import HTML5Translator
 from horsesense._core.words import slug
 from horsesense._display.exhibits import SHOWN_WIDTH
 from horsesense._display.markup import Html, join, tag
+from horsesense._display.prose import with_subscripts
 from horsesense_book.chapters.pictures import KINDS
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.writing import write_whole
@@ -66,10 +67,10 @@ class Exhibit:
 
     def html(self, page: str, home: Html | None = None) -> Html:
         """The exhibit as that page shows it. Away from its chapter, the caption links `home`."""
-        words = join(self.caption)
+        words = with_subscripts(self.caption)
         if home:
             number, _, rest = self.caption.partition(". ")
-            words = join(number, " of ", home, " ", rest)
+            words = join(number, " of ", home, " ", with_subscripts(rest))
         links = self._downloads(page) if self.name else None
         caption = tag("figcaption", words, links, class_="hs-caption")
         images = (image.html(page) for image in self.images)

@@ -1,28 +1,48 @@
 """Tell a chapter's page which of its cells Python can run there, and what each is for."""
 
 import json
-import re
 import symtable
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from docutils import nodes
 from sphinx.writers.html5 import HTML5Translator
 
 from horsesense._display.markup import Html, tag
-from horsesense_book.chapters.chapter import Chapter, tags
-from horsesense_book.chapters.solutions import take_solutions
+from horsesense_book.chapters.cells import role, tags
+from horsesense_book.chapters.chapter import Chapter
 
-_ROLES = ("parameters", "checks", "panel", "exercise", "answer", "attempt", "spare")
-_DRAWS = re.compile(r"\bmatplotlib\b|\.plots\.|\bnb\.figure\(")
+_FOLDED = {"parameters": "Parameters", "checks": "Set-up"}
+# A control stands in place of their code.
+_REPLACED = ("panel", "exercise", "help")
 
 
-def role(cell: Any) -> str | None:
-    """One of `_ROLES`, or else "code" or "wording". None if the site cannot run the cell."""
-    if "remove-cell" in tags(cell) or _DRAWS.search(cell.source):
-        return None
-    plain = "wording" if "remove-input" in tags(cell) else "code"
-    return next((tag for tag in _ROLES if tag in tags(cell)), plain)
+def _with_help(cells: list[Any]) -> list[Any]:
+    """The cells, with each exercise's hint and solution after its box."""
+    found = []
+    for cell in cells:
+        found.append(cell)
+        if role(cell) in ("answer", "attempt"):
+            name = cell.source.rpartition(".check(")[0].splitlines()[-1]
+            found.append(nbformat.v4.new_code_cell(f"{name}.help()", id=f"help-{name}"))
+    return found
+
+
+def fit_to_site(notebook: Any) -> None:
+    """Tag each cell with its role, for the page's styles, and say how its code is shown."""
+    notebook.cells = _with_help(notebook.cells)
+    for cell in notebook.cells:
+        if not (its_role := role(cell)):
+            continue
+        added = {its_role}
+        if its_role in _REPLACED:
+            added.add("remove-input")
+        elif title := _FOLDED.get(its_role):
+            added.add("hide-input")
+            prompts = {"code_prompt_show": title, "code_prompt_hide": f"Hide the {title.lower()}"}
+            cell.metadata.mystnb = prompts
+        cell.metadata.tags = sorted(tags(cell) | added)
 
 
 def made_by(cell: Any) -> list[str]:
@@ -37,7 +57,6 @@ def chapter_data(chapter: Chapter) -> Html:
     The notebook travels with the page, so that the two are always of one edition.
     """
     notebook = chapter.read()
-    take_solutions(notebook)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
@@ -51,13 +70,16 @@ class LiveCell(nodes.container):
     """A cell that the page can run. `chapter.js` makes what it needs from the cell's `about`."""
 
 
-def mark(node: nodes.container, chapter: Chapter, cell: Any, before: Any) -> None:
-    """Make a cell's node a `LiveCell`, if it has a role. `before` is the cell above it."""
+def mark(node: nodes.container, chapter: Chapter, cell: Any, above: list[Any]) -> None:
+    """Make a cell's node a `LiveCell`, if it has a role."""
     if not (its_role := role(cell)):
         return
     about = {"id": cell.id, "role": its_role}
-    if its_role == "answer" and before.outputs[-1].metadata.exercise.answer is None:
-        about["argument"] = True
+    if its_role == "answer":
+        asked = [each for each in above if role(each) == "exercise"][-1]
+        about["argument"] = asked.outputs[-1].metadata.exercise.argument
+    if its_role == "help":
+        about["source"] = cell.source
     if its_role == "parameters":
         about["files"] = chapter.marked("files")
     if "heavy" in tags(cell):
@@ -71,7 +93,7 @@ def open_live_cell(writer: HTML5Translator, node: LiveCell) -> None:
         "CLASS": "docutils container",
         "data-cell": json.dumps(node["about"]),
     }
-    if node["about"]["role"] not in ("panel", "wording", "answer"):
+    if node["about"]["role"] not in (*_REPLACED, "wording", "answer"):
         attributes["data-live-cell"] = ""
     writer.body.append(writer.starttag(node, "div", **attributes))
 

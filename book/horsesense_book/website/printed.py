@@ -1,7 +1,6 @@
 """The built site as one PDF, with contents, page numbers and the solutions at the back."""
 
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from posixpath import dirname, normpath
@@ -61,12 +60,12 @@ def _solutions(article: Any) -> Iterator[Html]:
     if folds := article.select(".hs-help"):
         yield tag("h2", article.h1.get_text())
     for fold in folds:
-        task = fold.find_previous("strong", string=re.compile(r"^(Your turn )?\d+\.$"))
-        hint, _, *solution = fold.extract().select("p, pre")
-        solution[0].insert(0, "Solution: ")
-        figure = [fact.extract().p for fact in task.parent.parent.select(":scope > .hs-fact")]
-        first = tag("p", Html(task), " Hint: ", Html(hint.decode_contents()))
-        yield tag("div", first, map(Html, [*solution, *figure]), class_="hs-task")
+        label = fold.find_previous(class_="hs-exercise").strong
+        parts = fold.extract().select("details")
+        for part in parts:
+            part.p.insert(0, f"{part.summary.extract().get_text()}: ")
+        parts[0].p.insert(0, f"{label.get_text()} ")
+        yield tag("div", (Html(part.decode_contents()) for part in parts), class_="hs-task")
 
 
 def printed_book(site: Path, names: list[str], title: str, author: str) -> bytes:

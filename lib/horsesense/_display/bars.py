@@ -1,93 +1,120 @@
-"""A small bar chart that needs no plotting library, no style sheet and no SVG."""
+"""The bars of a small chart: a dictionary's values, or how often each result came up."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError, refusal
-from horsesense._core.words import aligned, percent
-from horsesense._display.markup import Html, tag
-from horsesense._display.palette import light
+from horsesense._core.words import percent
 
-_MOST_GROUPS, _MOST_BARS = 14, 60
-Bars = list[tuple[str, float, str]]  # each bar's label, length and figure
+_MOST_GROUPS, _MOST_BARS = 40, 60
+
+
+class Bar(NamedTuple):
+    """One bar. It has a `tick` if it stands on an axis, and a `mark` if it is pointed out."""
+
+    label: str
+    length: float
+    figure: str
+    tick: str = ""
+    mark: str = ""
 
 
 def _finite(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
-def _grouped(counts: Counter[Any]) -> dict[str, int]:
-    """Numbers in ranges of a round width."""
-    low, high = min(counts), max(counts)
-    rough = (high - low) / (_MOST_GROUPS - 1)
-    power = 10 ** math.floor(math.log10(rough))
-    width = next(m * power for m in (1, 2, 5, 10) if m * power >= rough)
-    groups = Counter[int]()
-    for value, count in counts.items():
-        groups[math.floor(value / width + 1e-9)] += count
-    whole = all(value == int(value) for value in counts)
-
-    def label(n: int) -> str:
-        return f"{n * width:g} to {(n + 1) * width - 1:g}" if whole else f"{n * width:g} and up"
-
-    return {label(n): groups[n] for n in range(min(groups), max(groups) + 1)}
+def _written(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:z.10g}"
+    return str(getattr(value, "name", value))
 
 
-def bars_of(values: Mapping[Any, Any] | Iterable[Any], every: Iterable[Any] = ()) -> Bars:
-    """A dictionary's values, or how often each result of a list came up."""
-    if isinstance(values, Mapping):
-        heights = {**dict.fromkeys(every, 0), **values}
-        for key, height in heights.items():
-            if not _finite(height):
-                raise refusal(f"the bar for {key}", "a number", height)
-        # As many decimals as any needs, up to four significant digits of the largest.
-        most = max(0, 3 - math.floor(math.log10(max(map(abs, heights.values()), default=0) or 1)))
-        digits = next(
-            n
-            for n in range(most + 1)
-            if all(round(h, n) == round(h, most) for h in heights.values())
-        )
-        bars = [
-            (str(getattr(key, "name", key)), float(h), f"{float(h):,.{digits}f}")
-            for key, h in heights.items()
-        ]
-    else:
-        counts = Counter[Any](value if _finite(value) else str(value) for value in values)
-        if total := counts.total():
-            counts.update({key if _finite(key) else str(key): 0 for key in every})
-        if {type(key) for key in counts} == {int} and max(counts) - min(counts) < _MOST_GROUPS:
-            counts.update(dict.fromkeys(range(min(counts), max(counts)), 0))  # gaps are news
-        numbers = all(map(_finite, counts))
-        tally = dict(sorted(counts.items()) if numbers else counts.most_common())
-        tally = _grouped(counts) if numbers and len(counts) > _MOST_GROUPS else tally
-        bars = [
-            (f"{key:g}" if isinstance(key, float) else str(key), count, percent(count / total))
-            for key, count in tally.items()
-        ]
-    if not 1 <= len(bars) <= _MOST_BARS:
-        raise InputError(f"a chart needs 1 to {_MOST_BARS} bars, not {len(bars):,}")
+def _of_values(heights: Mapping[Any, Any], mark: Any) -> list[Bar]:
+    for key, height in heights.items():
+        if not _finite(height):
+            raise refusal(f"the bar for {key}", "a number", height)
+    # As many decimals as any needs, up to four significant digits of the largest.
+    most = max(0, 3 - math.floor(math.log10(max(map(abs, heights.values()), default=0) or 1)))
+    digits = next(
+        n for n in range(most + 1) if all(round(h, n) == round(h, most) for h in heights.values())
+    )
+    on_axis = _evenly_spaced(list(heights)) and min(heights.values()) >= 0
+    bars = []
+    for key, height in heights.items():
+        label, figure = _written(key), f"{float(height):,.{digits}f}"
+        tick, pointer = label if on_axis else "", label if key == mark else ""
+        bars.append(Bar(label, float(height), figure, tick, pointer))
     return bars
 
 
-def drawn(bars: Bars, headings: Sequence[str]) -> tuple[Html, str]:
-    """The chart as a table of coloured bars, and as text. A bar below zero has another colour."""
-    longest = max(abs(length) for _, length, _ in bars) or 1
+def _evenly_spaced(keys: list[Any]) -> bool:
+    return all(map(_finite, keys)) and len({round(b - a, 9) for a, b in pairwise(keys)}) == 1
 
-    def row(label: str, length: float, figure: str) -> Html:
-        colour = light("orange" if length < 0 else "blue")
-        style = f"width:{100 * abs(length) / longest:.1f}%;height:14px;background-color:{colour}"
-        bar = tag("td", tag("div", style=style), style="width:200px")
-        return tag("tr", tag("th", label, scope="row"), tag("td", figure), bar)
 
-    top, *lines = aligned([headings, *((label, figure) for label, _, figure in bars)])
-    text = (
-        f"{line}  {('-' if length < 0 else '#') * round(30 * abs(length) / longest)}".rstrip()
-        for line, (_, length, _) in zip(lines, bars, strict=True)
-    )
-    name, figures = headings
-    head = tag("tr", tag("th", name, scope="col"), tag("th", figures, scope="col", colspan=2))
-    parts = tag("thead", head), tag("tbody", (row(*bar) for bar in bars))
-    return tag("table", parts, class_="hs-bars"), "\n".join([top, *text])
+def _of_words(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
+    counts = Counter(map(_written, results))
+    counts.update(dict.fromkeys(map(_written, every), 0))
+    marked = None if mark is None else _written(mark)
+    return [
+        Bar(label, count, percent(count / len(results)), mark=label if label == marked else "")
+        for label, count in counts.most_common()
+    ]
+
+
+def _round_width(span: float) -> float:
+    rough = (span or 1) / (_MOST_GROUPS - 2)
+    power = 10 ** math.floor(math.log10(rough))
+    return float(next(m * power for m in (1, 2, 5, 10) if m * power >= rough))
+
+
+def _of_numbers(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
+    """Numbers in groups of a round width. Whole ones are grouped from the least of them."""
+    values = {float(value) for value in (*results, *every)}
+    whole = all(value.is_integer() for value in values)
+    if mark is not None:
+        values.add(math.floor(mark) if whole else mark)
+    low, high = min(values), max(values)
+    width = _round_width(high - low)
+    if whole:
+        width = max(width, 1)
+    else:
+        low = width * math.floor(low / width + 1e-9)
+
+    def group(value: float) -> int:
+        return math.floor((value - low) / width + 1e-9)
+
+    counts, bars = Counter(map(group, results)), []
+    for place in range(group(high) + 1):
+        start = low + place * width
+        end = min(start + width - 1, high) if whole else start + width
+        tick = _written(round(start, 12))
+        label = tick if end == start else f"{tick} to {_written(round(end, 12))}"
+        pointer = _written(round(mark, 4)) if mark is not None and group(mark) == place else ""
+        bars.append(Bar(label, counts[place], percent(counts[place] / len(results)), tick, pointer))
+    return bars
+
+
+def bars_of(
+    values: Mapping[Any, Any] | Iterable[Any], every: Iterable[Any] = (), mark: Any = None
+) -> list[Bar]:
+    """The bars for `notebook.chart`."""
+    every = list(every)
+    if isinstance(values, Mapping):
+        bars = _of_values({**dict.fromkeys(every, 0), **values}, mark)
+    elif not (results := list(values)):
+        bars = []
+    elif all(_finite(each) and not isinstance(each, bool) for each in (*results, *every)):
+        if mark is not None and not _finite(mark):
+            raise refusal("the mark", "a number", mark)
+        bars = _of_numbers(results, every, mark)
+    else:
+        bars = _of_words(results, every, mark)
+    if not 1 <= len(bars) <= _MOST_BARS:
+        raise InputError(f"a chart needs 1 to {_MOST_BARS} bars, not {len(bars):,}")
+    if mark is not None and not any(bar.mark for bar in bars):
+        raise refusal("the mark", "one of the chart's results", mark)
+    return bars

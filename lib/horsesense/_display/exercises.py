@@ -1,34 +1,164 @@
-"""How an exercise is shown."""
+"""An exercise: its question, its help, and the check of an answer to it."""
 
-import re
 import textwrap
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from typing import Any
 
+from horsesense._display import marking, programs
 from horsesense._display.markup import Html, join, tag, verbatim
 from horsesense._display.output import show
-
-_STYLES = ("hs-hint", "hs-solution", "hs-fact")
-
-
-def _words(text: str) -> Html:
-    """Text with `code` and *emphasis*. Any other sign is itself."""
-    parts = re.split(r"(`[^`]+`|\*[^*\s][^*]*\*)", " ".join(text.split()))
-    return join(
-        tag("code" if part[0] == "`" else "em", part[1:-1]) if index % 2 else part.replace("'", "’")
-        for index, part in enumerate(parts)
-    )
+from horsesense._display.prose import inline
 
 
-def card(label: object, question: str, hint: str, solution: str, code: str, fact: str) -> Html:
-    """The question, with whichever it has of a hint, a solution and an answer folded away."""
-    listing = tag("pre", verbatim(textwrap.dedent(code).strip())) if code else None
-    parts = {"Hint": (hint, None), "Solution": (solution, listing), "Answer": (fact, None)}
+class Exercise:
+    """A question with its answer. Nothing is shown until it is asked.
+
+    Parameters
+    ----------
+    label : int
+        Its number in the chapter.
+    question, hint, solution : str
+        Plain text, in which backticks mark code and asterisks emphasis.
+    answer : float, optional
+        The right number, or the exact mean of what a program returns. A number is right to two
+        significant figures, money to the cent, and an int exactly. With none, the exercise asks
+        for an argument, and the check shows that without marking it.
+    unit : str
+        ``"%"`` for a chance, ``"$"`` for money, or ``"points"``.
+    working : str
+        The arithmetic that gives the answer. Without it, a worksheet asks for a computer.
+    side : str
+        For an answer that is a threshold, ``"above"`` or ``"below"``. A student who says that it
+        lies on the other side is not right.
+    code : str
+        A program that solves it.
+    arguments : list, optional
+        With these, or with `code` and an answer, the check takes a function. It calls that for
+        each of so many `games`, and allows five standard errors.
+    also : list
+        More pairs of arguments and exact mean, which are tried first. Choose them so that a
+        likely mistake stands out from the noise.
+
+    Examples
+    --------
+    >>> q1 = Exercise(1, "How often is a coin heads?", answer=0.5, unit="%").ask()
+    1. How often is a coin heads?
+    >>> q1.check("1 in 2")
+    Right: it is 50%.
+    """
+
+    def __init__(
+        self,
+        label: object,
+        question: str,
+        *,
+        hint: str = "",
+        solution: str = "",
+        answer: float | None = None,
+        unit: str = "",
+        working: str = "",
+        side: str = "",
+        code: str = "",
+        arguments: Sequence[object] = (),
+        games: int = 10_000,
+        also: Iterable[tuple[Sequence[object], float]] = (),
+    ) -> None:
+        self.label, self.question = str(label), " ".join(question.split())
+        self.answer, self.unit, self.working = answer, unit, working
+        self.code = textwrap.dedent(code).strip()
+        self._hint, self._solution, self._side = hint, solution, side
+        self._program = len(arguments) > 0 or isinstance(arguments, list)
+        self._program |= bool(code) and answer is not None
+        self._trials, self._games = deepcopy([*also, (arguments, answer or 0)]), games
+
+    def ask(self) -> "Exercise":
+        """Show the question."""
+        return ask(self)
+
+    def check(self, given: Any) -> None:
+        """Mark an answer: a number, some text, or a function that plays one game."""
+        show_verdict(*self._judge(given))
+
+    __call__ = check
+
+    def hint(self) -> None:
+        """Show the hint."""
+        show(tag("div", hint_of(self) or tag("p", "There is no hint."), class_="hs hs-prose"))
+
+    def solution(self) -> None:
+        """Show the answer, and how it is found."""
+        show(tag("div", solution_of(self), class_="hs hs-prose"))
+
+    def help(self) -> None:
+        """Show both of those, folded away."""
+        show(folds_of(self))
+
+    def __repr__(self) -> str:
+        return f"<Exercise {self.label}>"
+
+    def _judge(self, given: Any) -> marking.Verdict:
+        if self.answer is not None and callable(given):
+            return programs.judge_program(given, self._trials, self.unit, self._games)
+        if self._program:
+            return False, "Give the check your function's name, without brackets after it."
+        text = "" if given is None else " ".join(str(given).split())
+        if not text:
+            return False, "Type your answer first."
+        if self.answer is None:
+            return False, f"An argument is read, and not marked. Yours is: {text}"
+        return marking.judge_number(text, self.answer, self.unit, self._side)
+
+    def _help(self) -> tuple[Html, Html]:
+        fact = None
+        if self.answer is not None:
+            lead = "Over many games it averages" if self._program else "The answer is"
+            steps = f"{self.working} = " if self.working else ""
+            fact = tag("strong", f"{lead} {steps}{figure_of(self)}."), " "
+        words = tag("p", fact, inline(self._solution)) if fact or self._solution else None
+        listing = tag("pre", verbatim(self.code)) if self.code else None
+        return tag("p", inline(self._hint)) if self._hint else Html(), join(words, listing)
+
+
+def figure_of(exercise: Exercise) -> str:
+    """Its answer as it is written. An argument has none."""
+    return "" if exercise.answer is None else marking.figure_of(exercise.answer, exercise.unit)
+
+
+def question_of(exercise: Exercise) -> Html:
+    """Its question, behind its number."""
+    return tag("p", tag("strong", f"{exercise.label}."), " ", inline(exercise.question))
+
+
+def hint_of(exercise: Exercise) -> Html:
+    """Its hint, which may be empty."""
+    return exercise._help()[0]  # noqa: SLF001
+
+
+def solution_of(exercise: Exercise) -> Html:
+    """Its answer, its solution and its program, as far as it has them."""
+    return exercise._help()[1]  # noqa: SLF001
+
+
+def folds_of(exercise: Exercise) -> Html:
+    """Its hint and its solution, each in a fold."""
+    parts = {"Hint": hint_of(exercise), "Solution": solution_of(exercise)}
     folds = (
-        tag("details", tag("summary", title), tag("p", _words(text)), more, class_=style)
-        for (title, (text, more)), style in zip(parts.items(), _STYLES, strict=True)
-        if text
+        tag("details", tag("summary", title), part, class_=f"hs-{title.lower()}")
+        for title, part in parts.items()
+        if part
     )
-    asked = tag("p", tag("strong", f"{label}."), " ", _words(question))
-    return tag("div", asked, folds, class_="hs hs-exercise")
+    return tag("div", folds, class_="hs hs-help")
+
+
+def ask(exercise: Exercise, *more: Html) -> Exercise:
+    """Show its question, and any `more` under that."""
+    show(
+        tag("div", question_of(exercise), more, class_="hs hs-exercise"),
+        f"{exercise.label}. {exercise.question}",
+        exercise={"argument": exercise.answer is None},
+    )
+    return exercise
 
 
 def show_verdict(right: bool, words: str) -> None:

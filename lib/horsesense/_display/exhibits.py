@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from horsesense._display.markup import tag
 from horsesense._display.output import emit, show
+from horsesense._display.prose import with_subscripts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,9 +53,12 @@ def show_figure(figure: "Figure", caption: str, alt: str, name: str | None) -> N
     from horsesense._display.figures import picture
 
     caption, png = numbered("Figure", name, caption), picture(figure)
-    data = {"image/png": base64.b64encode(png).decode(), "text/plain": alt}
+    # JupyterLab and its exports give a bare picture no description, so it comes as HTML too.
+    image = tag("img", src=data_address(png, "png"), alt=alt, width=SHOWN_WIDTH)
+    data = {"image/png": base64.b64encode(png).decode(), "text/html": str(image), "text/plain": alt}
     emit(data, {"image/png": {"width": SHOWN_WIDTH, "alt": alt}})
-    show(tag("p", caption, class_="hs hs-caption"), figure={"name": name, "caption": caption})
+    words = tag("p", with_subscripts(caption), class_="hs hs-caption")
+    show(words, caption, figure={"name": name, "caption": caption})
     for watcher in watchers:
         watcher.figure(figure, png, name)
     close(figure)

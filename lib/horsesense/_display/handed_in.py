@@ -37,5 +37,5 @@ class Guard:
             said = f"this cell was stopped before it ended. The limit is {self._seconds:g} seconds."
         else:
             said = f"this cell stopped with an error. {type(error).__name__}: {error}"
-        lead = "Not yet" if re.search(r"\bcheck_\d+\(", self._source) else "Not run"
+        lead = "Not yet" if re.search(r"\b(check_\d+|q\d+\.check)\(", self._source) else "Not run"
         show_verdict(False, f"{lead}: {said}")

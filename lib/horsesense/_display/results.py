@@ -1,8 +1,9 @@
 """Results that say what they mean, and whose rows can be had as plain columns."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from horsesense._core.estimate import Estimate
 from horsesense._display.markup import Html, table, tag
@@ -36,21 +37,41 @@ def _shown(sentence: object, sheet: Sheet | None) -> Html:
     return tag("div", said, table(*sheet) if sheet else None, class_="hs")
 
 
-class Result:
-    """A base for results. A dataclass that uses it needs ``repr=False``.
+class Facts(NamedTuple):
+    """What an answer stores: a `headline` for an index of reports, and `results` for programs."""
+
+    headline: Mapping[str, str]
+    results: Mapping[str, float | str | None]
+
+
+class Described:
+    """A base for whatever shows itself as a sentence and a table.
 
     Its sentence is the one wording of the answer: for a notebook, the command, a panel and a
-    chapter. Its summary is for a prompt, and for lists of results.
+    chapter.
     """
 
     def _sentence(self) -> Html:
-        raise NotImplementedError
-
-    def _summary(self) -> str:
-        raise NotImplementedError
+        return Html()
 
     def _sheet(self) -> Sheet | None:
         return None
+
+    def _facts(self) -> Facts:
+        return Facts({}, {})
+
+    def _repr_html_(self) -> str:
+        return _shown(self._sentence(), self._sheet())
+
+
+class Result(Described):
+    """A base for results. A dataclass that uses it needs ``repr=False``.
+
+    Its summary is for a prompt, and for lists of results.
+    """
+
+    def _summary(self) -> str:
+        raise NotImplementedError
 
     def __str__(self) -> str:
         return plain_text(self._sentence())
@@ -58,18 +79,34 @@ class Result:
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._summary()}>"
 
-    def _repr_html_(self) -> str:
-        return _shown(self._sentence(), self._sheet())
 
-
-def sentence_of(result: "Result | Rows[Any]") -> Html:
+def sentence_of(result: Described) -> Html:
     """A result's sentence, with its answer in bold."""
     return result._sentence()  # noqa: SLF001
 
 
-def sheet_of(result: "Result | Rows[Any]") -> Sheet:
+def sheet_of(result: Described) -> Sheet:
     """A result's table."""
     return result._sheet() or ((), ())  # noqa: SLF001
+
+
+def facts_of(answer: object) -> Facts:
+    """The facts of a result, or of the results in a list. Words have none."""
+    headline: dict[str, str] = {}
+    results: dict[str, float | str | None] = {}
+    for part in answer if type(answer) is list else [answer]:
+        if isinstance(part, Described):
+            facts = part._facts()  # noqa: SLF001
+            headline |= facts.headline
+            results |= facts.results
+    return Facts(headline, results)
+
+
+def storable(value: float | str | None) -> float | str | None:
+    """A result as JSON can hold it, with None for what is infinite."""
+    if value is None or isinstance(value, int | str):
+        return value
+    return float(value) if math.isfinite(value) else None
 
 
 class Figures(dict[_Key, _Value]):
@@ -103,14 +140,8 @@ class Figures(dict[_Key, _Value]):
         return _shown(said, (self._titles, islice(rows, 20)))
 
 
-class Rows(list[_Value]):
+class Rows(Described, list[_Value]):
     """A base for lists that show as a table."""
-
-    def _sentence(self) -> Html:
-        return Html()
-
-    def _sheet(self) -> Sheet:
-        raise NotImplementedError
 
     def _repr_html_(self) -> str:
         return _shown(self._sentence(), self._sheet()) if self else _shown("There are none.", None)

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     )
     from horsesense.best_of.rules import BestOf
     from horsesense.best_of.simulate import simulate_games
+    from horsesense.best_of.streaks import Streaky, shot_record, streaky
 else:
     _NAMES = {
         "exact": ["Comparison", "compare", "crossing", "win_probability", "winning_sequences"],
         "rules": ["BestOf"],
         "simulate": ["simulate_games"],
+        "streaks": ["Streaky", "shot_record", "streaky"],
     }
     __all__, __getattr__, __dir__ = lazy(__name__, _NAMES, parts=["plots"])

@@ -10,7 +10,7 @@ from horsesense._core.binomial import at_least, log_odds
 from horsesense._core.checks import ALMOST_CERTAIN, chance, of_kind, whole
 from horsesense._core.words import percent, share
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Figures, Result, Sheet
+from horsesense._display.results import Columns, Facts, Figures, Result, Sheet
 from horsesense.best_of.rules import BestOf
 
 _SHORT_GAME = 100  # up to here the binomial sum is safe to take as written
@@ -112,6 +112,14 @@ class Comparison(Result, _Found):
             rule = f"One shot is better below {percent(self.crossing)}, and {self.game} above it."
         wins = f" with {self.game}, and {percent(self.p)} with one shot. "
         return join(lead, "You win ", strong(percent(self.win)), wins, rule)
+
+    def _facts(self) -> Facts:
+        headline = {
+            "Longer game wins": percent(self.win),
+            "One shot wins": percent(self.p),
+            "Advice": f"take {self.better}" if self.better else "it is a tie",
+        }
+        return Facts(headline, {"win_probability": self.win, "crossing": self.crossing})
 
     def _summary(self) -> str:
         choice = f"take {self.better}" if self.better else "a tie"

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from horsesense._core.checks import several
 from horsesense._core.estimate import Estimate
+from horsesense._core.words import listed
 from horsesense._display.figures import INK, MUTED, legend_above, percent_axis, styled
 from horsesense._display.palette import light
 from horsesense.best_of.exact import crossing, win_probability
@@ -47,5 +48,6 @@ def win_curves(
     ax.set(xlim=(0, 1), ylim=(-0.01, 1.01))
     percent_axis(ax.xaxis)
     percent_axis(ax.yaxis)
+    ax.set_label(f"A rising curve of the chance of winning for each game: {listed(games)}.")
     legend_above(ax, 2 if len(games) > 3 else 3)
     return ax

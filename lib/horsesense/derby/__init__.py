@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from horsesense.derby.exact.profit import card_values, expected_profits, seat_values
     from horsesense.derby.files.evening import dump_evening, load_evening, read_evening
     from horsesense.derby.files.rolls import read_race
-    from horsesense.derby.files.setup import evening_from, tally_from
+    from horsesense.derby.files.setup import evening_from
     from horsesense.derby.money import Evening, Game
     from horsesense.derby.rules import BOARDS, HORSES, WAYS, Race, Rules, Table
     from horsesense.derby.simulate.evenings import Evenings, simulate_evenings
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         simulate_rolls,
     )
     from horsesense.derby.simulate.tallies import TallyTest, tally_test
+    from horsesense.derby.tally import tally_from
 else:
     _NAMES = {
         "drilling": ["drilling_template"],
@@ -36,7 +37,7 @@ else:
         "exact.profit": ["card_values", "expected_profits", "seat_values"],
         "files.evening": ["dump_evening", "load_evening", "read_evening"],
         "files.rolls": ["read_race"],
-        "files.setup": ["evening_from", "tally_from"],
+        "files.setup": ["evening_from"],
         "money": ["Evening", "Game"],
         "rules": ["BOARDS", "HORSES", "WAYS", "Race", "Rules", "Table"],
         "simulate.evenings": ["Evenings", "simulate_evenings"],
@@ -48,5 +49,6 @@ else:
             "simulate_races",
             "simulate_rolls",
         ],
+        "tally": ["tally_from"],
     }
     __all__, __getattr__, __dir__ = lazy(__name__, _NAMES, parts=["plots"])

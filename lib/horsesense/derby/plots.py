@@ -13,10 +13,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from horsesense._core.binomial import at_least
 from horsesense._core.checks import InputError, chance, of_kind, several
 from horsesense._core.estimate import Estimate
 from horsesense._core.frozen import stored
-from horsesense._core.words import commas, dollars, listed, percent
+from horsesense._core.words import commas, counted, dollars, listed, percent, points
 from horsesense._display.figures import (
     INK,
     MUTED,
@@ -46,6 +47,7 @@ __all__ = [
     "horse_bars",
     "kitty_panels",
     "kitty_ridges",
+    "luck_ranges",
     "race_story",
     "track",
 ]
@@ -98,6 +100,8 @@ def track(race: Race | None = None, *, ax: Axes | None = None) -> Axes:
     ax.vlines([0, 1], 1.4, 12.6, color=INK, lw=0.8, zorder=1)
     ax.set(xlim=(-0.04, 1.04), ylim=(12.6, 1.4), yticks=HORSES)
     ax.set_xticks([0, 1], ["Start", "Finish"])
+    rolls = counted(len(race.rolls), "roll")
+    ax.set_label(f"The board after {rolls}. Its lanes have {listed(race.rules.board)} steps.")
     steps_axis = ax.secondary_yaxis("right", ylabel="Steps")
     steps_axis.set_yticks(HORSES, map(str, race.rules.board))
     for each in (ax, steps_axis):
@@ -112,26 +116,59 @@ def horse_bars(
     *,
     label: str = "Chance to win",
     across: str = "Horse",
+    dash: str = "exact",
     ax: Axes | None = None,
 ) -> Axes:
-    """Each horse's chance, as a bar. Over simulated shares or real counts, it is a dash."""
+    """Each horse's chance, as a bar. Over simulated shares or real counts, it is a `dash`."""
     exact = {h: chance(p, "each horse's figure") for h, p in _by_horse(exact, "exact").items()}
     simulated = None if simulated is None else _by_horse(simulated, "simulated")
     ax = styled(ax, across, label, height=3.0)
     shown: Any = simulated or exact
-    counted = simulated and all(isinstance(count, Integral) for count in simulated.values())
-    total = (sum(shown.values()) or 1) if counted else None
+    real = simulated and all(isinstance(count, Integral) for count in simulated.values())
+    total = (sum(shown.values()) or 1) if real else None
     heights = [float(shown[horse]) / (total or 1) for horse in HORSES]
     ax.bar(HORSES, heights, color=[_colour(horse) for horse in HORSES])
-    for horse, height in zip(HORSES, heights, strict=True):
-        figure = shown[horse] if total else percent(height).removesuffix("%")
-        write(ax, (horse, max(height, exact[horse])), figure, (0, 4))
+    figures = [str(shown[horse]) if total else percent(float(shown[horse])) for horse in HORSES]
+    for horse, height, figure in zip(HORSES, heights, figures, strict=True):
+        write(ax, (horse, max(height, exact[horse])), figure.removesuffix("%"), (0, 4))
+    ax.set_label(f"Bars for 2 to 12, of {listed(figures)}.")
     if simulated:
-        ax.plot(HORSES, [exact[h] for h in HORSES], "_", ms=22, mew=1.6, color=INK, label="exact")
+        ax.plot(HORSES, [exact[h] for h in HORSES], "_", ms=22, mew=1.6, color=INK, label=dash)
         _legend_of_all_colours(ax, "counted" if total else "simulated")
     ax.set(xticks=HORSES, xlim=(1.4, 12.6), ylim=(0, 1.12 * max(*heights, *exact.values())))
     percent_axis(ax.yaxis)
     return ax
+
+
+def _usual_wins(races: int, chance: float) -> tuple[int, int]:
+    """The fewest and the most wins, leaving out the rarest 2.5% at each end."""
+    tails = [at_least(wins, races, chance) for wins in range(1, races + 1)]
+    return sum(tail > 0.975 for tail in tails), sum(tail >= 0.025 for tail in tails)
+
+
+def luck_ranges(wins: Mapping[int, int], chances: Mapping[int, float], *, axes: Any = None) -> Any:
+    """Each horse's wins, against the range that luck allows on a fair board and by these chances.
+
+    It takes and returns two axes.
+    """
+    wins, chances = _by_horse(wins, "wins"), _by_horse(chances, "chances")
+    if axes is None:
+        axes = new_axes(2, 1, 4.4, sharey=True)
+    models = {"A fair board": dict.fromkeys(HORSES, 1 / len(HORSES)), "The exact odds": chances}
+    races, strays, parts = sum(wins.values()), [], so_many(axes, 2)
+    for ax, (title, model) in zip(parts, models.items(), strict=True):
+        styled(ax, "Horse" if ax is parts[1] else "", "Wins", grid=False)
+        low, high = np.transpose([_usual_wins(races, model[horse]) for horse in HORSES])
+        ax.bar(HORSES, high - low + 0.6, bottom=low - 0.3, color=light("grid"), label="luck")
+        ax.plot(HORSES, [races * model[h] for h in HORSES], "_", c=INK, ms=20, label="expected")
+        ax.plot(HORSES, [wins[h] for h in HORSES], "o", c=light("blue"), label="our wins")
+        ax.set(title=title, xticks=HORSES)
+        ax.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+        outside = [h for h in HORSES if not low[h - 2] <= wins[h] <= high[h - 2]]
+        strays.append(f"{title}: {listed(outside)}.")
+    legend_above(parts[0], 3)
+    parts[0].set_label(f"Two charts of eleven dots. Those outside their range. {' '.join(strays)}")
+    return axes
 
 
 def card_bars(values: Mapping[int, float], *, ax: Axes | None = None) -> Axes:
@@ -146,6 +183,7 @@ def card_bars(values: Mapping[int, float], *, ax: Axes | None = None) -> Axes:
     ax.bar_label(bars, labels, padding=2, size=9)
     ax.axhline(0, color=INK, lw=0.8)
     ax.set(xticks=HORSES, xlim=(1.4, 12.6))
+    ax.set_label(f"Bars for the cards of horses 2 to 12, of {listed(labels)} {unit}.")
     ax.margins(y=0.12)
     return ax
 
@@ -168,6 +206,7 @@ def finishing_times(
         ax.fill_between(times[:decided], last[:decided], color=colour, alpha=0.35, lw=0)
     ax.set(xlim=(0, times[-1]), ylim=(0, None))
     percent_axis(ax.yaxis)
+    ax.set_label(f"A hump of finishing times for each of the horses {listed(horses)}.")
     legend_above(ax, 3, fontsize=9, handlelength=1.4)
     return ax
 
@@ -259,6 +298,10 @@ def kitty_ridges(
         at_edge = ax.get_yaxis_transform()
         ax.text(0.99, row + 0.12, dollars(mean), transform=at_edge, ha="right", size=9, zorder=22)
     ax.set_yticks(-np.arange(len(PAIRED)), list(map(str, PAIRED)))
+    ax.set_label(
+        "One ridge for each horse, stacked from 2 and 12 at the top to 7 at the bottom, along an "
+        "axis of dollars, with a line through their means."
+    )
     ax.margins(x=0.005)  # and no limits, so that axes that are shared take in all their ridges
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(_DOLLARS)
@@ -300,6 +343,7 @@ def kitty_panels(races: Races, exact: KittyDistribution, *, axes: Any = None) ->
     key.legend(
         handles=lines, loc="center", frameon=False, fontsize=9, handlelength=1.3
     ).set_in_layout(False)
+    panels[0].set_label("A histogram of the kitty for each winner, with a band between two means.")
     key.set_axis_off()
     return axes
 
@@ -316,6 +360,7 @@ def evening_profits(evenings: Evenings, seat: int | None = None, *, ax: Axes | N
     for label, colour, bars in (("loses", "orange", losing), ("does not", "blue", ~losing)):
         left, heights = edges[:-1][bars], shares[bars]
         ax.bar(left + width / 2, heights, 0.9 * width, color=light(colour), label=label)
+    ax.set_label("A histogram of profits around zero, over a band that holds nine evenings in ten.")
     usual = [evenings.quantile(share, seat) for share in (0.05, 0.95)]
     ax.axvspan(*usual, color=light("grid"), alpha=0.6, lw=0, zorder=0, label="nine in ten")
     ax.xaxis.set_major_formatter(_DOLLARS)
@@ -358,6 +403,10 @@ def race_story(race: Race, *, aside: Iterable[int] = (), axes: Any = None) -> An
     bottom.plot(final, color=MUTED, ls=":", lw=2, marker=marker, label="expected at the finish")
     bottom.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     bottom.yaxis.set_major_formatter(_DOLLARS)
+    top.set_label(
+        f"A strip for each horse's chance through {counted(len(race.rolls), 'roll')}. Below them, "
+        f"the kitty comes to {dollars(now[-1])}."
+    )
     legend_above(bottom)
     return axes
 
@@ -392,5 +441,7 @@ def fairness(boards: Sequence[Board], own: Board, *, ax: Axes | None = None) -> 
         side = "right" if along > 0.8 else "center" if along > 0.2 else "left"
         place = board.expected_rolls, 100 * board.spread
         write(ax, place, f"lanes {commas(steps)}", (0, rise), ha=side, color=colour)
+    lowest = points(front[-1].spread)
+    ax.set_label(f"A scatter of boards above a falling staircase. The lowest spread is {lowest}.")
     legend_above(ax, handletextpad=0.3, fontsize=9, reverse=True)
     return ax

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from horsesense.horse.advice import Advice, advise
     from horsesense.horse.exact.coach import Doubt, doubt, handicap, practice
     from horsesense.horse.exact.counts import cautious
+    from horsesense.horse.exact.ratings import Rating, SweetSpot, rate_shot, sweet_spot
     from horsesense.horse.exact.solver import Solution, solve
     from horsesense.horse.exact.turns import (
         break_even,
@@ -29,6 +30,7 @@ else:
         "advice": ["Advice", "advise"],
         "exact.coach": ["Doubt", "doubt", "handicap", "practice"],
         "exact.counts": ["cautious"],
+        "exact.ratings": ["Rating", "SweetSpot", "rate_shot", "sweet_spot"],
         "exact.solver": ["Solution", "solve"],
         "exact.turns": [
             "break_even",

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from horsesense._core.checks import whole
+from horsesense._core.randomness import Seed
 from horsesense._core.words import counted, listed, percent, points
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Result, Sheet, columns_of
-from horsesense.horse.exact.coach import Doubt, doubt, gains, handicap, practice, roughly
+from horsesense._display.results import Columns, Facts, Result, Sheet, columns_of
+from horsesense.horse.exact.coach import MAX_DRAWS, Doubt, doubt, gains, handicap, practice, roughly
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
 from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, as_match, as_position
@@ -79,6 +81,16 @@ class Advice(Result):
         return join(
             who, shot and strong(shot), middle, strong(win), f"{stop} {self.sureness}".rstrip()
         )
+
+    def _facts(self) -> Facts:
+        call = self.best.name if self.best else None
+        results = {
+            "best_shot": call,
+            "win_probability": self.win,
+            "win_low": self.doubt.low if self.doubt else None,
+            "win_high": self.doubt.high if self.doubt else None,
+        }
+        return Facts({"Call": call or "none", "Chance to win": percent(self.win)}, results)
 
     def _summary(self) -> str:
         return "".join(call_words(self))
@@ -183,7 +195,7 @@ def usual_draws(match: Match) -> int:
 
 
 def completed(
-    advice: Advice, match: Match, position: Position, patient: bool, draws: int, seed: int = 0
+    advice: Advice, match: Match, position: Position, patient: bool, draws: int, seed: Seed = 0
 ) -> Advice:
     """With the slow parts: practice, if it is quick or we are `patient`, and any doubt."""
     if patient or affordable_solves(match, 0.5) >= len(match.allowed):
@@ -199,11 +211,14 @@ def advise(
     *,
     patient: bool = False,
     players: Sequence[str] = UNNAMED,
+    draws: int | None = None,
+    rng: Seed = 0,
 ) -> Advice:
     """Everything that the coach says about a position, taking the shots as `cautious` does.
 
     Practice takes a whole solution for each shot. Where that is slow, it is left empty for all
-    but the `patient`. The doubt about counted shots has as many draws as fit in a moment.
+    but the `patient`. The doubt about counted shots has as many `draws` as fit in a moment, unless
+    they are given. Under no repeats with more than eight shots, it never has more than 50.
 
     Examples
     --------
@@ -213,7 +228,10 @@ def advise(
     given, position = as_match(match), as_position(position)
     match = replace(match, shots=cautious(match.shots))
     advice = advice_at(solve(match), position, players)
-    advice = completed(advice, match, position, patient, usual_draws(match))
+    draws = usual_draws(match) if draws is None else whole(draws, "draws", 20, MAX_DRAWS)
+    if match.rules.no_repeats and len(match.allowed) > 8:
+        draws = min(draws, 50)
+    advice = completed(advice, match, position, patient, draws, rng)
     if unsure := advice.doubt:
         unsure = replace(unsure, best=unsure.best.for_shots(given.shots))
     return replace(

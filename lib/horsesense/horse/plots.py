@@ -13,9 +13,9 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from horsesense._core.checks import InputError, items, number, of_kind
+from horsesense._core.checks import InputError, chance, items, number, of_kind
 from horsesense._core.estimate import Estimate
-from horsesense._core.words import amount, percent
+from horsesense._core.words import amount, listed, percent
 from horsesense._display.figures import (
     INK,
     MUTED,
@@ -104,6 +104,12 @@ def turn_map(
     box = {"fc": _ON_DARK, "ec": "none", "boxstyle": "round,pad=0.2"}
     names = [f"{s.name}: {amount(expected_turns(s.p1, s.p2, letters))}" for s in shots]
     write_apart(ax, places, names, color=_ON_LIGHT, bbox=box)
+    marks = f" Marked on it, with their turns: {listed(names)}." if names else ""
+    ax.set_label(
+        "A contour map that is deepest in colour along its right edge. Its "
+        f"{'slightly wobbly ' if grid else ''}lines sweep up from the bottom edge to meet in the "
+        f"top right corner.{marks}"
+    )
     return ax
 
 
@@ -143,6 +149,7 @@ def gap_lines(gap: float = 0.1, letters: int = 5, *, ax: Axes | None = None) -> 
         ax.plot(p1, np.maximum(p1 - each, 0), dashes=(3, 1.8), **_case(each))
         best = min(optimum(each, letters)[0], 0.99)
         ax.plot(best, best - each, "D", c=_ON_DARK, **_MARK)
+    ax.set_label("The map of expected turns, crossed diagonally by a dashed line for each case.")
     legend_above(ax)
     return ax
 
@@ -152,9 +159,13 @@ def gap_curve(
     letters: int = 5,
     simulated: Mapping[float, Estimate] | None = None,
     *,
+    mark: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Expected turns against player 1's chance for a skill gap, with simulated means as dots."""
+    """Expected turns against player 1's chance for a skill gap, with simulated means as dots.
+
+    `mark` is player 1's chance on a shot to point out.
+    """
     ax = styled(ax, _P1, "Expected turns")
     best, turns = optimum(gap, letters)
     top = max(MAP_TURNS * letters, 2.5 * turns)
@@ -173,6 +184,11 @@ def gap_curve(
     said = f"{'best' if gap else 'limit'}: {turns:,.1f} turns" + f" at {best:.3g}" * (gap < 0)
     fill = light("blue") if gap else PAPER  # a limit is never reached
     ax.plot(best, turns, "D", ms=7, c=light("blue"), mfc=fill, clip_on=False, zorder=4, label=said)
+    if mark is not None:
+        own = f"your shot: {amount(turns_with_gap(mark, gap, letters))} turns"
+        ax.axvline(chance(mark, "mark"), color=INK, lw=1, ls=":", label=own)
+    shape = "U-shaped curve" if gap < 0 else "curve that falls to the right"
+    ax.set_label(f"A {shape}, with its {said}.")
     ax.set(xlim=(0, 1 if gap > -0.5 else 1.1 * (1 + gap)), ylim=(0, top))
     legend_above(ax)
     return ax
@@ -192,6 +208,7 @@ def noise(gaps: Any, *, ax: Axes | None = None) -> Axes:
         color=INK,
         label="pure noise",
     )
+    ax.set_label("A histogram of differences in standard errors, under a bell curve.")
     legend_above(ax)
     return ax
 
@@ -213,6 +230,7 @@ def upset_curve(wins: Mapping[str, Mapping[float, float]], *, ax: Axes | None = 
             lw=2,
             label=label,
         )
+    ax.set_label("Curves of the worse shooter's chance, against the better one's choice of shot.")
     ax.axhline(0.5, color=MUTED, lw=0.8)
     ax.set(xlim=(0, 1), ylim=(0, 1))
     percent_axis(ax.yaxis)
@@ -238,6 +256,8 @@ def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
         write(ax, (theirs, mine), percent(win[mine, theirs], 0), color=ink)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    start = percent(win[0, 0], 0)
+    ax.set_label(f"A grid of scores, shaded by your chance to win, which starts at {start}.")
     return ax
 
 
@@ -290,6 +310,7 @@ def house_rules(
     left.set(xlim=(0, 1), ylim=(places[-1] + 0.6, -1.4))
     left.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
     right.set(xlim=(0, 1.4 * right.get_xlim()[1]))
+    left.set_label("For each rule, a bar divided among the shots, and a bar for its length.")
     right.tick_params(left=False)
     key = left.figure.legend(loc="outside upper center", ncols=3, frameon=False, handlelength=1)
     for text in key.get_texts():

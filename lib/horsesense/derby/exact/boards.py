@@ -16,7 +16,7 @@ from horsesense._core.checks import InputError, several, whole
 from horsesense._core.progress import meter
 from horsesense._core.words import commas, counted, percent, points
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Result, Rows, Sheet, columns_of
+from horsesense._display.results import Columns, Facts, Result, Rows, Sheet, columns_of
 from horsesense.derby.exact.odds import finish_density, forecast, outlasts, scratching
 from horsesense.derby.rules import HORSES, MAX_STEPS, Race, Rules, as_rules
 from horsesense.derby.wording import fairness_words
@@ -98,6 +98,16 @@ class Boards(Rows[Board]):
             ". Its ",
             fairness_words(best.win, best.expected_rolls),
         )
+
+    def _facts(self) -> Facts:
+        best = min(self, key=lambda board: board.spread)
+        headline = {
+            "Fairest board": commas(best.steps[:_PAIRS]),
+            "Spread": points(best.spread, 2),
+            "Mean rolls": f"{best.expected_rolls:.0f}",
+        }
+        figures = {"spread": best.spread, "expected_rolls": best.expected_rolls}
+        return Facts(headline, {"fairest_board": commas(best.steps), **figures})
 
     def _sheet(self) -> Sheet:
         return ("Steps for horses 2 to 12", "Longest", "Spread", "Mean rolls"), (

@@ -23,7 +23,7 @@ from horsesense._core.checks import InputError, chance, whole
 from horsesense._core.frozen import lock
 from horsesense._core.words import dollars
 from horsesense._display.markup import Html, join
-from horsesense._display.results import Columns, Result, Sheet
+from horsesense._display.results import Columns, Facts, Result, Sheet
 from horsesense.derby.exact.odds import (
     Field,
     certain_kitty,
@@ -99,6 +99,15 @@ class KittyDistribution(Result):
         if self.amounts.size == 1:
             spread = "No other total is possible."
         return join(kitty_sentence(forecast(self.race, players=self.players)), " ", spread)
+
+    def _facts(self) -> Facts:
+        mean = forecast(self.race, players=self.players).expected_kitty
+        low, high = self.quantile(0.05), self.quantile(0.95)
+        usual = f"{dollars(low)} and {dollars(high)}"
+        return Facts(
+            {"Mean kitty": dollars(mean), "Usually between": usual},
+            {"expected_kitty": mean, "kitty_low": low, "kitty_high": high},
+        )
 
     def _summary(self) -> str:
         return f"mean {dollars(self.mean())}, standard deviation {dollars(self.std())}"

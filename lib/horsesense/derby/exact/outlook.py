@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from horsesense._core.words import counted, dollars, listed, percent, ranked
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Result, Sheet, columns_of
+from horsesense._display.results import Columns, Facts, Result, Sheet, columns_of
 from horsesense.derby.money import kitty_without
 from horsesense.derby.rules import HORSES, Race, Rules
 from horsesense.derby.wording import horses_named, setting
@@ -93,6 +93,18 @@ class Forecast(Result):
         verb, each = ("s are", " each") if len(horses) > 1 else (" is", "")
         chance = strong(percent(self.win[horses[0]]))
         return join(f"the {place}{verb} ", horses_named(horses), " at ", chance, each)
+
+    def _facts(self) -> Facts:
+        headline = {
+            "Favourite": listed(self.favourites),
+            "Its chance": percent(self.win[self.favourites[0]]),
+            "Outsider's chance": percent(self.win[self.outsiders[0]]),
+            "Expected kitty": dollars(self.expected_kitty),
+        }
+        results = {f"win_{horse}": win for horse, win in self.win.items()}
+        results["kitty"] = kitty_without(self.race, self.aside)
+        results["expected_kitty"] = self.expected_kitty
+        return Facts(headline, results)
 
     def _summary(self) -> str:
         best = self.favourites

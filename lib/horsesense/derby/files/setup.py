@@ -1,16 +1,15 @@
 """A race from whichever of its descriptions a person gave."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-from horsesense._core.checks import InputError, items, optional, whole
+from horsesense._core.checks import InputError, optional
 from horsesense._core.words import listed
 from horsesense._io.files import FilePath
 from horsesense.derby.files.evening import TABLE_KEYS, read_evening
 from horsesense.derby.files.rolls import read_log
 from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import HORSES, Race, Rules, as_rules, check_scratched
+from horsesense.derby.rules import Race, Rules, check_scratched
 
 
 def evening_from(
@@ -23,6 +22,7 @@ def evening_from(
     skip: object = None,
     sheet: object = None,
     encoding: object = None,
+    example: Race | None = None,
     **rules: Any,
 ) -> Evening:
     """The evening given by scratches and rolls, by a log of rolls, or by a saved file.
@@ -31,7 +31,8 @@ def evening_from(
     and a list of scratches that stops halfway, are refused. For a log, `columns`, `skip`,
     `sheet` and `encoding` answer questions about it, and the result's ``reading`` says how it was
     read. With a saved evening, `race_starts` and `leftovers` settle all its races again under
-    those rules.
+    those rules. With no scratches and no file, an `example` race lends its own scratches, and its
+    rolls too unless there are others or the board is another.
 
     Examples
     --------
@@ -41,7 +42,7 @@ def evening_from(
     # No fees, like no scratches, is something that can be given.
     rules = {name: value if name == "fees" else optional(value) for name, value in rules.items()}
     rules = {name: value for name, value in rules.items() if value is not None}
-    rolls_file, evening = optional(rolls_file), optional(evening)
+    scratches, rolls, rolls_file, evening = map(optional, (scratches, rolls, rolls_file, evening))
     options = {"columns": columns, "skip": skip, "sheet": sheet, "encoding": encoding}
     options = {name: value for name, value in options.items() if optional(value) is not None}
     if options and rolls_file is None:
@@ -55,6 +56,10 @@ def evening_from(
         games = read_evening(evening).games
         under = (replace(g.race, rules=replace(g.race.rules, **customs)) for g in games)
         return Evening(tuple(map(Game, under, (game.table for game in games))))
+    if example and scratches is None and rolls_file is None:
+        scratches = example.scratches[: len(Rules(**rules).fees)]
+        if rolls is None and "board" not in rules:
+            rolls = example.rolls
     if rolls_file is None:
         race = check_scratched(Race(scratches, rolls, Rules(**rules)))
     elif rolls is None:
@@ -63,23 +68,3 @@ def evening_from(
     else:
         raise InputError("give the rolls or a file of rolls, not both")
     return Evening((Game(race),))
-
-
-def tally_from(wins: Any, rules: Rules | None = None) -> tuple[dict[int, int], Rules]:
-    """Each horse's wins and the rules: from eleven counts, or a saved evening, which has its own.
-
-    Examples
-    --------
-    >>> tally_from("9, 2, 3, 1, 0, 2, 1, 3, 4, 5, 10")[0][12]
-    10
-    """
-    if isinstance(wins, list | tuple) or not re.search(r"[^\W\d]", str(wins)):
-        counts = [whole(count, "each of the wins", 0, 500) for count in items(wins)]
-        if len(counts) not in (0, len(HORSES)):
-            raise InputError(f"wins needs 11 counts, for horses 2 to 12, not {len(counts)}")
-        return dict(zip(HORSES, counts or [0] * len(HORSES), strict=True)), as_rules(rules)
-    races = [game.race for game in read_evening(wins).games]
-    races = [race for race in races if race.winner] or races[-1:]
-    if len({(r.rules.board, len(r.rules.fees), r.rules.scratch_by) for r in races}) > 1:
-        raise InputError(f"{wins} mixes boards or ways of scratching; give the wins under one")
-    return {horse: sum(race.winner == horse for race in races) for horse in HORSES}, races[0].rules

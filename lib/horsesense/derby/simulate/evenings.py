@@ -17,7 +17,7 @@ from horsesense._core.randomness import Seed, numpy_generator
 from horsesense._core.sampling import chunks
 from horsesense._core.words import counted, dollars
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Figures, Result, Sheet, columns_of
+from horsesense._display.results import Columns, Facts, Figures, Result, Sheet, columns_of
 from horsesense.derby.money import MAX_RACES
 from horsesense.derby.rules import HORSES, Race, Rules, as_rules
 from horsesense.derby.simulate.engine import play
@@ -150,6 +150,10 @@ class Evenings(Result):
             " to be able to pay all night on 19 evenings in 20. That is from "
             f"{self.games:,} simulated evenings.",
         )
+
+    def _facts(self) -> Facts:
+        low, high = self.quantile(0.05), self.quantile(0.95)
+        return Facts({}, {"evening_low": low, "evening_high": high, "bring": self.to_bring()})
 
     def _summary(self) -> str:
         size = f"{self.games:,} of {counted(self.races, 'race')}, {self.players} players"

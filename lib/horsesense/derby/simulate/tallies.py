@@ -10,7 +10,7 @@ from horsesense._core.progress import meter
 from horsesense._core.randomness import Seed, plain_generator
 from horsesense._core.words import counted, percent
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Result, Sheet, columns_of
+from horsesense._display.results import Columns, Facts, Result, Sheet, columns_of
 from horsesense.derby.rules import HORSES
 
 _MAX_WINS = 10**6
@@ -88,6 +88,14 @@ class TallyTest(Result):
             f" that: luck strays as far from those odds {self._how_often()}.",
             " With so few races, a wrong model often passes." if few else None,
         )
+
+    def _facts(self) -> Facts:
+        races, figure = sum(self.wins.values()), f"{self.p_value:.3g}"
+        p_value = self.p_value if races else None
+        if self.chances != _FAIR:
+            return Facts({"p, exact odds": figure}, {"p_model": p_value})
+        headline = {"Races": f"{races:,}", "Pearson’s measure": f"{self.score:.1f}"}
+        return Facts(headline | {"p, fair board": figure}, {"p_fair": p_value})
 
     def _summary(self) -> str:
         races = counted(sum(self.wins.values()), "race")

@@ -15,7 +15,7 @@ from horsesense._core.arrays import (
 from horsesense._core.checks import chance, number
 from horsesense._core.words import amount, percent
 from horsesense._display.markup import Html, join, strong
-from horsesense._display.results import Columns, Rows, Sheet, columns_of
+from horsesense._display.results import Columns, Facts, Rows, Sheet, columns_of
 from horsesense.horse.rules import Rules, letter_count, rules_from, skill_gap
 from horsesense.horse.shot import Shot, shots_of
 
@@ -183,6 +183,11 @@ class Ranking(Rows[tuple[Shot, float]]):
         if math.isinf(turns):
             return join("None of these shots can give a letter.")
         return join("The quickest shot is ", strong(shot.name), f", at {amount(turns)} turns.")
+
+    def _facts(self) -> Facts:
+        shot, turns = self[0]
+        headline = {"Quickest shot": shot.name, "Its turns": amount(turns)}
+        return Facts(headline, {"quickest_shot": shot.name, "quickest_turns": turns})
 
     def _sheet(self) -> Sheet:
         return ("Shot", "Player 1", "Player 2", "Turns"), (

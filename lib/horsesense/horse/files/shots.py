@@ -4,8 +4,9 @@ import re
 from contextlib import nullcontext
 
 from horsesense._core.checks import InputError, of_kind, optional
-from horsesense._core.words import counted, listed
-from horsesense._display.results import Columns
+from horsesense._core.words import counted, listed, percent
+from horsesense._display.markup import Html, join
+from horsesense._display.results import Columns, Described, Sheet
 from horsesense._io.cells import comma_list, is_figure, same_name
 from horsesense._io.files import FilePath, located, read_bytes
 from horsesense._io.questions import account, also_skipping, column_named, few, line_named
@@ -30,7 +31,7 @@ from horsesense.horse.rules import UNNAMED, check_shots
 from horsesense.horse.shot import Shot, shot_columns
 
 
-class ShotList(tuple[Shot, ...]):
+class ShotList(Described, tuple[Shot, ...]):
     """Shots that know whose they are, and how they were read."""
 
     players: tuple[str, str] = UNNAMED
@@ -39,6 +40,18 @@ class ShotList(tuple[Shot, ...]):
     def columns(self) -> Columns:
         """Each ``shot``, and its other fields."""
         return shot_columns(self)
+
+    def _sentence(self) -> Html:
+        if self == EXAMPLE_SHOTS:
+            return join("The shots are made up, as an example.")
+        return join(self.reading)
+
+    def _sheet(self) -> Sheet:
+        rows = (
+            (shot.name, percent(shot.p1), percent(shot.p2), "yes" if shot.paint else "no")
+            for shot in self
+        )
+        return ("Shot", *self.players, "Paint"), rows
 
 
 #: The made-up shots that the book uses as its example.

@@ -4,7 +4,7 @@
 import { Editable } from "./cell.js";
 import { element } from "./panel.js";
 import { busyWith, running } from "./running.js";
-import { hash, renumbered } from "./saved.js";
+import { asStored, hash, renumbered } from "./saved.js";
 
 const wordingOf = (output) => output.querySelector("p")?.textContent.replace(/^\d+\. /, "");
 
@@ -47,7 +47,7 @@ export class Attempt extends Editable {
 
   // A mark keeps the `label` that its exercise had, so that it holds when the exercise is moved.
   markedFor(source, label) {
-    return hash(`${label}. ${this.wording}\0${renumbered(source, label)}`);
+    return hash(`${label}. ${this.wording}\0${asStored(source, label)}`);
   }
 
   begin(steps) {
@@ -88,8 +88,6 @@ export class Attempt extends Editable {
   }
 
   refresh() {
-    const fact = this.root.nextElementSibling?.querySelector(".hs-is"); // it opens the solution
-    if (fact) fact.textContent = this.exercise.shown.querySelector(".hs-fact p")?.textContent ?? "";
     this.verdict.hidden = this.mark?.of !== this.markedFor(this.source, this.mark?.label);
     const words = this.verdict.hidden ? "" : this.mark.words;
     if (this.verdict.textContent !== words) this.verdict.textContent = words;

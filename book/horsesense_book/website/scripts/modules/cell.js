@@ -6,7 +6,7 @@ import { afterReset, asked, busyWith, press, progress, refreshAll, stop, warmUpE
 import { keyOf, savedWork, storage } from "./saved.js";
 import { books, cells, changed, opening, settled, signature, stepsTo } from "./steps.js";
 
-// A cell that only shows something: the chapter's answer, a sentence, or the panel.
+// A cell that only shows something: a sentence, a question, its hint and solution, or the panel.
 export class Cell {
   ranAs = null; // the steps behind the reader's output: each is a cell and the source that it had
   note = "";
@@ -26,7 +26,7 @@ export class Cell {
 
   get name() {
     const named = { parameters: "the parameters", checks: "the set-up", exercise: "a question" }[this.role];
-    if (!this.bar) return "the chapter’s wording";
+    if (!this.bar) return named ?? "the chapter’s wording";
     return named ?? `the cell that begins “${this.source.trim().split("\n")[0].slice(0, 30)}”`;
   }
 
@@ -34,7 +34,7 @@ export class Cell {
     this.opened = [...this.shown.querySelectorAll("details")].map(({ open }) => open);
     Object.assign(this, { ranAs: steps, note: "" });
     // Wording stays in place until its successor comes, so that the page does not jump.
-    this.replacing = !this.bar || this.role === "exercise";
+    this.replacing = !this.bar;
     if (!this.replacing) this.body.replaceChildren();
     else if (this.output.hidden && this.role !== "panel") this.body.innerHTML = this.stored?.innerHTML ?? "";
   }
@@ -116,7 +116,7 @@ export class Editable extends Cell {
     this.root.querySelector(":scope > details")?.setAttribute("open", "");
   }
 
-  // The cell is `check("")`, and what is typed goes between its quotes as text.
+  // The cell is `q1.check("")`, and what is typed goes between its quotes as text.
   askForAnswer(argument) {
     const field = argument
       ? element("textarea", { rows: 3, placeholder: "Your answer, in words" })

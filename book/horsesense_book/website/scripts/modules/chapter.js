@@ -15,7 +15,8 @@ const OUTPUTS = ".cell:not(.tag_answer, .tag_attempt, .tag_panel):has(> .cell_ou
 
 // `about` is what live_cells.py says of the cell, with its source.
 function cellAt(root, about) {
-  if (["wording", "panel"].includes(about.role)) return new Cell(root, about);
+  if (["wording", "panel", "exercise"].includes(about.role)) return new Cell(root, about);
+  if (about.role === "help") return Object.assign(new Cell(root, about), { exercise: withRole("exercise").at(-1) });
   if (["answer", "attempt"].includes(about.role)) return new Attempt(root, about, withRole("exercise").at(-1));
   if (about.role !== "parameters") return new Editable(root, about);
   const parameters = new Editable(root, about, linked(about));
@@ -29,7 +30,7 @@ function start() {
   outputs.push(...document.querySelectorAll(OUTPUTS));
   for (const root of document.querySelectorAll("[data-cell]")) {
     const about = JSON.parse(root.dataset.cell);
-    const { source } = notebook.cells.find(({ id }) => id === about.id);
+    const { source } = notebook.cells.find(({ id }) => id === about.id) ?? about;
     const cell = cellAt(root, { ...about, source });
     cells.push(cell);
     cell.load?.();
@@ -38,7 +39,7 @@ function start() {
   settleOn(books(opening), {});
   arrive();
   showEarlierWork();
-  if (location.protocol !== "file:") offerDownload(notebook);
+  if (location.protocol !== "file:" && withRole("exercise").length) offerDownload(notebook);
 }
 
 if (document.readyState === "loading") document.addEventListener("readystatechange", start, { once: true });

@@ -49,7 +49,7 @@ export function summary({ changed, unknown, query }, source, fromLink) {
     const share = filesIn(source).length ? "A link cannot carry your file." : link;
     const answer = () => {
       document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
-      [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent).scrollIntoView({ block: "center" });
+      [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent)?.scrollIntoView({ block: "center" });
     };
     const there = element("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
     const words = [". ", there, ", the questions and the cells follow that. The text and the figures do not. "];

@@ -139,12 +139,12 @@ async function settle(job) {
   const pressed = jobs.slice(1).filter(({ follows }) => !follows);
   const rest = withRole("wording", "code", "spare");
   const slower = [...rest.filter(({ makes }) => !makes), ...rest.filter(({ makes }) => makes)];
-  jobs = [job, ...following(withRole("exercise", "panel")), ...pressed, ...following(slower)];
+  jobs = [job, ...following(withRole("exercise", "help", "panel")), ...pressed, ...following(slower)];
 }
 
 // The job that brings a cell into line with the parameters, if one is needed and allowed.
 function follow(cell, arriving) {
-  const steps = stepsTo(cell);
+  const steps = stepsTo(cell.role === "help" ? cell.exercise : cell); // its question is yet to follow
   const usual = steps.every((step) => step.source === step.cell.original);
   if (usual && cell.role !== "panel") cell.ranAs = null;
   else if (!(arriving || cell.role === "spare") || !steps.slice(opening.length).some((step) => step.cell.edited)) return [{ cell, work: runCell, follows: true, arriving }];
@@ -194,7 +194,7 @@ function enqueue(...added) {
   }
   if (python.state === "failed") python.start();
   const resting = !jobs.length;
-  const slow = jobs.findIndex(({ follows, cell }, index) => index && follows && cell.role !== "exercise");
+  const slow = jobs.findIndex(({ follows, cell }, index) => index && follows && !["exercise", "help"].includes(cell.role));
   jobs.splice(slow < 0 || added[0].follows ? jobs.length : slow, 0, ...added);
   if (resting) work();
   else refreshAll();
@@ -211,7 +211,7 @@ export function afterReset(cell) {
   const steps = settled.map((step) => (step.cell === cell ? { cell, source: cell.start } : step));
   if (signature(settled) === signature(books(opening)) && signature(steps) === signature(settled)) return refreshAll();
   if (opening.includes(cell)) enqueue({ cell, work: settle, steps, reset: true });
-  else if (["code", "spare", "exercise"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
+  else if (["code", "spare"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
   refreshAll();
 }
 

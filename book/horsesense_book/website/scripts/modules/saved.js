@@ -16,11 +16,14 @@ export const storage = storageFor("cell");
 
 export const hash = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) >>> 0, 7);
 
-// A program ends by calling its check, whose number changes when the exercises are moved.
-export const renumbered = (code, label) => code.replace(/\bcheck_\d+\(/g, `check_${label}(`);
+// A program ends by calling its check, whose number changes when the exercises are moved. Keys and
+// marks are made from that call as version 1.1 wrote it.
+const CHECK = /\b(check_\d+|q\d+\.check)\(/g;
+export const renumbered = (code, label) => code.replace(CHECK, `q${label}.check(`);
+export const asStored = (code, label) => code.replace(CHECK, `check_${label}(`);
 
 export function keyOf({ id, book, question }) {
-  return `v2:${id}:${hash(question ? `${question}\0${renumbered(book, 0)}` : book)}`;
+  return `v2:${id}:${hash(question ? `${question}\0${asStored(book, 0)}` : book)}`;
 }
 
 function parsed(text) {

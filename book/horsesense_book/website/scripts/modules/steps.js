@@ -44,7 +44,7 @@ export function needed(steps) {
 export function stepsTo(cell, typed = false) {
   const start = typed ? stepsOf(opening) : settled;
   if (opening.includes(cell)) return start.slice(0, opening.indexOf(cell) + 1);
-  const alone = ["exercise", "answer", "panel"].includes(cell.role);
+  const alone = ["exercise", "answer", "help", "panel"].includes(cell.role);
   const above = alone ? [] : cells.slice(0, cells.indexOf(cell)).filter(({ role }) => role === "code");
   const question = cell.exercise && (cell.exercise.ranAs ?? books([...opening, cell.exercise]));
   return [...(question ?? start), ...stepsOf([...above, cell])];

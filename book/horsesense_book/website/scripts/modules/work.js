@@ -39,8 +39,8 @@ function handedIn(stored) {
   const cell = cells.find(({ id }) => id === stored.id);
   const own = { ...stored, source: cell?.source ?? stored.source };
   if (cell?.role === "spare") return [];
-  if (cell?.role === "parameters") return [own];
-  if (cell?.role === "checks") return [own, codeCell("my-guard", GUARD)];
+  if (cell === opening.at(-1)) return [own, codeCell("my-guard", GUARD)];
+  if (opening.includes(cell)) return [own];
   own.metadata = { ...stored.metadata, tags: [...(stored.metadata.tags ?? []), "raises-exception"] };
   if (cell?.role === "exercise") own.outputs = [shownAs(cell.shown.querySelector("p").textContent)];
   if (cell?.verdict?.textContent) own.outputs = [shownAs(cell.verdict.textContent)];
