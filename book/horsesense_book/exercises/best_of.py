@@ -17,6 +17,7 @@ Every shot goes in with the same chance *p*, no matter what happened before it. 
 take just one shot.
 """
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -30,7 +31,8 @@ def _chance_of(makes: int, of: int, p: float) -> str:
     factors = [str(comb(of, makes))] if 0 < makes < of else []
     for chance, times in ((p, makes), (1 - p, of - makes)):
         if times:
-            factors.append(f"{chance:g}^{times}" if times > 1 else f"{chance:g}")
+            power = str(times).translate(_RAISED) if times > 1 else ""
+            factors.append(f"{chance:g}{power}")
     return " × ".join(factors)
 
 

@@ -67,5 +67,4 @@ def _cell(cell: Any, code: bool) -> Iterator[Html]:
 
 def notebook_html(notebook: Any, *, code: bool) -> Html:
     """The body of a report's page."""
-    cells = [cell for cell in notebook.cells if code or "workings" not in tags(cell)]
-    return join(_cell(cell, code) for cell in cells)
+    return join(_cell(cell, code) for cell in notebook.cells)

@@ -217,8 +217,9 @@ def make_report(
     answer, kind = answer_of(notebook), Path(file).suffix[1:].lower()
     title = answer.title or chapter.title
     byline = f"\n\n**{literal(name)}**" if name else ""
-    stand_alone(chapter, values, notebook, f"# {title}{byline}")
-    body = notebook_html(notebook, code=style.code or kind == "ipynb")
+    workings = style.code or kind == "ipynb"  # a notebook needs them to run again
+    stand_alone(chapter, values, notebook, f"# {title}{byline}", workings=workings)
+    body = notebook_html(notebook, code=style.code)
     closing = f"---\n{credit(plain_text(body))} {_making(chapter, values, name, file, style)}"
     if kind == "ipynb":
         for cell in notebook.cells:

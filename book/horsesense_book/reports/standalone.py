@@ -9,7 +9,7 @@ import nbformat
 from horsesense._display.markup import table, tag
 from horsesense._display.output import plain_text
 from horsesense.notebook import literal
-from horsesense_book.chapters.cells import answer_outputs
+from horsesense_book.chapters.cells import answer_outputs, tags
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.sources import BOOK
 from horsesense_book.reports.parameter_files import Values
@@ -62,9 +62,25 @@ def _changes(chapter: Chapter, values: Values) -> list[Any]:
     return [nbformat.v4.new_output("display_data", data)] if rows else []
 
 
-def stand_alone(chapter: Chapter, values: Values, notebook: Any, heading: str) -> None:
+def _renumber(cells: list[Any]) -> None:
+    """Close the gaps that are left in the numbers of the figures and of the tables."""
+    outputs = [output for cell in cells for output in cell.get("outputs", ())]
+    for kind in ("Figure", "Table"):
+        about = [(out, out.get("metadata", {}).get(kind.lower(), {})) for out in outputs]
+        named = [(out, exhibit["caption"]) for out, exhibit in about if exhibit.get("name")]
+        for number, (output, caption) in enumerate(named, 1):
+            old, new = caption.partition(". ")[0], f"{kind} {number}"
+            output.data["text/html"] = output.data["text/html"].replace(f"{old}. ", f"{new}. ")
+
+
+def stand_alone(
+    chapter: Chapter, values: Values, notebook: Any, heading: str, *, workings: bool
+) -> None:
     """Open an executed notebook with this heading, its answer and what was changed."""
     answer = answer_outputs(notebook.cells)
+    if not workings:
+        notebook.cells = [cell for cell in notebook.cells if "workings" not in tags(cell)]
+        _renumber(notebook.cells)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             words = cell.source.replace(f"# {chapter.title}", "## The question", 1)

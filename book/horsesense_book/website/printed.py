@@ -19,7 +19,7 @@ from horsesense_book.reports.render import page
 _HERE = Path(__file__).parent
 _ONLY_ON_SCREEN = (
     "script, a.headerlink, details.hide, .tag_answer, .tag_attempt .cell_output, .tag_spare, "
-    "img.hs-dark, .hs-downloads, figcaption a[download], .hs-where, hr + p, hr"
+    "img.hs-dark, .hs-downloads, figcaption a[download], .hs-where"
 )
 
 

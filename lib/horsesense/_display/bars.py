@@ -71,28 +71,40 @@ def _round_width(span: float) -> float:
     return float(next(m * power for m in (1, 2, 5, 10) if m * power >= rough))
 
 
+def _unit(values: set[float]) -> float:
+    """The step in which some numbers go, as counts go in ones; 0 if they have none."""
+    if all(value.is_integer() for value in values):
+        return 1
+    gaps = [high - low for low, high in pairwise(sorted({round(value, 9) for value in values}))]
+    unit = min(gaps, default=0)
+    regular = len(gaps) > 2 and all(abs(math.remainder(gap, unit)) < unit / 1e4 for gap in gaps)
+    return unit if regular else 0
+
+
 def _of_numbers(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
-    """Numbers in groups of a round width. Whole ones are grouped from the least of them."""
+    """Numbers in groups. If they go in steps, each group has as many, from the least of them."""
     values = {float(value) for value in (*results, *every)}
-    whole = all(value.is_integer() for value in values)
+    unit, low, high = _unit(values), min(values), max(values)
     if mark is not None:
-        values.add(math.floor(mark) if whole else mark)
-    low, high = min(values), max(values)
-    width = _round_width(high - low)
-    if whole:
-        width = max(width, 1)
+        below = max(low - mark, 0)
+        low -= unit * math.ceil(below / unit - 1e-5) if unit else below
+        high = max(high, mark)
+    if unit:
+        width = unit * max(_round_width((high - low) / unit), 1)
     else:
+        width = _round_width(high - low)
         low = width * math.floor(low / width + 1e-9)
 
     def group(value: float) -> int:
-        return math.floor((value - low) / width + 1e-9)
+        return math.floor((value - low) / width + 1e-5)
 
+    digits = max(1 - math.floor(math.log10(unit or width)), 0)
     counts, bars = Counter(map(group, results)), []
     for place in range(group(high) + 1):
         start = low + place * width
-        end = min(start + width - 1, high) if whole else start + width
-        tick = _written(round(start, 12))
-        label = tick if end == start else f"{tick} to {_written(round(end, 12))}"
+        end = min(start + width - unit, high) if unit else start + width
+        tick, last = (_written(round(each, digits)) for each in (start, end))
+        label = tick if last == tick else f"{tick} to {last}"
         pointer = _written(round(mark, 4)) if mark is not None and group(mark) == place else ""
         bars.append(Bar(label, counts[place], percent(counts[place] / len(results)), tick, pointer))
     return bars

@@ -116,10 +116,9 @@ def horse_bars(
     *,
     label: str = "Chance to win",
     across: str = "Horse",
-    dash: str = "exact",
     ax: Axes | None = None,
 ) -> Axes:
-    """Each horse's chance, as a bar. Over simulated shares or real counts, it is a `dash`."""
+    """Each horse's chance, as a bar. Over simulated shares or real counts, it is a dash."""
     exact = {h: chance(p, "each horse's figure") for h, p in _by_horse(exact, "exact").items()}
     simulated = None if simulated is None else _by_horse(simulated, "simulated")
     ax = styled(ax, across, label, height=3.0)
@@ -133,7 +132,7 @@ def horse_bars(
         write(ax, (horse, max(height, exact[horse])), figure.removesuffix("%"), (0, 4))
     ax.set_label(f"Bars for 2 to 12, of {listed(figures)}.")
     if simulated:
-        ax.plot(HORSES, [exact[h] for h in HORSES], "_", ms=22, mew=1.6, color=INK, label=dash)
+        ax.plot(HORSES, [exact[h] for h in HORSES], "_", ms=22, mew=1.6, color=INK, label="exact")
         _legend_of_all_colours(ax, "counted" if total else "simulated")
     ax.set(xticks=HORSES, xlim=(1.4, 12.6), ylim=(0, 1.12 * max(*heights, *exact.values())))
     percent_axis(ax.yaxis)
@@ -166,7 +165,8 @@ def luck_ranges(wins: Mapping[int, int], chances: Mapping[int, float], *, axes: 
         ax.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         outside = [h for h in HORSES if not low[h - 2] <= wins[h] <= high[h - 2]]
         strays.append(f"{title}: {listed(outside)}.")
-    legend_above(parts[0], 3)
+    key = parts[0].get_legend_handles_labels()
+    parts[0].figure.legend(*key, loc="outside upper center", ncols=3, frameon=False)
     parts[0].set_label(f"Two charts of eleven dots. Those outside their range. {' '.join(strays)}")
     return axes
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from horsesense._core.checks import chance, whole
-from horsesense._core.estimate import Estimate, from_count
+from horsesense._core.estimate import Estimate, from_count, observed
 from horsesense._core.progress import Work, finish, part
 from horsesense._core.randomness import Seed, plain_generator
 from horsesense._core.words import points
@@ -108,7 +108,7 @@ class Doubt(Result):
         return f"player 1 wins {interval_words(self)}, {self.draws:,} draws"
 
     def _sheet(self) -> Sheet:
-        rows = ((shot.name, f"{share:.0%}") for shot, share in self.best.items())
+        rows = ((shot.name, observed(share, 1)) for shot, share in self.best.items())
         return ("Shot", "Chance that it is truly best"), rows
 
 
