@@ -2,9 +2,14 @@
 
 import re
 
-from horsesense_book.chapters.chapter import Chapter, tags
-from horsesense_book.chapters.solutions import take_solutions
-from horsesense_book.website.live_cells import role
+from horsesense._display.output import caught
+from horsesense.notebook import Exercise
+from horsesense_book.chapters.cells import role, tags
+from horsesense_book.chapters.chapter import Chapter
+from support import UNUSUAL
+
+#: Those that are held to the book's own standards. Another needs only a title and parameters.
+FULL_CHAPTERS = list(UNUSUAL)
 
 
 def code_cells(name):
@@ -13,28 +18,36 @@ def code_cells(name):
 
 def live_cells(name):
     """Those that the site runs as they are. A panel's call and an empty answer show nothing."""
-    return [cell for cell in _on_site(name) if role(cell) not in (None, "panel", "answer")]
+    return [cell for cell in code_cells(name) if role(cell) not in (None, "panel", "answer")]
 
 
 def with_role(name, *roles):
-    return [cell for cell in _on_site(name) if role(cell) in roles]
+    return [cell for cell in code_cells(name) if role(cell) in roles]
 
 
-def _on_site(name):
-    take_solutions(notebook := Chapter(name).read())
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+def set_up(name, values):
+    """The names that the parameters and the set-up leave."""
+    names = {}
+    for cell in with_role(name, "parameters", "checks"):
+        exec(cell.source, names)
+        names |= values if "parameters" in tags(cell) else {}
+    return names
 
 
-def kind(cell):
-    """What the site does with a cell's code."""
-    if tags(cell) & {"remove-input", "remove-cell"}:
-        return "removed"
-    return "folded" if "hide-input" in tags(cell) else "visible"
+def exercises_of(name, values):
+    """As the site asks them: from the parameters and the set-up alone."""
+    names = set_up(name, values)
+    with caught(lambda *_: None):
+        for cell in with_role(name, "exercise"):
+            exec(cell.source, names)
+    return [each for each in names.values() if isinstance(each, Exercise)]
 
 
-def lines(name, wanted):
-    sources = [cell.source for cell in code_cells(name) if kind(cell) == wanted]
-    return sum(bool(line.strip()) for source in sources for line in source.splitlines())
+def worked_out(working):
+    """The value of some arithmetic, as a key prints it."""
+    working = re.sub(r"√([\d.]+)", r"(\1**0.5)", working)
+    working = re.sub(r"[⁰¹²³⁴-⁹]+", r"**\g<0>", working).replace("^", "**")
+    return eval(working.translate(str.maketrans("×−⁰¹²³⁴⁵⁶⁷⁸⁹", "*-0123456789")))
 
 
 def plain_output(cell):

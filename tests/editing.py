@@ -40,7 +40,7 @@ def write(cell, code):
 
 def beginning(page, name, start):
     """The cell whose code in the book begins so."""
-    roles = "parameters", "checks", "code", "exercise", "attempt", "spare"
+    roles = "parameters", "checks", "code", "attempt", "spare"
     sources = [cell.source for cell in with_role(name, *roles)]
     (index,) = (n for n, source in enumerate(sources) if source.startswith(start))
     return page.locator("[data-live-cell]").nth(index)

@@ -24,7 +24,7 @@ UNUSUAL = {
     "best-of": ({"p": "35%", "need": 3, "of": 7}, "46.8% with 3 of 7", "64.8%"),
     "horse-turns": (
         {"p1": 0.3, "p2": 1, "letters": 2, "shots": "SHOTS", "games": 100},
-        f"your list is {AWKWARD}, at 2.7",
+        f"quickest shot is {AWKWARD}, at 2.7",
         "5 letters",
     ),
     "horse-special-cases": (

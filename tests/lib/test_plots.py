@@ -39,6 +39,7 @@ PLOTS = {
     derby.plots.kitty_ridges: (kitties, 1),
     derby.plots.kitty_panels: (kitties, 12),
     derby.plots.evening_profits: (lambda: [derby.simulate_evenings(games=200, rng=1)], 1),
+    derby.plots.luck_ranges: (lambda: [derby.tally_from(None, rng=1)[0], derby.forecast().win], 2),
     derby.plots.race_story: (lambda: [RACE.after(2, 4, 7)], 2),
     derby.plots.fairness: (lambda: [derby.fairest_boards(3), derby.Board.rated(derby.Rules())], 1),
 }
@@ -58,6 +59,7 @@ def test_on_given_axes(plot):
     assert list(np.ravel(plot(*arguments(), **given))) == axes
     assert all(ax.has_data() or ax.get_legend() for ax in axes)
     assert not spare.has_data()
+    assert len(axes[0].get_label()) > 20  # its description
     assert (plt.get_fignums(), dict(plt.rcParams)) == (figures, settings)
     spare.figure.draw_without_rendering()
 

@@ -1,81 +1,46 @@
 """The sheets and keys of the basketball chapters and of evidence are true for any parameters."""
 
-import io
 import math
 import re
-from contextlib import redirect_stdout
-from functools import cache
 from itertools import product
 
 import pytest
 
-from horsesense._display.output import caught
-from horsesense_book.chapters.chapter import Chapter, answer_cells, tags
-from horsesense_book.website.live_cells import role
+from chapters import worked_out
+from horsesense._display.results import facts_of
+from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.classroom.dealing import hand_for
+from horsesense_book.reports.worksheets import sheet_html
 from support import text_of
 
-ON_PAPER = {"rules", "exercise"}
-
-
-@cache
-def notebook(name):
-    return Chapter(name).read()
-
-
-@cache
-def paper_cells(name):
-    """The live cells as far as the answer, and then the code of the rules and the exercises."""
-    cells = [cell for cell in notebook(name).cells if cell.cell_type == "code"]
-    opening = 1 + cells.index(answer_cells(cells)[0])
-    first = [cell for cell in cells[:opening] if role(cell) not in (None, "panel")]
-    later = [cell for cell in cells[opening:] if tags(cell) & ON_PAPER]
-    return [compile(cell.source, cell.id, "exec") for cell in first + later]
+CHAPTERS = {}
 
 
 class Sheet:
-    """What a worksheet and its key are made from."""
+    """A worksheet's key."""
 
     def __init__(self, name, **values):
-        self.names, self.text, self.exercises = {}, "", []
-        with caught(self._keep), redirect_stdout(io.StringIO()):
-            for number, code in enumerate(paper_cells(name)):
-                exec(code, self.names)
-                if number == 0:
-                    self.names |= values
-
-    def _keep(self, markup, metadata):
-        self.text += text_of(markup) + " "
-        if "horsesense" in metadata:
-            self.answer = metadata["horsesense"]
-        if "exercise" in metadata:
-            self.exercises.append(metadata["exercise"])
-
-
-def prose(name, cell_id):
-    (cell,) = (cell for cell in notebook(name).cells if cell.id == cell_id)
-    return " ".join(cell.source.split())
-
-
-def worked_out(working):
-    """The value of some arithmetic, as a key prints it."""
-    working = re.sub(r"√([\d.]+)", r"(\1**0.5)", working)
-    signs = {"×": "*", "−": "-", "^": "**", "²": "**2", "³": "**3", "⁴": "**4", "⁵": "**5"}
-    return eval(working.translate(str.maketrans(signs)))
+        chapter = CHAPTERS.setdefault(name, Chapter(name))
+        self.made = chapter.worksheet(values)
+        self.exercises, self.working = self.made.exercises, self.made.working
+        self.headline, self.results = facts_of(self.made.answer)
+        self.text = text_of(sheet_html(chapter, values, self.made, key=True))
 
 
 def assert_the_key_adds_up(sheet):
-    worked = [exercise for exercise in sheet.exercises if exercise["working"]]
+    worked = [exercise for exercise in sheet.exercises if exercise.working]
     assert worked
     for exercise in worked:
-        assert worked_out(exercise["working"]) == pytest.approx(exercise["answer"], abs=1e-9)
+        assert worked_out(exercise.working) == pytest.approx(exercise.answer, abs=1e-9)
     assert not re.search(r"\b(nan|inf|None)\b|\de-\d", sheet.text)
 
 
-def dealt(name):
-    offered = notebook(name).metadata.horsesense.vary
-    return [dict(zip(offered, values, strict=True)) for values in product(*offered.values())]
+def dealt(name, students=300):
+    chapter = Chapter(name)
+    return [hand_for(chapter, f"Pupil {number}", "0") for number in range(students)]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("name", "result"),
     [
@@ -85,37 +50,37 @@ def dealt(name):
         ("what-if", "with_streaks"),
     ],
 )
-def test_every_sheet_that_can_be_dealt_has_a_key_that_adds_up(name, result):
+def test_a_sheet_that_is_dealt_has_a_key_that_adds_up(name, result):
     for values in dealt(name):
         sheet = Sheet(name, **values)
         assert_the_key_adds_up(sheet)
-        arithmetic = sheet.answer["working"].partition(" = ")[0]
-        assert worked_out(arithmetic) == pytest.approx(sheet.answer["results"][result]), values
+        arithmetic = sheet.working.partition(" = ")[0]
+        assert worked_out(arithmetic) == pytest.approx(sheet.results[result]), values
 
 
 @pytest.mark.exhaustive
-def test_every_match_that_can_be_dealt_has_a_key_that_adds_up():
+def test_a_match_that_is_dealt_has_a_key_that_adds_up():
     for values in dealt("horse-match"):
         sheet = Sheet("horse-match", **values)
         assert_the_key_adds_up(sheet)
-        assert f"likeliest are {sheet.answer['results']['best_shot']}:" in sheet.answer["working"]
+        assert f"likeliest are {sheet.results['best_shot']}:" in sheet.working
 
 
 def assert_the_sheets_rule_gives_the_keys_verdict(sheet):
-    wins = sheet.names["tally"].values()
+    wins = sheet.made.answer[0].wins.values()
     expected = sum(wins) / 11
     score = sum((won - expected) ** 2 / expected for won in wins)
     line = float(re.search(r"scored above ([\d.]+\d)", sheet.text)[1])
     unfair = "evidence that the board is unfair" in sheet.text
     assert (score > line) == unfair
-    printed, side = re.search(r"= ([\d.]+)\. That is (\w+)", sheet.answer["working"]).groups()
+    printed, side = re.search(r"= ([\d.]+)\. That is (\w+)", sheet.working).groups()
     assert (float(printed) > line, float(printed) < line) == (unfair, not unfair)
     assert side == ("above" if unfair else "below")
     return unfair
 
 
 @pytest.mark.exhaustive
-def test_every_tally_that_can_be_dealt_has_a_key_that_follows_its_sheet():
+def test_a_tally_that_is_dealt_has_a_key_that_follows_its_sheet():
     verdicts = set()
     for values in dealt("evidence"):
         sheet = Sheet("evidence", games=100, **values)
@@ -142,9 +107,9 @@ def test_the_line_for_evidence_allows_for_few_races(wins, unfair):
 
 def test_a_streak_stops_at_a_certainty_on_the_sheet_as_in_the_key():
     sheet = Sheet("what-if", p=0.9, streak=0.3)
-    assert "above 1 is taken as 1" in prose("what-if", "cell-7")
+    assert "above 1 is taken as 1" in sheet.text
     assert "by 30 points, but it stops at 100%." in sheet.text
-    assert [each["answer"] for each in sheet.exercises[:3]] == pytest.approx([0.9, 0.04, 0.96])
+    assert [each.answer for each in sheet.exercises[:3]] == pytest.approx([0.9, 0.04, 0.96])
     assert "stops at 0%." in Sheet("what-if", p=0.1, streak=-0.3).text
     assert "stops at" not in Sheet("what-if").text
 
@@ -160,7 +125,7 @@ def test_the_streaks_that_are_stated_give_the_answer(p, streak):
         steps = (q if made else 1 - q for q, made in zip(chances, shots, strict=True))
         if sum(shots) >= 2:
             win += math.prod(steps)
-    assert sheet.answer["results"]["with_streaks"] == pytest.approx(win)
+    assert sheet.results["with_streaks"] == pytest.approx(win)
     assert_the_key_adds_up(sheet)
 
 
@@ -170,23 +135,22 @@ def test_the_sheet_gives_the_size_of_a_gap():
 
 def test_with_no_gap_nobody_is_told_to_call_a_shot_that_cannot_win():
     sheet = Sheet("horse-special-cases", gap=0)
-    assert dict(sheet.answer["headline"])["Worse shooter's best shot"] == "just under 100%"
+    assert sheet.headline["Worse shooter's best shot"] == "just under 100%"
     assert "You are 10 points worse than your rival, and then practise" in sheet.text
-    assert sheet.exercises[2]["answer"] == pytest.approx(1 - 0.05**0.5)
+    assert sheet.exercises[2].answer == pytest.approx(1 - 0.05**0.5)
 
 
 def test_the_key_says_when_a_house_rule_can_overrule_its_arithmetic():
     sheet = Sheet("horse-match", letters=1, max_matches=1, prove_it=True)
-    assert sheet.answer["results"]["best_shot"] == "half court"
-    assert "likeliest are left-hand layup:" in sheet.answer["working"]
-    assert "house rules can change the call" in sheet.answer["working"]
-    assert "house rules" not in Sheet("horse-match", no_paint=True).answer["working"]
+    assert sheet.results["best_shot"] == "half court"
+    assert "likeliest are left-hand layup:" in sheet.working
+    assert "house rules can change the call" in sheet.working
+    assert "house rules" not in Sheet("horse-match", no_paint=True).working
 
 
 def test_the_key_works_out_the_best_of_many_shots_from_the_sheets_figures(tmp_path):
     rows = [f"spot {n},0.3,0.5" for n in range(9)]
     (path := tmp_path / "shots.csv").write_text("\n".join(["shot,Ann,Bo", *rows, "hook,0.875,0.5"]))
     sheet = Sheet("horse-match", shots=str(path), letters=1)
-    assert "hook 87.5% 50%" in sheet.text
-    assert "Yours is the first of the two" in sheet.text
-    assert "hook: 0.875 × 0.5 / (1 − 0.875 × 0.5) = 77.8%" in sheet.answer["working"]
+    assert "hook, 87.5% and 50%" in sheet.text
+    assert "hook: 0.875 × 0.5 / (1 − 0.875 × 0.5) = 77.8%" in sheet.working

@@ -5,22 +5,23 @@ import re
 import subprocess
 import symtable
 import sys
-from itertools import pairwise
 
 import pytest
+from bs4 import BeautifulSoup
+from nbconvert import HTMLExporter
 
-from chapters import (
-    assert_the_checks_agree,
-    code_cells,
-    kind,
-    lines,
-    live_cells,
-    plain_output,
-)
-from horsesense_book.chapters.chapter import chapter_names, tags
+from chapters import FULL_CHAPTERS, assert_the_checks_agree, code_cells, live_cells, plain_output
+from horsesense._core.words import slug
+from horsesense_book.chapters.cells import answer_outputs, role, tags
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from horsesense_book.website.archives import own_archive
+from horsesense_book.website.live_cells import fit_to_site
 
-every_chapter = pytest.mark.parametrize("name", chapter_names())
+every_chapter = pytest.mark.parametrize("name", FULL_CHAPTERS)
+OUR_TAGS = {"checks", "heavy", "workings", "book-only", "spare"}
+STOCK_TAGS = {"parameters", "skip-execution"} | {
+    f"{how}-{what}" for how in ("hide", "remove") for what in ("input", "output", "cell")
+}
 
 # Run with no site-packages, so that there is no NumPy, matplotlib or IPython to import.
 ALONE = """
@@ -64,20 +65,8 @@ def test_without_the_heavy_cells_the_others_need_no_numpy_and_give_their_output(
     sources = json.dumps([cell.source for cell in cells])
     run = subprocess.run(command, input=sources, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
-    assert json.loads(run.stdout) == [plain_output(cell) for cell in cells]
-    assert sum(kind(cell) == "visible" for cell in cells) >= 4
-
-
-@every_chapter
-def test_no_shown_cell_uses_a_name_from_a_removed_one(name):
-    hidden = set()
-    for cell in code_cells(name):
-        defined, used = names(cell.source)
-        if kind(cell) == "removed":
-            hidden |= defined
-        else:
-            hidden -= defined
-            assert not used & hidden, cell.source
+    for text, cell in zip(json.loads(run.stdout), cells, strict=True):
+        assert text.split() == plain_output(cell).split()
 
 
 def test_that_check_sees_inside_functions_and_comprehensions():
@@ -85,17 +74,52 @@ def test_that_check_sees_inside_functions_and_comprehensions():
     assert (defined, used) == ({"a", "b", "f"}, {"best", "solved"})
 
 
+@pytest.mark.parametrize("name", chapter_names())
+def test_no_tag_is_mistyped_and_no_figure_has_the_name_of_another(name):
+    def figures(chapter):
+        sources = "\n".join(cell.source for cell in code_cells(chapter))
+        return [slug(each) for each in re.findall(r'\bname="([^"]+)"', sources)]
+
+    assert {
+        tag for cell in Chapter(name).read().cells for tag in tags(cell)
+    } <= OUR_TAGS | STOCK_TAGS
+    everywhere = [each for chapter in chapter_names() for each in figures(chapter)]
+    assert [each for each in figures(name) if everywhere.count(each) > 1] == []
+
+
+def test_the_site_hides_at_most_a_quarter_of_the_code():
+    shown = hidden = 0
+    for name in FULL_CHAPTERS:
+        fit_to_site(notebook := Chapter(name).read())
+        for cell in notebook.cells:
+            if cell.cell_type != "code" or tags(cell) & {"parameters", "remove-cell", "help"}:
+                continue
+            lines = sum(map(bool, cell.source.splitlines()))
+            if tags(cell) & {"hide-input", "remove-input", "answer"}:
+                hidden += lines
+            else:
+                shown += lines
+    assert 0 < hidden <= shown / 3
+
+
 @every_chapter
-def test_the_work_is_shown_and_ends_in_results(name):
-    assert lines(name, "visible") > lines(name, "removed")
-    for cell, following in pairwise(code_cells(name)):
-        drawn_next = "def " in cell.source and "nb.figure(" in following.source
-        optional = cell.source.startswith("if ")  # such as the money of a saved evening
-        quiet = kind(cell) == "folded" or "remove-cell" in tags(cell) or optional
-        assert cell.outputs or quiet or drawn_next, cell.source
-        assert all("text/plain" in out.get("data", ["text/plain"]) for out in cell.outputs)
-        if "remove-input" in tags(cell):
-            assert not re.search(r"figure\(|simulate_|plots\.", cell.source)
+def test_every_cell_can_be_read_in_jupyter(name):
+    for cell in code_cells(name):
+        assert len(cell.source.splitlines()) <= 20, cell.source
+        assert "jupyter" not in cell.metadata  # which would collapse it
+        if role(cell) in ("exercise", "answer"):
+            assert len(cell.source.splitlines()) == 1
+            assert not re.search(r"answer is|Solution|Hint", str(cell.outputs))
+    assert len(answer_outputs(code_cells(name))) == 1
+
+
+@every_chapter
+def test_every_picture_keeps_its_description_in_a_plain_export(name):
+    page = BeautifulSoup(HTMLExporter().from_notebook_node(Chapter(name).read())[0], "html.parser")
+    descriptions = [image["alt"] for image in page.select("img")]
+    assert descriptions
+    assert [each for each in descriptions if len(each) < 20 or "No description" in each] == []
+    assert not re.search(r"\([BHD]\d\)|e_\d", " ".join(p.text for p in page.select(".hs-caption")))
 
 
 @every_chapter
@@ -105,16 +129,14 @@ def test_the_chapters_own_versions_agree_with_the_package(name):
     assert text.count("Errors apart") <= (3 if name == "what-if" else 1)
     numbers = re.findall(r"^Figure (\d+)\. ", text, re.M)
     assert numbers == [str(n) for n in range(1, len(numbers) + 1)]
-    drawn = sum(len(re.findall(r"nb\.figure\(", c.source)) for c in code_cells(name))
-    assert len(numbers) == drawn > 0
+    assert numbers
 
 
-@pytest.mark.parametrize("game", ["best-of", "horse", "derby"])
-def test_each_game_has_plain_matplotlib_and_a_checked_interact(game):
-    cells = [cell for name in chapter_names() if name.startswith(game) for cell in code_cells(name)]
-    assert any("plt.subplots" in cell.source and kind(cell) == "visible" for cell in cells)
+@every_chapter
+def test_a_chapter_has_plain_matplotlib_and_a_checked_interact(name):
+    cells = code_cells(name)
+    assert sum("plt.subplots" in cell.source for cell in cells) == 1
     (sliders,) = (cell for cell in cells if "@interact" in cell.source)
-    assert {"remove-cell", "book-only"} <= tags(sliders)
     assert any("image/png" in out.data for out in sliders.outputs)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from chapters import code_cells, live_cells, plain_output
 from horsesense import InputError, derby
-from horsesense_book.chapters.chapter import Chapter, answer_cells
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.reports.parameter_files import read_parameters
 
 
@@ -30,7 +30,7 @@ def readers_cells():
 
 def opening(**values):
     cells = live_cells("evidence")
-    return run(cells[: 1 + cells.index(answer_cells(cells)[0])], **values)
+    return run(cells[: 1 + [cell.id for cell in cells].index("answer")], **values)
 
 
 def chi_square_tail(x, degrees):
@@ -45,16 +45,16 @@ def test_the_stored_figures_agree_with_the_reference_values():
     for races, power in ((12, 21.9), (40, 73.7)):
         seen, error = map(float, re.search(rf"{races} races: ([\d.]+)% ± ([\d.]+)%", text).groups())
         assert abs(seen - power) < 3 * error
-    assert "need 6 wins, and get them 34.1%" in text
-    assert "need 12 wins, and get them 93.3%" in text
+    assert "need 6 wins, which has chance 34.1%" in text
+    assert "need 12 wins, which has chance 93.3%" in text
     assert "Weldon scores 35.49" in text
     assert round(chi_square_tail(35.49, 10), 4) == 0.0001  # the prose's once in ten thousand
-    p = float(re.search(r"The score is 8.13, and p = ([\d.]+\d)", text)[1])
-    assert p == pytest.approx(chi_square_tail(8.13, 3), abs=0.015)  # three errors, and rounding
+    p = float(re.search(r"score: 8.13 p-value: ([\d.]+\d)", text)[1])
+    assert p == pytest.approx(chi_square_tail(8.13, 3), abs=0.01)  # three errors
     p = float(re.search(r"Hits after hits: 20\. Shuffled: 23\.\d\. p = ([\d.]+)", text)[1])
     assert p == pytest.approx(0.912363, abs=0.019)
     assert "17/42" in text
-    assert "They are simulated" in text
+    assert "In 40 simulated races" in text
 
 
 @pytest.mark.exhaustive
@@ -62,7 +62,7 @@ def test_a_true_model_is_doubted_one_time_in_twenty():
     names, _ = opening(games=199)
     model, random, tallies = names["model"], Random(1), 1500
     races = derby.simulate_races(games=40 * tallies, rng=1).winners.reshape(tallies, 40).tolist()
-    names["random"] = random
+    names["random"].setstate(random.getstate())
     ps = [names["p_value"]({h: won.count(h) for h in model}, model) for won in races]
     # The standard error of that share is 0.56 points.
     assert sum(p <= 0.05 for p in ps) / tallies == pytest.approx(0.05, abs=0.018)
@@ -80,7 +80,7 @@ def test_a_true_model_is_doubted_one_time_in_twenty():
 def test_a_tally_of_few_races_or_none(wins, said):
     names, text = run(readers_cells(), wins=wins, games=200)
     assert said in text
-    assert not names["example"]
+    assert not names["tally"].simulated
     assert not re.search(r"\bnan\b|0%? ± 0%? ", text)
 
 

@@ -5,12 +5,14 @@ from random import Random
 
 import pytest
 
-from chapters import code_cells, with_role
-from horsesense import notebook as nb
-from horsesense._display.output import caught
-from horsesense_book.chapters.chapter import Chapter, chapter_names, tags
-from horsesense_book.chapters.solutions import take_solutions, task_in
-from support import UNUSUAL, text_of, unusual
+from chapters import FULL_CHAPTERS, exercises_of, set_up, with_role
+from horsesense._display.exercises import hint_of, solution_of
+from horsesense._display.results import facts_of, storable
+from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.reports.standalone import answer_of
+from support import UNUSUAL
+
+every_chapter = pytest.mark.parametrize("name", FULL_CHAPTERS)
 
 # A slip that a student might make, as a change to the solution.
 MISTAKES = {
@@ -34,37 +36,22 @@ ANSWERS = {
     "horse-turns": ["24%", "20.8", "6", "9/14"],
     "horse-special-cases": ["14.6", "8.44", "77.6%", "25"],
     "horse-match": ["12.6%", "55.2%", "1/2", "7/11", "6.2%"],
-    "derby-odds": ["15/36", "100.8", "5/21", "21.5%", "4"],
+    "derby-odds": ["15/36", "100.8", "5/21", "21.5%", "11"],
     "derby-kitty": ["$1.50", "$8.75", "$10", "0.39"],
     "derby-race": ["15/36", "84", "$1", "25/36", "3"],
     "derby-board": ["111", "16.6", "12", "7.6", "9.5"],
     "evidence": ["80/11", "11.1", "2.2%"],
-    "what-if": ["48%", "24%", "64%"],
+    "what-if": ["48%", "24%", "64%", "60%"],
 }
 
 
-def run(cells, names, monkeypatch):
-    """Run cells, and return how each exercise among them was defined."""
-    defined, exercise = [], nb.exercise
-
-    def noting(*words, **options):
-        defined.append(options | {"check": exercise(*words, **options)})
-        return defined[-1]["check"]
-
-    with monkeypatch.context() as patch:
-        patch.setattr(nb, "exercise", noting)
-        for cell in cells:
-            exec(cell.source, names)
-    return defined
+def other_values(name):
+    return {key: value for key, value in UNUSUAL[name][0].items() if value != "SHOTS"}
 
 
-def number_exercises(name, values, monkeypatch):
-    """As the site defines them: from the parameters and the set-up alone."""
-    cells, names = code_cells(name), {}
-    run(cells[:1], names, monkeypatch)
-    asked = [cells[i - 1] for i, cell in enumerate(cells) if "answer" in tags(cell)]
-    exercises = run([cells[1], *asked], names | values, monkeypatch)
-    return [exercise for exercise in exercises if "answer" in exercise]
+def number_exercises(name, values):
+    asked = exercises_of(name, values)
+    return [each for each in asked if each.answer is not None and not each.code]
 
 
 @pytest.fixture
@@ -77,65 +64,80 @@ def said(capsys):
     return say
 
 
-@pytest.mark.parametrize("name", ANSWERS)
-def test_numbers(name, said, monkeypatch):
-    exercises = number_exercises(name, {}, monkeypatch)
+@every_chapter
+def test_numbers(name, said):
+    exercises = number_exercises(name, {})
     for exercise, typed in zip(exercises, ANSWERS[name], strict=True):
-        check, answer = exercise["check"], exercise["answer"]
-        assert said(check, typed).startswith("Right"), answer
-        assert said(check, "").startswith("Type your answer")
-        assert "too high" in said(check, answer * 1.1)
-        assert "too low" in said(check, answer / 2)
-    values = {k: v for k, v in UNUSUAL[name][0].items() if v != "SHOTS"}
-    others = number_exercises(name, values, monkeypatch)
-    assert [e["answer"] for e in others] != [e["answer"] for e in exercises]
+        assert said(exercise.check, typed).startswith("Right"), exercise.answer
+        assert said(exercise.check, "").startswith("Type your answer")
+        assert "too high" in said(exercise.check, exercise.answer * 1.1)
+        assert "too low" in said(exercise.check, exercise.answer / 2)
+    others = number_exercises(name, other_values(name))
+    assert [each.answer for each in others] != [each.answer for each in exercises]
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", chapter_names())
-def test_programs(name, said, monkeypatch):
-    # As on the site, the question is written before the chapter's own code has run.
-    if not (attempts := with_role(name, "attempt")):
-        pytest.skip("it sets no program")
-    names, attempt = {}, attempts[-1]
-    cells = [*with_role(name, "parameters", "checks"), with_role(name, "exercise")[-1]]
-    (exercise,) = run(cells + with_role(name, "code"), names, monkeypatch)
+@every_chapter
+def test_programs(name, said):
+    (exercise,) = (each for each in exercises_of(name, {}) if each.code)
+    (attempt,) = with_role(name, "attempt")
+    names = set_up(name, {}) | {f"q{exercise.label}": exercise}
+    for cell in with_role(name, "code"):
+        exec(cell.source, names)
     untouched = said(lambda _: exec(attempt.source, names), None)
     assert untouched.startswith("Your function returns nothing so far")
-    words = take_solutions(Chapter(name).read())[task_in(cells[-1])][1]
-    solution, check = re.search(r"(?s)```python\n(.*?)```", words)[1], exercise["check"]
-    function = re.search(r"def (\w+)", solution)[1]
+    function = re.search(r"def (\w+)", exercise.code)[1]
     for seed in range(6):
-        exec(solution, names := names | {"random": Random(seed)})
+        exec(exercise.code, names := names | {"random": Random(seed)})
         right = names[function]
-        assert said(check, right).startswith("Right")
-    exact = {repr(list(given)): mean for given, mean in exercise.get("also", [])}
+        assert said(exercise.check, right).startswith("Right")
+    exact = {repr(list(given)): mean for given, mean in exercise._trials}
+    assert MISTAKES[name][0] in exercise.code
+    exec(exercise.code.replace(*MISTAKES[name]), names)
     wrong = [
-        lambda *_: exercise["answer"],
-        lambda *given: exact.get(repr(list(given)), exercise["answer"]),
+        names[function],
+        lambda *_: exercise.answer,
+        lambda *given: exact[repr(list(given))],
         lambda *given: right(*given) + 1,
         lambda *given: right(*given) - 1,
     ]
-    if name in MISTAKES:
-        assert MISTAKES[name][0] in solution
-        exec(solution.replace(*MISTAKES[name]), names)
-        wrong.append(names[function])
     for program in wrong:
-        assert said(check, program).startswith("Not yet")
+        assert said(exercise.check, program).startswith("Not yet")
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@every_chapter
 def test_a_question_changes_whenever_its_answer_does(name):
     """The site keeps a mark for as long as the question's words stay the same."""
+    pairs = zip(exercises_of(name, {}), exercises_of(name, other_values(name)), strict=True)
+    for ours, other in pairs:
+        assert ours.answer == other.answer or ours.question != other.question
 
-    def asked(values):
-        names, shown = {}, []
-        with caught(lambda markup, about: shown.append((markup, about["exercise"]["answer"]))):
-            for cell in with_role(name, "parameters", "checks", "exercise"):
-                exec(cell.source, names)
-                names |= values if "parameters" in tags(cell) else {}
-        return [(text_of(markup.partition("<details")[0]), answer) for markup, answer in shown]
 
-    values = {k: v for k, v in unusual(name)[0].items() if v != "SHOTS"}
-    for (words, answer), (other_words, other) in zip(asked({}), asked(values), strict=True):
-        assert answer == other or words != other_words
+@every_chapter
+def test_a_worksheet_asks_what_the_notebook_asks_and_has_its_results(name):
+    def asked(exercises):
+        return [(each.label, each.question, each.answer) for each in exercises]
+
+    chapter = Chapter(name)
+    for values in (other_values(name), {}):
+        sheet = chapter.worksheet(values)
+        assert asked(sheet.exercises) == asked(exercises_of(name, chapter.typed(values)))
+    assert [each.label for each in sheet.exercises] == [
+        str(number) for number in range(1, len(sheet.exercises) + 1)
+    ]
+    assert all(hint_of(each) and solution_of(each) for each in sheet.exercises)
+    results = {key: storable(value) for key, value in facts_of(sheet.answer).results.items()}
+    assert results == pytest.approx(dict(answer_of(chapter.read()).results))
+
+
+def test_help_is_shown_only_when_it_is_asked_for(capsys):
+    first = exercises_of("best-of", {})[0]
+    for show, words in (
+        (first.ask, "1. You make 60% of your shots, and have missed the first of three."),
+        (first.hint, "How many of the shots"),
+        (first.solution, "The answer is 0.6² = 36%."),
+    ):
+        show()
+        printed = capsys.readouterr().out
+        assert printed.startswith(words)
+        assert ("36%" in printed) == (show == first.solution)

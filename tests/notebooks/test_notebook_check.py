@@ -12,7 +12,8 @@ import nbformat
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
-from horsesense_book.chapters.chapter import Chapter, answer_cells, chapter_names, tags
+from horsesense_book.chapters.cells import answer_outputs, tags
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from support import ROOT
 
 PICTURES = ("old", "new", "difference")
@@ -27,7 +28,9 @@ def repaint(notebook, change):
     )
     picture, buffer = Image.open(io.BytesIO(base64.b64decode(data["image/png"]))), io.BytesIO()
     change(picture).save(buffer, "png")
-    data["image/png"] = base64.b64encode(buffer.getvalue()).decode()
+    painted = base64.b64encode(buffer.getvalue()).decode()
+    data["text/html"] = data["text/html"].replace(data["image/png"], painted)
+    data["image/png"] = painted
 
 
 def another_machine(notebook):
@@ -43,7 +46,7 @@ def changed_figure(notebook):
 
 
 def changed_number(notebook):
-    data = answer_cells(notebook.cells)[0].outputs[0].data
+    data = answer_outputs(notebook.cells)[0].data
     data["text/html"] = data["text/html"].replace("64.8%", "64.9%")
 
 

@@ -17,8 +17,8 @@ import papermill
 import yaml
 
 from horsesense import InputError
-from horsesense._core.checks import flag, items, nearest, optional, refusal
-from horsesense.notebook import chance, number, whole
+from horsesense._core.checks import flag, items, nearest, refusal
+from horsesense.notebook import chance, number, optional, whole
 from horsesense_book.chapters.cells import tags
 from horsesense_book.chapters.sources import BOOK, PACKAGE
 from horsesense_book.exercises import Worksheet

@@ -2,9 +2,10 @@
 
 import re
 
-from horsesense._display.exercises import Exercise, hint_of, question_of, solution_of
+from horsesense._display.exercises import hint_of, question_of, solution_of
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._display.prose import paragraphs
+from horsesense.notebook import Exercise
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.exercises import Worksheet
 from horsesense_book.reports.parameter_files import Values

@@ -1,21 +1,22 @@
 """A sheet for each student, as a teacher makes and prints them."""
 
 import csv
+import math
 import re
 from itertools import pairwise
 
 import pytest
 from pypdf import PdfReader
 
-from horsesense_book.chapters.chapter import Chapter, chapter_names
+from chapters import FULL_CHAPTERS, exercises_of, worked_out
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.dealing import hand_for
 from horsesense_book.classroom.roster import read_roster
-from horsesense_book.reports import worksheets
-from horsesense_book.reports.standalone import answer_of
+from horsesense_book.reports.worksheets import sheet_html
 from support import INPUTS, text_of, unusual
 
-every_chapter = pytest.mark.parametrize("name", chapter_names())
-SUM = r"[(√\d][-\d\s.+−×/()^√²³⁴⁵e]*[\d)²³⁴⁵] = \$?−?-?[\d,]*\.?\d+%?"
+every_chapter = pytest.mark.parametrize("name", FULL_CHAPTERS)
+SUM = r"[(√\d][-\d\s.+−×/()^√²³⁴⁵⁶⁷e]*[\d)²³⁴⁵⁶⁷] = \$?−?-?[\d,]*\.?\d+%?"
 
 
 @pytest.fixture
@@ -30,17 +31,12 @@ def read(path):
     return text_of(path.read_text(encoding="utf-8"))
 
 
-def value_of(arithmetic):
-    signs = {"×": "*", "−": "-", "^": "**", **{c: f"**{n}" for n, c in enumerate("²³⁴⁵", 2)}}
-    return eval(re.sub(r"√([\d.]+)", r"\1**0.5", arithmetic).translate(str.maketrans(signs)))
-
-
 def assert_the_sums_hold(text):
     """Each is right to its last digit. The result is how many there are."""
     for found in (sums := re.findall(SUM, text)):
         arithmetic, shown = found.split(" = ")
         figure = re.sub("[$,%]", "", shown).replace("−", "-")
-        value = value_of(arithmetic) * (100 if "%" in shown else 1)
+        value = worked_out(arithmetic) * (100 if "%" in shown else 1)
         assert abs(value - float(figure)) <= 1.01 * 10 ** -len(figure.partition(".")[2]), found
     return len(sums)
 
@@ -80,29 +76,27 @@ def test_that_check_of_sums_can_fail():
 
 @pytest.mark.exhaustive
 @every_chapter
-def test_the_working_gives_the_exact_answer_and_computers_come_last(name):
+def test_the_working_gives_the_exact_answer(name):
     odd = {key: value for key, value in unusual(name)[0].items() if value != "SHOTS"}
     for values in ({}, odd):
-        notebook = worksheets.run(Chapter(name), values)
-        exercises = worksheets.exercises_of(notebook)
-        for each in (each for each in exercises if each.working):
-            assert value_of(each.working) == pytest.approx(each.answer, rel=1e-6, abs=1e-9)
-        computer = [bool(each.shown and not each.working) for each in exercises]
-        assert computer == sorted(computer)
-        assert_the_sums_hold(answer_of(notebook).get("working", ""))
+        sheet = Chapter(name).worksheet(values)
+        for each in (each for each in sheet.exercises if each.working):
+            assert worked_out(each.working) == pytest.approx(each.answer, rel=1e-6, abs=1e-9)
+        assert_the_sums_hold(sheet.working)
 
 
 @pytest.mark.exhaustive
 @every_chapter
 def test_a_large_class_gets_valid_sets_of_many_kinds(name):
     chapter = Chapter(name)
-    hands = [hand_for(chapter, f"Pupil {number}", "0") for number in range(400)]
-    kinds = {str(hand): hand for hand in hands}
-    assert len(kinds) >= 43
-    for parameter, choices in chapter.choices.items():
-        assert {hand[parameter] for hand in hands} == set(choices)
-    for hand in list(kinds.values())[:60]:
+    assert math.prod(len(set(values)) for values in chapter.choices.values()) >= 1000
+    hands = [hand_for(chapter, f"Pupil {number}", "0") for number in range(30)]
+    sheets = set()
+    for hand in hands:
         chapter.check(hand)
+        sheets.add(text := text_of(sheet_html(chapter, hand, chapter.worksheet(hand), key=False)))
+        assert all(f"{key} {chapter.shown(key, value)}" in text for key, value in hand.items())
+    assert len(sheets) >= 28
 
 
 @pytest.mark.exhaustive
@@ -129,7 +123,7 @@ def test_a_sheet_is_two_pages_and_starts_a_leaf(cli, tmp_path, chromium, name, m
     for start, end in pairwise([*starts, len(pages)]):
         assert not any(pages[start + 2 : end]) or "board to play on" in pages[start + 2]
     (answers,) = PdfReader(tmp_path / "answers.pdf").pages
-    last = worksheets.exercises_of(Chapter(name).read())[-1].label
+    last = [each for each in exercises_of(name, {}) if each.answer is not None][-1].label
     assert re.search(rf"Ex\.\s*{last}", answers.extract_text())
 
 

@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
-from horsesense_book.chapters.chapter import Chapter, chapter_names
+from chapters import FULL_CHAPTERS
+from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.classroom.unrecorded import old_choices
 from released import released_copy
 
 pytestmark = pytest.mark.exhaustive
@@ -38,7 +40,7 @@ def released(room, release):
 
 
 def dealt(room, chapter="best-of"):
-    names = Chapter(chapter).choices
+    names = old_choices(Chapter(chapter))
     return {who: [row[name] for name in names] for who, row in room.rows().items()}
 
 
@@ -49,12 +51,16 @@ def assert_the_deal_stands(room, before, chapter="best-of"):
     assert {who: now[who] for who in stayed} == {who: before[who] for who in stayed}
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
 def test_keys_match_its_sheets_after_the_roster_changes(room, released, name):
     released(*SHEETS, "-p", "seed", "2", chapter=name)
-    before, files = dealt(room, name), room.contents()
+    before, files, old = dealt(room, name), room.contents(), room.rows()["李明"]
     room.enrol(*CHANGED)
     room.make(*KEYS, "-p", "seed", 2, chapter=name)
+    for title in (each for each in old if each.startswith("exercise_")):
+        assert float(room.rows()["李明"][title]) == pytest.approx(float(old[title]))
+    changed = room.text("03-李明-key.html").count("asks another question")
+    assert changed == (3 if name == "derby-odds" else 0)
     assert_the_deal_stands(room, before, name)
     assert room.column("file")["李明"] == "03-李明-key.html"
     assert room.contents()["03-李明.html"] == files["03-李明.html"]

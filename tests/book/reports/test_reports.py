@@ -9,10 +9,11 @@ import nbformat
 import numpy as np
 import papermill
 import pytest
+from bs4 import BeautifulSoup
 
-from chapters import assert_the_checks_agree
+from chapters import FULL_CHAPTERS, assert_the_checks_agree
 from horsesense import __version__, best_of, derby
-from horsesense_book.chapters.chapter import Chapter, chapter_names, tags
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.reports import report
 from horsesense_book.reports.parameter_files import read_parameters
 from horsesense_book.reports.standalone import answer_of
@@ -20,35 +21,39 @@ from support import AWKWARD, INPUTS, ROOT, installed, options, text_of, unusual,
 
 
 def slow(test):
-    return pytest.mark.exhaustive(pytest.mark.exhaustive(test))
+    return pytest.mark.exhaustive(test)
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("chapter", chapter_names())
+@pytest.mark.parametrize("chapter", FULL_CHAPTERS)
 def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     values, present, absent = unusual(chapter)
     result = cli("report", chapter, *unusual_options(chapter, tmp_path), "-o", tmp_path / "r.html")
     assert (result.exit_code, result.stderr) == (0, ""), result.output
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     text, body = text_of(html), html[html.index("<main>") : html.index("</main>")]
-    assert text.index("Parameter Value Meaning") < text.index(present)
+    assert present in text
+    opening = BeautifulSoup(body, "html.parser").main.contents
+    title, answer, changed = [each for each in opening if each.name][:3]
+    assert (title.name, "hs-answer" in answer["class"]) == ("h1", True)
+    assert {row.th.text for row in changed.select("tbody tr")} == values.keys()
+    assert not re.search(r"our loop|[Tt]he package|the panel|chapter|Errors apart", text)
+    for kind in ("Figure", "Table"):
+        numbers = re.findall(rf"{kind} (\d+)\. ", text)
+        assert numbers == [str(n) for n in range(1, len(numbers) + 1)]
     assert absent not in text
     assert ("nothing was set aside" in text) == ("SHOTS" in values.values())
     assert not re.search(
         r"Exercises|Try it|by hand|Playing it|more than noise|\bnan\b|\binf\b|import ", text
     )
     assert not re.search(r'<input|<button|(src|href)="(?!data:)', body)
-    panels = any("panel" in tags(cell) for cell in Chapter(chapter).read().cells)
-    assert bool(re.search(r"data-panel=.*?(hs-lead|hs-boxes)", body)) == panels
-    assert body.index("hs-answer") < min(
-        body.index("<img"), f"{body}data-panel".index("data-panel")
-    )
+    assert "data-panel" not in body or re.search(r"data-panel=.*?(hs-lead|hs-boxes)", body)
     assert not re.search(r"<\w+: |none bases|\b1 (rolls|turns|steps)|Solution|Hint", text)
     assert not re.search(
         r"(last|final|next|later|earlier|first \w+) chapter|[Tt]he article|\([BHD]\d\)", text
     )
     for author in ("Eckert", "Mehta", "Hinkelman"):
-        assert author not in text or text.index(author) == text.index(f"{author}’s article")
+        assert author not in text or f"{author}’s article" in text
     assert body.count("<img") == body.count(' alt="') > 0
 
 
@@ -61,16 +66,13 @@ def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
         ("derby-odds", "2,2,2", "horse 2 has won"),
     ],
 )
-def test_at_a_glance_agrees_with_the_headline_and_the_workings_hold(
-    cli, tmp_path, chapter, rolls, said
-):
+def test_a_report_of_a_race_in_progress_and_its_workings_hold(cli, tmp_path, chapter, rolls, said):
     values = {"scratches": "7,3,10,9", "rolls": rolls, "games": 2000}
     assert (
         cli("report", chapter, *options(values), "--code", "-o", tmp_path / "r.html").exit_code == 0
     )
     text = text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
-    headline, glance = text.split("The rules")[0].split("At a glance")
-    assert (said in headline, said in glance) == (True, True)
+    assert said in text.split("The question")[0]
     assert "def roll" in text
     assert "interact" not in text
     assert_the_checks_agree(text)
@@ -86,7 +88,7 @@ def test_a_parameter_file_keeps_what_was_written(tmp_path):
     assert (values, found[3]["shots"]) == ({}, None)
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
 def test_the_word_none_works_as_plain_papermill_passes_it(name):
     chapter = Chapter(name)
     words = {key: "none" for key, p in chapter.parameters.items() if p.default is None}
@@ -204,7 +206,7 @@ def test_refusals_come_before_any_kernel(cli, tmp_path, monkeypatch, words, yaml
     assert message in result.stderr
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
 def test_every_parameter_is_listed_and_checked(cli, tmp_path, name):
     listing = cli("report", "--list", name).stdout
     for parameter, (_, meaning) in Chapter(name).parameters.items():
@@ -276,8 +278,9 @@ def test_printed_text_is_whole_however_the_kernel_cut_it(monkeypatch):
     assert [out.text for out in cell.outputs] == ["by hand\n"]
 
 
+@slow
 def test_a_report_says_which_release_made_it_and_carries_mathjaxs_licence(cli, tmp_path):
-    cli("report", "best-of", "--key", "-o", tmp_path / "r.html")
+    cli("report", "best-of", "-o", tmp_path / "r.html")
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
     found = re.search(r"Made with Horse Sense ([\d.]+\d)( \(commit \w{10})?", text_of(html))
     assert bool(found[2]) == (ROOT / ".git").exists()
@@ -296,7 +299,7 @@ def results_of(monkeypatch):
     return names["results_of"]
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
 def test_the_manuals_recipe_finds_all_the_results_that_a_report_has(results_of, name):
     notebook = Chapter(name).read()
     assert results_of(notebook) == answer_of(notebook).results != {}

@@ -4,14 +4,15 @@ from math import comb
 
 import openpyxl
 import pytest
+from pypdf import PdfReader
 
 from asking import results
+from chapters import FULL_CHAPTERS, exercises_of
 from horsesense import InputError, best_of
-from horsesense_book.chapters.chapter import Chapter, chapter_names, tags
-from horsesense_book.chapters.solutions import take_solutions, task_in
+from horsesense._display.exercises import solution_of
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.roster import read_roster
-from horsesense_book.reports.render import markdown
-from support import AWKWARD, UNUSUAL, text_of, unusual, unusual_options
+from support import AWKWARD, text_of, unusual, unusual_options
 
 
 def read(path):
@@ -19,7 +20,7 @@ def read(path):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
 def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, tmp_path, name):
     _, answer, _ = unusual(name)
     words = unusual_options(name, tmp_path)
@@ -28,17 +29,37 @@ def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, 
         assert (result.exit_code, result.stdout.count("\n")) == (0, 1), result.output
     sheet, key = read(tmp_path / "worksheet.html"), read(tmp_path / "key.html")
     html = (tmp_path / "worksheet.html").read_text(encoding="utf-8")
-    exercises = [cell for cell in Chapter(name).read().cells if "exercise" in tags(cell)]
+    exercises = exercises_of(name, {})
     assert html.count('class="hs-room"') == len(exercises) + 1
     assert not re.search(r'<details|class="hs hs-answer|class="hs-worked', html)
-    solutions = take_solutions(Chapter(name).read())
-    for number, cell in enumerate(exercises, 1):
-        solution = text_of(markdown(solutions[task_in(cell)][1]))[-25:]
+    assert len(re.findall(r"Answer(, by computer)?:", sheet)) == len(exercises)
+    for number, exercise in enumerate(exercises, 1):
+        solution = text_of(solution_of(exercise))[-15:]
         assert (solution in sheet, solution in key) == (False, True)
         assert f" {number}. " in sheet
-    assert answer not in sheet or name not in UNUSUAL
+    assert answer not in sheet
     assert answer in key or name == "derby-race"  # whose players only the report settles
     assert not re.search(r"at the top|(last|next) chapter|[Tt]he article", sheet + key)
+
+
+def test_a_worksheet_runs_no_cell(cli, tmp_path, monkeypatch):
+    notebook = Chapter("derby-kitty").read()
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = "1 / 0"
+    monkeypatch.setattr(Chapter, "read", lambda _: notebook)
+    cli("report", "derby-kitty", "-p", "base", 0.1, "--key", "-o", tmp_path / "key.html")
+    assert "on average ends at $9.78" in read(tmp_path / "key.html")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.browser
+@pytest.mark.parametrize(("paper", "width"), [([], 612), (["--paper", "A4"], 595)])
+def test_the_paper_is_letter_or_a4(cli, tmp_path, chromium, paper, width):
+    (roster := tmp_path / "class.csv").write_text("name\nAna")
+    cli("report", "best-of", "-f", roster, "--key", "--format", "pdf", *paper, "-o", tmp_path)
+    pages = [page for file in tmp_path.glob("*.pdf") for page in PdfReader(file).pages]
+    assert {round(page.mediabox.width) for page in pages} == {width}
 
 
 def test_a_class_of_thirty(cli, tmp_path):

@@ -1,5 +1,6 @@
 """Readers change and run the code."""
 
+import json
 import re
 from random import Random
 
@@ -7,9 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving, type_over
-from chapters import with_role
+from chapters import FULL_CHAPTERS, with_role
 from editing import answer, at_rest, beginning, press, result, says, set_parameter, unfold, write
-from horsesense_book.chapters.chapter import chapter_names
 from support import INPUTS
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -25,7 +25,7 @@ def typed(name):
     return (INPUTS / f"cell-{name}.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
 def test_every_cell_gives_its_stored_output(reader, name):
     page = reader.page
     page.goto(f"{reader.address}notebooks/{name}.html")
@@ -38,7 +38,8 @@ def test_every_cell_gives_its_stored_output(reader, name):
     shown = page.locator("[data-cell]:not(.tag_panel):has(.cell_output:not(.hs-yours))").all()
     roles = "code", "wording", "exercise", "spare"
     cells = with_role(name, *roles)
-    assert len(shown) == sum(bool(cell.outputs) for cell in cells)
+    helps = len(with_role(name, "exercise"))
+    assert len(shown) == sum(bool(cell.outputs) for cell in cells) + helps
     for cell in shown:
         stored, ran = (box.evaluate(WORDS) for box in cell.locator(".cell_output").all())
         assert ran == stored
@@ -166,7 +167,7 @@ def test_a_mark_is_for_the_question_and_the_answer_on_the_screen(reader, axe):
     assert marks.count() == 0
     for text, said in (("60%", "too low"), ('") or 1/0 #', "not a number"), ("68,256%", "Right")):
         assert said in answer(box, text)
-    write(attempt, "check_7(lambda p: random.random() < p * p / (p * p + (1 - p) ** 2))")
+    write(attempt, "q7.check(lambda p: random.random() < p * p / (p * p + (1 - p) ** 2))")
     assert result(attempt).startswith("Right")
     page.evaluate(axe)
     for theme in ("light", "dark"):
@@ -204,7 +205,7 @@ def test_following_a_hint_does_not_spoil_a_later_exercise(reader):
     write(beginning(page, "horse-match", playing.source), changed)
     page.locator(".hs-solution > summary").last.click()
     solution = page.locator(".hs-solution pre").inner_text()
-    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_6(from_behind)")
+    write(attempt := page.locator(".tag_attempt"), f"{solution}\nq6.check(from_behind)")
     assert result(attempt).startswith("Right")
 
 
@@ -213,7 +214,7 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
     page.goto(f"{reader.address}{BEST_OF}")
     page.locator(".hs-solution > summary").last.click()
     solution = page.locator(".hs-solution pre").inner_text()
-    write(attempt := page.locator(".tag_attempt"), f"{solution}\ncheck_7(win_by_two)")
+    write(attempt := page.locator(".tag_attempt"), f"{solution}\nq7.check(win_by_two)")
     assert result(attempt).startswith("Right")
     write(slipped := beginning(page, "best-of", "played ="), "played = x y")
     assert re.search("could not run.*Right", result(attempt))
@@ -224,7 +225,7 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
     press(spare, "Stop")
     assert "You have set p = 0.35" in set_parameter(page, "p = 0.35")
     page.locator(".hs-solution > summary").first.click()
-    says(page.locator(".hs-solution").first, "The answer is 0.35 × 0.35 = 12.2%.")
+    says(page.locator(".hs-solution").first, "The answer is 0.35² = 12.2%.")
 
 
 def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
@@ -237,7 +238,8 @@ def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
     assert "no parameter called scratch." in said
     says(stated, "with 2 and 12 scratched")
     says(reader.panel, "with 2 and 12 scratched")
-    assert re.search(r"Horse Share of wins 2 0% 3 .* 12 0%$", " ".join(wins.inner_text().split()))
+    winners = json.loads(wins.locator(".hs-yours").inner_text())
+    assert (len(winners), {2, 12} & set(winners)) == (20, set())
     for figure in page.locator(".cell:has(figure):not([data-cell])").all():
         says(figure, "The book’s, for scratches = None")
     assert "a scratch must be" in set_parameter(page, "scratches = [2, 13]")

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from browsing import type_over
 from chapters import plain_output
 from editing import answer, beginning, download, press, result, says, write
-from horsesense_book.chapters.chapter import tags
 from horsesense_book.chapters.kernels import OwnKernel
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -16,7 +15,9 @@ BEST_OF = "notebooks/best-of.html"
 
 
 def marks_in(notebook):
-    return [plain_output(cell) for cell in notebook.cells if tags(cell) & {"answer", "attempt"}]
+    return [
+        plain_output(c) for c in notebook.cells if c.cell_type == "code" and ".check(" in c.source
+    ]
 
 
 def rerun(path):
@@ -35,7 +36,7 @@ def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
     answer(page.locator(".tag_answer").first, "49%")
     answer(page.locator(".tag_answer").nth(1), '1 in "3')
     write(page.locator(".tag_spare"), "shoot = 1 / 0")
-    write(attempt := page.locator(".tag_attempt"), "check_7(lambda p: shoot(p))")
+    write(attempt := page.locator(".tag_attempt"), "q7.check(lambda p: shoot(p))")
     result(attempt)
     marks = page.locator(".hs-verdict:visible").all_inner_texts()
     assert [mark.startswith("Right") for mark in marks] == [True, False, False]
@@ -44,7 +45,7 @@ def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
     nbformat.validate(notebook := nbformat.read(path, 4))
     assert "| 1 | Right |\n| 2 | Not yet |\n| 3 | Not answered |" in notebook.cells[1].source
     assert notebook.cells[-1].source.endswith("    shoot = 1 / 0")
-    assert "**Solution.**" not in str(notebook)
+    assert "The answer is" not in str(notebook)
     for each in (notebook, rerun(path)):
         said = [text for text in marks_in(each) if text and not text.startswith("Type your")]
         assert [text.split(" averages")[0] for text in said] == [
@@ -70,7 +71,7 @@ def test_no_error_of_a_students_keeps_the_rest_from_being_marked(reader, tmp_pat
     reader.open(BEST_OF)
     write(beginning(page, "best-of", "def play("), "p = 0.1; play = 1 / 0")
     assert "Right" in answer(page.locator(".tag_answer").first, "36%")
-    write(page.locator(".tag_attempt"), "return check_7(win_by_two)")
+    write(page.locator(".tag_attempt"), "return q7.check(win_by_two)")
     first, *_, program = marks_in(rerun(download(page, "Bo", tmp_path)))
     assert first == "Right: it is 36%."
     assert program.startswith("Not yet: this cell stopped with an error. SyntaxError: 'return'")
@@ -79,9 +80,9 @@ def test_no_error_of_a_students_keeps_the_rest_from_being_marked(reader, tmp_pat
 def test_a_program_that_fails_is_marked_wrong_on_the_page(reader, tmp_path):
     page, attempt = reader.page, reader.page.locator(".tag_attempt")
     reader.open(BEST_OF)
-    write(attempt, "def win_by_two(p):\n    return lead\ncheck_7(win_by_two)")
+    write(attempt, "def win_by_two(p):\n    return lead\nq7.check(win_by_two)")
     assert "stopped at line 2, “return lead”. NameError" in result(attempt)
-    write(attempt, "check_7(win by two)")
+    write(attempt, "q7.check(win by two)")
     assert "SyntaxError" in result(attempt)
     assert "| 7 | Not yet |" in nbformat.read(download(page, "Bo", tmp_path), 4).cells[1].source
 

@@ -14,6 +14,7 @@ from browsing import PHONE, Reader, serving
 from chapters import with_role
 from editing import at_rest, beginning, press, result, says, set_parameter, unfold, write
 from horsesense import derby, horse
+from horsesense_book.chapters.cells import role, tags
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.kernels import OwnKernel
 from horsesense_book.chapters.sources import PublishError
@@ -67,8 +68,7 @@ def words_of(output):
 
 def left_to_the_book(cell):
     drawn = any("image/png" in output.get("data", ()) for output in cell.outputs)
-    elsewhere = {"panel", "answer", "attempt", "remove-cell"} & set(cell.metadata.tags)
-    return drawn or elsewhere or cell.id.endswith("-code")  # which is a solution
+    return drawn or role(cell) in ("panel", "answer", "attempt") or "remove-cell" in tags(cell)
 
 
 def test_numpy_comes_only_when_it_is_needed_and_then_works_offline(browser, site):

@@ -162,7 +162,8 @@ def test_the_front_page_menu_and_search(reader):
         ("contour", {"horse-turns"}),
         ("crossover", {"best-of"}),
         ("special-case lines", {"horse-special-cases"}),
-        ("e_5", {"horse-turns", "horse-special-cases"}),
+        ("e5", {"horse-turns", "horse-special-cases"}),
+        ("e_5", {"figures"}),
     ],
 )
 def test_search_puts_chapters_first_with_readable_excerpts(reader, word, leaders):

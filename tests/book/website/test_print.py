@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 
+from chapters import with_role
 from horsesense_book.chapters.chapter import Chapter, chapter_names
-from horsesense_book.chapters.solutions import take_solutions
-from horsesense_book.reports.standalone import title_of
 from support import text_of
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -25,7 +24,7 @@ def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(s
     assert "Whatthethreegamesshare" in "".join(pages)
     assert "#seedofthesimulation" not in "".join(pages)
     assert all(str(n) in (p[: len(str(n))], p[-len(str(n)) :]) for n, p in enumerate(pages[1:], 2))
-    notebooks = [Chapter(name).read() for name in chapter_names()]
+    titles = [Chapter(name).title for name in chapter_names()]
     back = [
         "The articles’ figures",
         "The articles’ claims, checked",
@@ -34,13 +33,15 @@ def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(s
     ]
     starts = []
     contents = pages[1][1:] if pages[1].startswith("2") else pages[1][:-1]  # less its own number
-    for title in (re.sub(r"\s", "", t) for t in [*map(title_of, notebooks), *back]):
+    for title in (re.sub(r"\s", "", t) for t in [*titles, *back]):
         starts.append(int(re.search(rf"{re.escape(title)}(\d+)", contents)[1]))
         assert title in pages[starts[-1] - 1]
     assert starts == sorted(starts)
-    exercises = sum(len(take_solutions(each)) for each in notebooks)
+    exercises = sum(len(with_role(name, "exercise")) for name in chapter_names())
     assert "".join(pages[starts[-1] - 1 :]).count("Solution:") == exercises
-    assert not re.search(r"Solution|Download|Showthecode|\\frac", "".join(pages[: starts[-1] - 1]))
+    assert not re.search(
+        r"Solution:|Hint|Download|Showthecode|\\frac", "".join(pages[: starts[-1] - 1])
+    )
 
 
 def test_a_page_says_what_made_it_and_invents_no_address(site):

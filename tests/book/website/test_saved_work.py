@@ -1,6 +1,7 @@
 """A reader's work stays with its question, from one edition of the book to the next."""
 
 import json
+import re
 import shutil
 
 import nbformat
@@ -68,13 +69,16 @@ def test_what_a_release_stored_is_with_its_own_question_or_cell(reader, release,
     assert set(saved["questions"]) <= set(saved["storage"].values())
     open_with(reader, name, saved["storage"])
     found = reader.page.evaluate(FOUND)
+    editable = [cell.id for cell in with_role(name, "parameters", "checks", "code", "spare")]
     for key, text in saved["storage"].items():
         if text in saved["questions"]:
             assert saved["questions"][text] in found[text]["questions"]
-            assert found[text]["marked"] == (text in saved["checked"])
+            reworded = found[text]["place"] == "the end" and len(found[text]["questions"]) == 1
+            assert found[text]["marked"] == (text in saved["checked"] and not reworded)
+            assert not (reworded and text in saved["checked"]) or name == "derby-odds"
         elif not key.startswith("mark-"):
             cell = OLD_KEYS[name]["link" if key.startswith("link-") else key]["id"]
-            assert found[text]["place"] == cell
+            assert found[text]["place"] == (cell if cell in editable else "the end")
     keys = reader.page.evaluate("Object.keys(localStorage).filter(key => key.includes(':cell:'))")
     assert [key for key in keys if ":cell:v2:" not in key] == []
     reader.page.reload()
@@ -133,12 +137,14 @@ def next_edition(folder):
     cells = {cell.id: cell for cell in notebook.cells}
     at = notebook.cells.index(cells["after-a-miss"])
     first, second = notebook.cells[at : at + 2], notebook.cells[at + 2 : at + 4]
-    for pair, old, new in ((first, 1, 2), (second, 2, 1)):
+    for pair, old, new in ((first, "q1", "q2"), (second, "q2", "q1")):
         for cell in pair:
-            cell.source = cell.source.replace(f"check_{old}", f"check_{new}")
-            cell.source = cell.source.replace(f"(\n    {old},", f"(\n    {new},")
+            cell.source = cell.source.replace(old, new)
     notebook.cells[at : at + 4] = [*second, *first]
-    cells["cell-37"].source = cells["cell-37"].source.replace("best of five", "best of nine")
+    module = folder / "book" / "horsesense_book" / "exercises" / "best_of.py"
+    text = module.read_text(encoding="utf-8").replace("best of five", "best of nine")
+    text = re.sub(r"(Exercise\(\s+)([12]),", lambda it: f"{it[1]}{3 - int(it[2])},", text)
+    module.write_text(text, encoding="utf-8")
     cells["cell-14"].source = cells["cell-14"].source.replace("10_000", "20_000")
     cells["cell-46"].source = cells["cell-46"].source.replace("Your code", "Your game")
     nbformat.write(notebook, path)
@@ -155,11 +161,11 @@ def test_work_follows_its_exercise_into_the_next_edition(browser, site, tmp_path
         for box, typed in zip(boxes.all(), ("36%", "47%", "68.3%"), strict=False):
             answer(box, typed)
         write(beginning(page, "best-of", "results ="), "results = [1, 0]")
-        write(attempt, program := "check_7(lambda p: True)")
+        write(attempt, program := "q7.check(lambda p: True)")
         shutil.rmtree(served)
         shutil.copytree(next_edition(tmp_path / "next"), served, copy_function=shutil.copy)
         from_the_open_tab = nbformat.read(download(page, "Ana", tmp_path), 4)
-        assert {program, 'check_1("36%")'} <= {cell.source for cell in from_the_open_tab.cells}
+        assert {program, 'q1.check("36%")'} <= {cell.source for cell in from_the_open_tab.cells}
 
         reader.open(BEST_OF)
         for box, typed in zip(boxes.all(), ("47%", "36%", ""), strict=False):

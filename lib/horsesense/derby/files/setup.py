@@ -9,7 +9,7 @@ from horsesense._io.files import FilePath
 from horsesense.derby.files.evening import TABLE_KEYS, read_evening
 from horsesense.derby.files.rolls import read_log
 from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import Race, Rules, check_scratched
+from horsesense.derby.rules import Race, Rules, as_race, check_scratched
 
 
 def evening_from(
@@ -57,7 +57,7 @@ def evening_from(
         under = (replace(g.race, rules=replace(g.race.rules, **customs)) for g in games)
         return Evening(tuple(map(Game, under, (game.table for game in games))))
     if example and scratches is None and rolls_file is None:
-        scratches = example.scratches[: len(Rules(**rules).fees)]
+        scratches = as_race(example).scratches[: len(Rules(**rules).fees)]
         if rolls is None and "board" not in rules:
             rolls = example.rolls
     if rolls_file is None:

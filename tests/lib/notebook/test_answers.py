@@ -1,0 +1,75 @@
+"""Results that word a chapter's answer, and what they store."""
+
+import math
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from horsesense import InputError, best_of, derby, horse
+from horsesense import notebook as nb
+from horsesense._display.output import caught
+from horsesense.derby.plots import _usual_wins
+from support import AWKWARD, text_of
+
+
+def answered(*words, **options):
+    shown = []
+    with caught(lambda markup, about: shown.append((text_of(markup), about["horsesense"]))):
+        nb.answer(*words, **options)
+    return shown[0]
+
+
+def test_an_answer_stores_what_its_results_bring_unless_it_is_told_otherwise():
+    ranking = horse.rank_shots([horse.Shot(AWKWARD, 0.5, 0.5)])
+    text, stored = answered(["Two things.", horse.rate_shot(0.5, 1), ranking])
+    assert "never wins" in text
+    assert AWKWARD in text
+    assert stored["results"] == {
+        "expected_turns": None,
+        "quickest_shot": AWKWARD,
+        "quickest_turns": 11,
+    }
+    assert answered(ranking, {"A": "b"}, {})[1] == {"headline": [["A", "b"]], "results": {}}
+    assert answered("Words.")[1] == {"headline": [], "results": {}}
+
+
+@given(st.floats(0, 1), st.floats(-1, 1))
+def test_a_streaky_shooter_against_every_sequence(p, streak):
+    win = makes = 0
+    for shots in product((True, False), repeat=3):
+        chances = [p, *(min(max(p + (streak if made else -streak), 0), 1) for made in shots[:2])]
+        likelihood = math.prod(q if made else 1 - q for q, made in zip(chances, shots, strict=True))
+        win += likelihood * (sum(shots) >= 2)
+        makes += likelihood * sum(shots)
+    shooter = best_of.streaky(p, streak)
+    assert (shooter.win, shooter.skill) == pytest.approx((win, makes / 3))
+    assert "two of three" in str(shooter)
+
+
+@given(st.integers(0, 60), st.floats(0.01, 0.99))
+def test_the_range_that_luck_allows_is_the_narrowest_that_leaves_out_little(races, chance):
+    odds = [math.comb(races, k) * chance**k * (1 - chance) ** (races - k) for k in range(races + 1)]
+    low, high = _usual_wins(races, chance)
+    assert sum(odds[:low]) < 0.025 + 1e-9 < sum(odds[: low + 1]) + 2e-9
+    assert sum(odds[high + 1 :]) < 0.025 + 1e-9 < sum(odds[high:]) + 2e-9
+
+
+def test_an_example_race_fills_in_only_what_fits():
+    example = derby.Race((7, 3, 10, 9), (7, 4))
+
+    def race(*given, **rules):
+        found = derby.evening_from(*given, example=example, **rules).latest.race
+        return found.scratches, found.rolls
+
+    assert race("none", "none") == ((7, 3, 10, 9), (7, 4))
+    assert race(None, "2", fees=[1]) == ((7,), (2,))
+    assert race(board="short") == ((7, 3, 10, 9), ())
+    assert race("2, 3, 4, 5") == ((2, 3, 4, 5), ())
+
+
+@pytest.mark.parametrize("shooters", ["0.5", "0.5, 100%"])
+def test_chances_can_be_held_to_a_count_and_a_range(shooters):
+    with pytest.raises(InputError, match="shooters must be"):
+        nb.chances(shooters, "shooters", count=(2, 8), within=(0.01, 0.99))
