@@ -105,14 +105,17 @@ def answer(
 ) -> None:
     """Show a chapter's answer. Its `text` is as for `say`.
 
-    An index of reports compares their `headline` values. The `results` are for programs: they are
-    stored unrounded in the output's metadata, with None for what is infinite. The library's own
-    results bring both with them. A `title` replaces the chapter's own in a report, and the
-    `working` is stored with the rest.
+    Both `headline` and `results` are dictionaries. An index of reports compares the first, and the
+    second is for programs: it is stored unrounded in the output's metadata, with None for what is
+    infinite. The library's own results bring both with them. A `title` replaces the chapter's own
+    in a report, and the `working` is stored with the rest.
     """
     facts = facts_of(text)
     headline = facts.headline if headline is None else headline
     results = facts.results if results is None else results
+    for name, given in (("headline", headline), ("results", results)):
+        if not isinstance(given, Mapping):
+            raise refusal(name, 'a dictionary, such as {"Chance": "50%"}', given)
     stored = {
         "headline": [list(pair) for pair in headline.items()],  # a notebook's keys get sorted
         "results": {name: storable(value) for name, value in results.items()},

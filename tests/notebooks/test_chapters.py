@@ -168,7 +168,7 @@ def outputs_of(name):
         ("what-if", "40% 35.2% 38.3% 60% 64.8% 61.7%"),
         ("derby-odds", "with 16 steps, takes 96 rolls, give or take 23%"),
         ("derby-odds", "5 0 6 0 7 0 8 0 9 0"),
-        ("derby-kitty", "[2, 6, 8, 7]: $29.01 [11, 3, 12, 2]: $15.59"),
+        ("derby-kitty", "richest, [2, 6, 8, 7]: $29.01 poorest, [11, 3, 12, 2]: $15.59"),
         ("derby-race", "2 4 15% 24% 7 11 10% 20% 12 12 19% 41% 17 11 25% 41% 22 12 30% 64% 28 12"),
     ],
 )

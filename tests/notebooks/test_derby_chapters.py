@@ -116,7 +116,7 @@ def test_the_report_says_what_to_bring(cli, tmp_path):
     text = text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
     tonight = derby.simulate_evenings(6, derby.Rules(base=0.1), races=12, games=8333, rng=2024)
     assert str(tonight) in text
-    assert f"19 in 20 evenings {nb.dollars(tonight.to_bring())}" in text
+    assert f"{nb.dollars(tonight.to_bring())} is enough on 19 evenings in 20" in text
 
 
 def test_what_the_prose_says_of_longer_and_cheaper_evenings():

@@ -25,7 +25,11 @@ def run(cells, **values):
 
 def readers_cells():
     """The live cells, less two slow ones on data that no parameter changes."""
-    return [cell for cell in live_cells("evidence") if cell.id not in ("weldon", "world-series")]
+    return [
+        cell
+        for cell in live_cells("evidence")
+        if cell.id not in ("weldon", "world-series", "spare")
+    ]
 
 
 def opening(**values):
@@ -45,8 +49,8 @@ def test_the_stored_figures_agree_with_the_reference_values():
     for races, power in ((12, 21.9), (40, 73.7)):
         seen, error = map(float, re.search(rf"{races} races: ([\d.]+)% ± ([\d.]+)%", text).groups())
         assert abs(seen - power) < 3 * error
-    assert "need 6 wins, which has chance 34.1%" in text
-    assert "need 12 wins, which has chance 93.3%" in text
+    assert "need 6 wins; on our board they get them 34.1%" in text
+    assert "need 12 wins; on our board they get them 93.3%" in text
     assert "Weldon scores 35.49" in text
     assert round(chi_square_tail(35.49, 10), 4) == 0.0001  # the prose's once in ten thousand
     p = float(re.search(r"score: 8.13 p-value: ([\d.]+\d)", text)[1])
@@ -59,10 +63,12 @@ def test_the_stored_figures_agree_with_the_reference_values():
 
 @pytest.mark.exhaustive
 def test_a_true_model_is_doubted_one_time_in_twenty():
-    names, _ = opening(games=199)
+    names, _ = run(live_cells("evidence"), games=199)
     model, random, tallies = names["model"], Random(1), 1500
     races = derby.simulate_races(games=40 * tallies, rng=1).winners.reshape(tallies, 40).tolist()
     names["random"].setstate(random.getstate())
+    ours = names["p_value"](names["tally"], model)
+    assert ours == derby.tally_test(names["tally"], model, games=199, rng=random).p_value
     ps = [names["p_value"]({h: won.count(h) for h in model}, model) for won in races]
     # The standard error of that share is 0.56 points.
     assert sum(p <= 0.05 for p in ps) / tallies == pytest.approx(0.05, abs=0.018)

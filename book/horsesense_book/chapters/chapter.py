@@ -23,6 +23,8 @@ from horsesense_book.chapters.cells import tags
 from horsesense_book.chapters.sources import BOOK, PACKAGE
 from horsesense_book.exercises import Worksheet
 
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
+
 
 class Parameter(NamedTuple):
     """One line of a chapter's parameters cell."""
@@ -46,6 +48,8 @@ class Chapter:
 
     def __post_init__(self) -> None:
         if self.name not in (names := chapter_names()):
+            if self.path.is_file():
+                raise InputError(f"{self.name} is not a chapter until _toc.yml lists it")
             raise InputError(
                 f"there is no chapter called {self.name!r}; {nearest(self.name, names)}"
             )
@@ -62,6 +66,8 @@ class Chapter:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """What papermill finds in the parameters cell."""
+        if not any("parameters" in tags(cell) for cell in self.read().cells):
+            raise InputError(f"{self.path.name} needs a cell that is tagged parameters")
         found = papermill.inspect_notebook(str(self.path))
         return {
             name: Parameter(ast.literal_eval(p["default"]), p["help"]) for name, p in found.items()
@@ -103,7 +109,15 @@ class Chapter:
                 f"{self.name} has no exercises, so it has no sheets and nothing to deal; they "
                 f"would be in book/horsesense_book/exercises/{module}.py"
             )
-        return importlib.import_module(f"horsesense_book.exercises.{module}")
+        found = importlib.import_module(f"horsesense_book.exercises.{module}")
+        if not hasattr(found, "worksheet"):
+            raise InputError(f"{module}.py needs a function called worksheet")
+        return found
+
+    def _check_name(self, name: str) -> None:
+        if name not in self.parameters:
+            cure = nearest(name, self.parameters) if self.parameters else "it has none at all"
+            raise InputError(f"{self.name} has no parameter {name!r}; {cure}")
 
     @property
     def choices(self) -> dict[tuple[str, ...], Sequence[tuple[Any, ...]]]:
@@ -112,6 +126,8 @@ class Chapter:
         for names, values in getattr(self._exercises, "VARY", {}).items():
             if isinstance(names, str):
                 names, values = (names,), [(value,) for value in values]
+            for name in names:
+                self._check_name(name)
             choices[names] = values
         return choices
 
@@ -126,7 +142,9 @@ class Chapter:
         given = {name: p.default for name, p in self.parameters.items()} | self.typed(values)
         wanted = inspect.signature(make).parameters
         if not any(each.kind is each.VAR_KEYWORD for each in wanted.values()):
-            given = {name: value for name, value in given.items() if name in wanted}
+            for name in wanted:
+                self._check_name(name)
+            given = {name: given[name] for name in wanted}
         with self._naming_parameters():
             sheet: Worksheet = make(**{name: optional(value) for name, value in given.items()})
         return sheet
@@ -139,7 +157,7 @@ class Chapter:
             if isinstance(default, int | float):
                 found[name] = self.plain(name, value)
                 if isinstance(found[name], str) and not self._checks:
-                    raise refusal(name, f"a value like {shown(default)}", value)
+                    raise refusal(name, _KINDS[type(default)], value)
             elif isinstance(default, list) and isinstance(value, str):
                 with suppress(ValueError, SyntaxError):
                     found[name] = [ast.literal_eval(entry) for entry in items(value)]
@@ -183,10 +201,7 @@ class Chapter:
         A blank for something that is optional is taken out of `values`, and any other is refused.
         """
         for name, value in list(values.items()):
-            if name not in self.parameters:
-                raise InputError(
-                    f"{self.name} has no parameter {name!r}; {nearest(name, self.parameters)}"
-                )
+            self._check_name(name)
             if isinstance(value, str) and not value.strip():
                 if self.parameters[name].default is not None:
                     raise InputError(f"{name} is blank; give it a value, or leave it out")
@@ -203,7 +218,7 @@ class Chapter:
     def _naming_parameters(self) -> Iterator[None]:
         try:
             yield
-        except InputError as error:  # what is an option of a command is a parameter here
+        except ValueError as error:  # what is an option of a command is a parameter here
             options = "|".join(self.parameters)
             raise InputError(re.sub(rf"--({options})\b", r"-p \1", str(error))) from None
 

@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import ExitStack
+from dataclasses import replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
@@ -67,6 +68,8 @@ def write_batch(order: Order, students: list[Student]) -> tuple[list[Job], list[
     if order.vary and not order.chapter.choices:
         raise InputError(f"{order.chapter.name} has nothing for --vary to deal")
     record = read_record(folder / RECORD) or record_from_results(folder, names_in(students))
+    record.paper = style.paper or record.paper
+    order = order._replace(style=replace(style, paper=record.paper))
     said = doubts(students) if style.sheet else []
     jobs, deal = _jobs(order, students, record)
     with ExitStack() as drafts:
@@ -83,7 +86,7 @@ def write_batch(order: Order, students: list[Student]) -> tuple[list[Job], list[
         beside = {old.kind for old in record.batches if old.stays_beside(new)}
         shares = style.sheet == "key" and "worksheet" in beside
         index = draft / ("keys.html" if shares else "index.html")
-        summaries = write_summaries(order.chapter, jobs, index, style)
+        summaries = write_summaries(order.chapter, jobs, index, order.style)
         plans = [plan(draft, new, record, RECORD)]
         if drawn:
             earlier = read_record(drawn.parent / FIGURES_RECORD) or Record()

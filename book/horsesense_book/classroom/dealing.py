@@ -66,13 +66,16 @@ def _shared(chapter: Chapter, deal: Deal) -> Values:
     """The values that were set for the whole class, and not just dealt to all of it by chance."""
     if len(sheets := list(deal.sheets.values())) < 2:
         return {}
-    hands = [chapter.all_plain(deal.hands.get(number, {})) for number in deal.sheets]
-    return {
+    shared = {
         name: value
         for name, value in sheets[0].items()
         if all((name, value) in sheet.items() for sheet in sheets)
-        and not all((name, value) in hand.items() for hand in hands)
     }
+    hands = [chapter.all_plain(deal.hands.get(number, {})) for number in deal.sheets]
+    for names in chapter.choices:
+        if all(hand.get(name) == shared.get(name) for hand in hands for name in names):
+            shared = {name: value for name, value in shared.items() if name not in names}
+    return shared
 
 
 def _left_to_deal(chapter: Chapter, hand: Values, settled: Values) -> Values:

@@ -93,6 +93,7 @@ class Record:
     seats: list[Seat] = field(default_factory=list)
     deals: list[Deal] = field(default_factory=list)
     batches: list[Batch] = field(default_factory=list)
+    paper: str | None = None
 
     def handed_out(self, chapter: str, number: str) -> Entry | None:
         """The worksheet of this seat that is in the folder, if there is one."""
@@ -118,7 +119,8 @@ def read_record(path: Path) -> Record | None:
             entries = {number: Entry(**entry) for number, entry in batch["entries"].items()}
             batches.append(Batch(**batch | {"entries": entries}))
         seats = [Seat(**seat) for seat in stored["seats"]]
-        return Record(seats, [Deal(**deal) for deal in stored["deals"]], batches)
+        deals = [Deal(**deal) for deal in stored["deals"]]
+        return Record(seats, deals, batches, stored.get("paper"))
     except (ValueError, TypeError, KeyError, AttributeError):
         raise InputError(
             f"{path} is damaged; delete it, and the folder's other files are read in its place"

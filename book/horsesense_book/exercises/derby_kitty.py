@@ -84,7 +84,8 @@ def fees_for_repeats(rules: derby.Rules) -> Exercise:
         "Some families charge the fee for a repeat rolled during the scratching. On the standard "
         "board, for quarters and before any horse is scratched, how much does that add on "
         f"average?{how}",
-        hint="Tick it under “Board and house rules” in the chapter's panel.",
+        hint="Compare the mean kitty in the chapter's panel before and after you tick that rule, "
+        "under “Board and house rules”.",
         solution="Repeats are few, and they can only be of the first three scratches, which are "
         "the cheaper ones.",
         answer=_mean_kitty(repeat_fee=True) - _mean_kitty(),
@@ -103,7 +104,7 @@ def count_the_fees(rules: derby.Rules) -> Exercise:
         f"whole race on the lanes {commas(rules.board)}, and counts the rolls that hit a "
         "scratched horse. The check tries several sets of scratches, including 7, 3, 10 and 9.",
         hint="Start from `play`, and count a roll where it would pay a fee.",
-        solution="Those four horses are 15 of the 36 ways to roll, so it is 15/36 of the mean "
+        solution="Horses 7, 3, 10 and 9 are 15 of the 36 ways to roll, so it is 15/36 of the mean "
         "length of the race.",
         code="""
         def costly_rolls(out):

@@ -82,8 +82,8 @@ def a_wild_habit(letters: int) -> Exercise:
         "You always call a half-court shot, 20% for you and 2% for your rival. They always call "
         "a layup, 90% for both. If you call first, what is your chance at "
         f"{nb.counted(letters, 'letter')}?",
-        hint="Change your call to `(0.2, 0.02)` in the first cell of “Playing it”, and run the "
-        "exact chance again.",
+        hint="Change your call to `(0.2, 0.02)` in the first cell of “Playing it”, and run every "
+        "cell from there down to the exact chance.",
         solution="With that call, *a* is 0.196 / 0.996 against your rival's 0.09 / 0.19, and "
         "`chances(0, 0)` does the rest. With five letters one wild call costs little, but the "
         "habit costs the game.",

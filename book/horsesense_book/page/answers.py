@@ -17,13 +17,15 @@ from horsesense._display.markup import tag
 from horsesense._display.output import show
 from horsesense.live.apps import PANELS, find
 from horsesense.live.kit.panel import Params
+from horsesense.live.parts import settings_of
 from horsesense.live.prepared import prepared
 from horsesense_book.page.fetching import Wanted, on_demand
 from horsesense_book.page.running import Tell, compare, keep_file, run
 
 
-def _settings(name: str, /, **given: object) -> None:
+def _settings(name: str, /, *parts: object, **given: object) -> None:
     """Stands in for `panel`: a chapter's call only says how to set the panel that is there."""
+    given = settings_of(*parts) | given
     params = find(name).changed({}, given)
     settings = json.dumps({key: params[key] for key in given} | prepared(name, params))
     show(tag("p", "Making another panel needs Jupyter.", data_settings=settings))

@@ -167,6 +167,10 @@ def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
     return f"**Key**{f' for {literal(name)}' if name else ''}, with worked solutions."
 
 
+def _for(title: str, name: str) -> str:
+    return f"{title} · {name}" if name else title
+
+
 def _small_print(words: str) -> Html:
     return tag("div", markdown(words), class_="hs-small")
 
@@ -194,7 +198,7 @@ def _make_sheet(
     headline, results = facts_of(sheet.answer)
     stored = {result: storable(value) for result, value in results.items()}
     numbers = [each for each in sheet.exercises if each.answer is not None]
-    data = page_file(Path(file).suffix[1:].lower(), f"{title} {name}".strip(), body, style.paper)
+    data = page_file(Path(file).suffix[1:].lower(), _for(title, name), body, style.paper)
     return Made(Report(dict(headline), stored, numbers, body), data, {})
 
 
@@ -229,7 +233,7 @@ def make_report(
         data = nbformat.writes(notebook).encode()
     else:
         whole = join(body, _small_print(closing))
-        data = page_file(kind, f"{title} {name}".strip(), whole, style.paper)
+        data = page_file(kind, _for(title, name), whole, style.paper)
     return Made(Report(dict(answer.headline), dict(answer.results), [], Html()), data, figures)
 
 

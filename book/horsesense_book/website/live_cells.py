@@ -12,6 +12,7 @@ from sphinx.writers.html5 import HTML5Translator
 from horsesense._display.markup import Html, tag
 from horsesense_book.chapters.cells import role, tags
 from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.sources import PublishError
 
 _FOLDED = {"parameters": "Parameters", "checks": "Set-up"}
 # A control stands in place of their code.
@@ -29,8 +30,19 @@ def _with_help(cells: list[Any]) -> list[Any]:
     return found
 
 
+def _check_questions(cells: list[Any]) -> None:
+    """The page asks a question with only the opening cells run, so that edits cannot change it."""
+    opening = {name for cell in cells if role(cell) in _FOLDED for name in made_by(cell)}
+    later = {name for cell in cells if role(cell) == "code" for name in made_by(cell)}
+    for cell in (cell for cell in cells if role(cell) == "exercise"):
+        used = symtable.symtable(cell.source, "cell", "exec").get_identifiers()
+        if missing := sorted(later.intersection(used) - opening):
+            raise PublishError(f"{cell.source} uses {missing[0]}, so set that in the checks cell")
+
+
 def fit_to_site(notebook: Any) -> None:
     """Tag each cell with its role, for the page's styles, and say how its code is shown."""
+    _check_questions(notebook.cells)
     notebook.cells = _with_help(notebook.cells)
     for cell in notebook.cells:
         if not (its_role := role(cell)):

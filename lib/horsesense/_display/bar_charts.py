@@ -4,12 +4,11 @@ import math
 from collections.abc import Sequence
 
 from horsesense._core.words import aligned
-from horsesense._display.bars import Bar
+from horsesense._display.bars import LETTERS, Bar
 from horsesense._display.markup import Html, tag
 from horsesense._display.palette import light, tint
 
 _HEIGHT = 130  # of the tallest upright bar, in pixels
-_LETTERS = 50  # about as many as fit across a phone
 
 
 def _fill(bar: Bar) -> str:
@@ -51,17 +50,15 @@ def _centred(words: str) -> Html:
 def _upright(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
     width = f"display:inline-block;vertical-align:bottom;width:{99.9 / len(bars):.2f}%"
     figures = [bar.figure.removesuffix("%") for bar in bars]
-    all_fit = len(bars) * max(map(len, figures)) <= _LETTERS - len(bars) / 2
+    all_fit = len(bars) * max(map(len, figures)) <= LETTERS
     tallest = max(bars, key=lambda bar: bar.length)
-    needed = math.ceil(len(bars) * (1 + max(len(bar.tick) for bar in bars)) / _LETTERS)
-    step = next(each for each in (1, 2, 5, 10, 20, len(bars)) if each >= min(needed, len(bars)))
     columns, ticks, pointers = [], [], []
     for place, bar in enumerate(bars):
         height = math.ceil(_HEIGHT * bar.length / _longest(bars))
         drawing = tag("div", style=f"height:{height}px;margin:0 1px;{_fill(bar)}", class_="hs-bar")
         figure = figures[place] if all_fit else bar.figure if bar is tallest else ""
         columns.append(tag("div", _centred(figure), drawing, style=width))
-        ticks.append(tag("div", _centred("" if place % step else bar.tick), style=width))
+        ticks.append(tag("div", _centred(bar.tick), style=width))
         pointers.append(tag("div", _centred(bar.mark and f"▲ {bar.mark}"), style=width))
     across, up = headings
     in_percent = all_fit and tallest.figure.endswith("%")
@@ -82,4 +79,4 @@ def _upright(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
 
 def drawn(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
     """The chart in colour. A bar that is marked, or below zero, has another."""
-    return (_upright if bars[0].tick else _sideways)(bars, headings)
+    return (_upright if any(bar.tick for bar in bars) else _sideways)(bars, headings)

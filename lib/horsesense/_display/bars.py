@@ -11,10 +11,11 @@ from horsesense._core.checks import InputError, refusal
 from horsesense._core.words import percent
 
 _MOST_GROUPS, _MOST_BARS = 40, 60
+LETTERS = 48  # about as many as fit across a phone
 
 
 class Bar(NamedTuple):
-    """One bar. It has a `tick` if it stands on an axis, and a `mark` if it is pointed out."""
+    """One bar. It has a `tick` if a number stands under it, and a `mark` if it is pointed out."""
 
     label: str
     length: float
@@ -43,11 +44,12 @@ def _of_values(heights: Mapping[Any, Any], mark: Any) -> list[Bar]:
         n for n in range(most + 1) if all(round(h, n) == round(h, most) for h in heights.values())
     )
     on_axis = _evenly_spaced(list(heights)) and min(heights.values()) >= 0
+    apart = math.ceil(sum(len(_written(key)) + 1 for key in heights) / LETTERS)
     bars = []
-    for key, height in heights.items():
+    for place, (key, height) in enumerate(heights.items()):
         label, figure = _written(key), f"{float(height):,.{digits}f}"
-        tick, pointer = label if on_axis else "", label if key == mark else ""
-        bars.append(Bar(label, float(height), figure, tick, pointer))
+        tick = label if on_axis and place % apart == 0 else ""
+        bars.append(Bar(label, float(height), figure, tick, label if key == mark else ""))
     return bars
 
 
@@ -65,10 +67,19 @@ def _of_words(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
     ]
 
 
-def _round_width(span: float) -> float:
-    rough = (span or 1) / (_MOST_GROUPS - 2)
+def _round_step(span: float, steps: float) -> float:
+    """1, 2 or 5 times a power of ten, of which at most so many `steps` cover the span."""
+    rough = (span or 1) / steps
     power = 10 ** math.floor(math.log10(rough))
     return float(next(m * power for m in (1, 2, 5, 10) if m * power >= rough))
+
+
+def _ticks(low: float, high: float, width: float) -> list[float]:
+    """Round numbers for an axis whose bars have this width."""
+    letters = 2 + max(len(f"{each:.3g}") for each in (low, high))
+    step = max(_round_step(high - low, LETTERS / letters), _round_step(width, 1))
+    found = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    return [round(each * step, 12) for each in found] or [low]
 
 
 def _unit(values: set[float]) -> float:
@@ -90,23 +101,25 @@ def _of_numbers(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
         low -= unit * math.ceil(below / unit - 1e-5) if unit else below
         high = max(high, mark)
     if unit:
-        width = unit * max(_round_width((high - low) / unit), 1)
+        width = unit * max(_round_step((high - low) / unit, _MOST_GROUPS - 2), 1)
     else:
-        width = _round_width(high - low)
+        width = _round_step(high - low, _MOST_GROUPS - 2)
         low = width * math.floor(low / width + 1e-9)
 
     def group(value: float) -> int:
         return math.floor((value - low) / width + 1e-5)
 
     digits = max(1 - math.floor(math.log10(unit or width)), 0)
+    ticks = {group(tick): _written(tick) for tick in _ticks(low, high, width)}
     counts, bars = Counter(map(group, results)), []
     for place in range(group(high) + 1):
         start = low + place * width
         end = min(start + width - unit, high) if unit else start + width
-        tick, last = (_written(round(each, digits)) for each in (start, end))
-        label = tick if last == tick else f"{tick} to {last}"
+        first, last = (_written(round(each, digits)) for each in (start, end))
+        label = first if last == first else f"{first} to {last}"
         pointer = _written(round(mark, 4)) if mark is not None and group(mark) == place else ""
-        bars.append(Bar(label, counts[place], percent(counts[place] / len(results)), tick, pointer))
+        share = percent(counts[place] / len(results))
+        bars.append(Bar(label, counts[place], share, ticks.get(place, ""), pointer))
     return bars
 
 

@@ -106,7 +106,7 @@ class Exercise:
         if not text:
             return False, "Type your answer first."
         if self.answer is None:
-            return False, f"An argument is read, and not marked. Yours is: {text}"
+            return False, f"This is not marked, so compare it with the solution. Yours is: {text}"
         return marking.judge_number(text, self.answer, self.unit, self._side)
 
     def _help(self) -> tuple[Html, Html]:

@@ -3,6 +3,8 @@
 import math
 import re
 
+from horsesense._core.words import dollars
+
 Verdict = tuple[bool, str]  # whether it is right, and what to say
 
 _FIGURE = r"(?:\d[\d,.]*|[.,]\d+)(?:e-?\d+)?"
@@ -19,9 +21,9 @@ _BOUNDS = {
 }
 # Other words, such as "about" or "shots", leave a number as it is. These make it another.
 _ALTERING = re.compile(
-    r"n['’]t\b|\b(not|never|cannot|except|wrong|minus|negative|plus|twice|double|triple|squared"
-    r"|cubed|root|sqrt|half|(third|quarter|fifth|tenth|dozen|hundred|thousand|million)s?|k"
-    r"|(nickel|dime|base)s?|pennies)\b|\b(no|but|in|of|times|than) *\$? *#"
+    r"n['’]t\b|\b(not|never|cannot|except|wrong|minus|negative|los[est]+|plus|twice|double|triple"
+    r"|squared|cubed|root|sqrt|half|(third|quarter|fifth|tenth|dozen|hundred|thousand|million)s?"
+    r"|k|(nickel|dime|base)s?|pennies)\b|\b(no|but|in|of|times|than) *\$? *#"
 )
 _SIGNS = {"%": r"%|per ?cent|\bpct", "¢": r"¢|\bc(ents?)?\b", "$": r"\$|dollar|buck"}
 _UNITS = {"%": ("a chance", "%"), "$": ("money", "$¢"), "points": ("points", "%")}
@@ -34,7 +36,7 @@ def figure_of(value: float, unit: str) -> str:
     if unit == "points":
         return f"{value:.3g} points"
     if unit == "$":
-        return f"${value:,.2f}"
+        return dollars(value)
     return f"{value:,.0f}" if value > 999 else f"{value:,.4g}"
 
 
@@ -101,7 +103,7 @@ def judge_number(text: str, answer: float, unit: str, side: str = "") -> Verdict
     Where the answer is a threshold, `side` says whether the question is about what lies "above"
     or "below" it.
     """
-    last_step = re.sub(_WORKING, "", text[:200].lower().replace("−", "-"))
+    last_step = re.sub(_WORKING, "", text[:200].lower().replace("−", "-").replace("-$", "$-"))
     bare, bound = _without_bound(last_step)
     found = _TYPED.fullmatch(bare)
     if not found or _ALTERING.search(words := f"{found['before']} # {found['after']}"):

@@ -262,17 +262,21 @@ def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
 
 
 def house_rules(
-    results: Mapping[str, Mapping[str, Matches]], shot: Shot | str, *, axes: Any = None
+    results: Mapping[str, Mapping[str, Matches]],
+    shot: Shot | str | None = None,
+    *,
+    axes: Any = None,
 ) -> Any:
     """The shares of calls for one `shot` and for those most called, and a game's length.
 
     `results` are by players and then by rules, as in ``{"us": {"plain": simulate_matches(...)}}``.
-    It takes and returns two axes.
+    The `shot` is the easiest unless it is given. It takes and returns two axes.
     """
     for by_rule in results.values():
         of_kind(by_rule, dict, "each of the results", '{"us": {"plain": matches}}')
     rows = [(p, rule, played) for p, by_rule in results.items() for rule, played in by_rule.items()]
-    first_name = named((each for *_, played in rows for each in played.called), shot).name
+    shots = [each for *_, played in rows for each in played.called]
+    first_name = named(shots, shot or max(shots, key=lambda each: each.p1 + each.p2)).name
     places = [n + 1.3 * list(results).index(players) for n, (players, _, _) in enumerate(rows)]
     if axes is None:
         axes = new_axes(1, 2, 1.7 + 0.27 * places[-1], sharey=True, width_ratios=(5, 2))

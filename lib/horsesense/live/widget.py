@@ -13,6 +13,7 @@ from horsesense._display.site import LOCAL_ADDRESS
 from horsesense.live.apps import find
 from horsesense.live.embed import panel_css, still_html, widget_script
 from horsesense.live.kit.panel import Params
+from horsesense.live.parts import settings_of
 from horsesense.live.prepared import prepared
 
 # Reopened without its kernel, a widget is an error message. Its stored answer stands in for it.
@@ -104,7 +105,7 @@ def _widget_class(name: str) -> type[_Widget]:
     return type("Panel", (_Widget,), {**traits, "_validator": validator})
 
 
-def panel(name: str, /, **parameters: object) -> anywidget.AnyWidget:
+def panel(name: str, /, *parts: object, **parameters: object) -> anywidget.AnyWidget:
     """A live panel, whose parameters can be read, set, observed and linked like any widget's.
 
     Parameters
@@ -113,6 +114,8 @@ def panel(name: str, /, **parameters: object) -> anywidget.AnyWidget:
         ``"best-of"``, ``"horse-map"``, ``"horse-gap"``, ``"coach"``, ``"scorekeeper"``,
         ``"derby-odds"``, ``"derby-stopwatch"``, ``"derby-kitty"``, ``"derby-board"`` or
         ``"tracker"``.
+    *parts
+        Rules, a race, a derby's game or the shots of a file, which stand for their parameters.
     **parameters
         Starting values.
 
@@ -123,5 +126,5 @@ def panel(name: str, /, **parameters: object) -> anywidget.AnyWidget:
     >>> explorer.p, explorer.need, explorer.of
     (0.7, 2, 5)
     """
-    params = find(name).changed({}, parameters)
+    params = find(name).changed({}, settings_of(*parts) | parameters)
     return _widget_class(name)(name, params | prepared(name, params))

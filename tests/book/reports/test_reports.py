@@ -37,7 +37,7 @@ def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     title, answer, changed = [each for each in opening if each.name][:3]
     assert (title.name, "hs-answer" in answer["class"]) == ("h1", True)
     assert {row.th.text for row in changed.select("tbody tr")} == values.keys()
-    assert not re.search(r"our loop|[Tt]he package|the panel|chapter|Errors apart", text)
+    assert not re.search(r"our loop|[Tt]he package|the panel|chapter\b|Errors apart", text)
     for kind in ("Figure", "Table"):
         numbers = re.findall(rf"{kind} (\d+)\. ", text)
         assert numbers == [str(n) for n in range(1, len(numbers) + 1)]

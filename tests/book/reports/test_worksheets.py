@@ -29,7 +29,7 @@ def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, 
         assert (result.exit_code, result.stdout.count("\n")) == (0, 1), result.output
     sheet, key = read(tmp_path / "worksheet.html"), read(tmp_path / "key.html")
     html = (tmp_path / "worksheet.html").read_text(encoding="utf-8")
-    exercises = exercises_of(name, {})
+    exercises = exercises_of(name, {k: v for k, v in unusual(name)[0].items() if v != "SHOTS"})
     assert html.count('class="hs-room"') == len(exercises) + 1
     assert not re.search(r'<details|class="hs hs-answer|class="hs-worked', html)
     assert len(re.findall(r"Answer(, by computer)?:", sheet)) == len(exercises)
@@ -57,7 +57,8 @@ def test_a_worksheet_runs_no_cell(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("paper", "width"), [([], 612), (["--paper", "A4"], 595)])
 def test_the_paper_is_letter_or_a4(cli, tmp_path, chromium, paper, width):
     (roster := tmp_path / "class.csv").write_text("name\nAna")
-    cli("report", "best-of", "-f", roster, "--key", "--format", "pdf", *paper, "-o", tmp_path)
+    for words in (["--worksheet", *paper], ["--key"]):  # which the folder remembers
+        cli("report", "best-of", "-f", roster, *words, "--format", "pdf", "-o", tmp_path)
     pages = [page for file in tmp_path.glob("*.pdf") for page in PdfReader(file).pages]
     assert {round(page.mediabox.width) for page in pages} == {width}
 

@@ -11,10 +11,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from browsing import PHONE, Reader, serving
 from editing import answer, download, says, set_parameter
+from horsesense_book.chapters.sources import PublishError
+from horsesense_book.website.live_cells import fit_to_site
 from released import working_copy
 from support import ROOT, text_of
 
 pytestmark = pytest.mark.exhaustive
+MODULE = "book/horsesense_book/exercises/pig.py"
 MANUAL = (ROOT / "book" / "contributing.md").read_text(encoding="utf-8")
 RECIPE = MANUAL.split("## Adding a chapter")[1].split("\n### ")[0]
 
@@ -40,8 +43,7 @@ def project(tmp_path_factory):
     for name, cells in chapters.items():
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, folder / "notebooks" / f"{name}.ipynb")
-    module = folder / "book" / "horsesense_book" / "exercises" / "pig.py"
-    module.write_text(re.search(r"(?s)```python\n(.*?)```", RECIPE)[1], encoding="utf-8")
+    (folder / MODULE).write_text(re.search(r"(?s)```python\n(.*?)```", RECIPE)[1], encoding="utf-8")
     (folder / "book" / "scorekeeper.webmanifest").unlink()
     files = "".join(f"  - file: notebooks/{name}\n" for name in chapters)
     toc = f"format: jb-book\nroot: book/tracker\nparts:\n- chapters:\n{files}"
@@ -64,8 +66,32 @@ def test_a_title_and_parameters_make_a_report(project):
     horsesense(project, "report bare -p rolls 2 -o bare.html")
     assert "rolls 2 rolls in a turn" in read(project / "bare.html")
     assert "each of [0, 1]" in read(project / "bare.html")
-    assert "rolls must be" in horsesense(project, "report bare -p rolls lots -o bare.html").stderr
+    assert "a whole number" in horsesense(project, "report bare -p rolls 2.5 -o bare.html").stderr
     assert "exercises/bare.py" in horsesense(project, "report bare --key -o bare.html").stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "said"),
+    [
+        (MODULE, 'VARY = {"rolls"', 'VARY = {"roll"', "did you mean 'rolls'"),
+        (MODULE, "def worksheet(rolls", "def worksheet(roll", "did you mean 'rolls'"),
+        (MODULE, "def worksheet(", "def sheet(", "needs a function called worksheet"),
+        ("notebooks/pig.ipynb", '"parameters"', '"params"', "a cell that is tagged parameters"),
+        ("_toc.yml", "notebooks/pig", "notebooks/bare", "until _toc.yml lists it"),
+    ],
+)
+def test_a_slip_is_named(project, file, right, wrong, said):
+    text = (project / file).read_text(encoding="utf-8")
+    (project / file).write_text(text.replace(right, wrong), encoding="utf-8")
+    run = horsesense(project, "report pig --key -o key.html")
+    (project / file).write_text(text, encoding="utf-8")
+    assert (run.returncode, said in run.stderr) == (2, True)
+
+
+def test_a_question_that_the_page_could_not_ask_stops_the_build():
+    cells = new_code_cell("sides = 6"), new_code_cell("q1 = exercises.no_ones(sides).ask()")
+    with pytest.raises(PublishError, match="uses sides, so set that in the checks cell"):
+        fit_to_site(nbformat.v4.new_notebook(cells=list(cells)))
 
 
 def test_the_manuals_example_makes_keys_for_a_class(project):

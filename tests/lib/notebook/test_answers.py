@@ -11,6 +11,7 @@ from horsesense import InputError, best_of, derby, horse
 from horsesense import notebook as nb
 from horsesense._display.output import caught
 from horsesense.derby.plots import _usual_wins
+from horsesense.live import panel
 from support import AWKWARD, text_of
 
 
@@ -73,3 +74,31 @@ def test_an_example_race_fills_in_only_what_fits():
 def test_chances_can_be_held_to_a_count_and_a_range(shooters):
     with pytest.raises(InputError, match="shooters must be"):
         nb.chances(shooters, "shooters", count=(2, 8), within=(0.01, 0.99))
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [("-$0.08", "Right: it is −$0.08."), ("−8 cents", "Right"), ("lose 8 cents", "not a number")],
+)
+def test_money_may_be_a_loss(typed, said, capsys):
+    nb.Exercise(1, "What is the profit?", answer=-0.0787, unit="$").check(typed)
+    assert said in capsys.readouterr().out
+
+
+def test_house_rules_that_leave_no_shot_or_ban_none_are_pointed_out():
+    inside, outside = ([horse.Shot("only", 0.7, 0.5, paint)] for paint in (True, False))
+    assert list(horse.compare_rules(inside).solutions) == ["plain", "no repeats", "max matches 3"]
+    assert "Left out, no paint" in str(horse.compare_rules(inside))
+    assert "no paint bans nothing" in str(horse.compare_rules(outside))
+    level = horse.compare_rules(outside, equal=True).solutions["plain"]
+    assert level.win_probability() == pytest.approx(horse.win_probability(0.6, 0.6))
+
+
+def test_parts_of_a_game_stand_for_a_panels_parameters():
+    race = derby.Race((7, 3), (4,), derby.Rules("short", fees=(1, 2)))
+    odds = panel("derby-odds", race, base=0.1)
+    assert (odds.scratches, odds.rolls, odds.fees, odds.base) == ([7, 3], [4], [1, 2], 0.1)
+    coach = panel("coach", horse.parse_shots("shot,Ann,Bo\nhook,0.7,0.5"), horse.Rules(3))
+    assert (coach.players, len(coach.shots), coach.letters) == (["Ann", "Bo"], 1, 3)
+    with pytest.raises(InputError, match="with its name"):
+        panel("best-of", 0.7)

@@ -27,6 +27,19 @@ def cautious(shots: Iterable[Shot]) -> tuple[Shot, ...]:
     )
 
 
+def as_counts(shots: Iterable[Shot], tries: int = 20) -> tuple[Shot, ...]:
+    """The shots, as if each chance that was not counted had come from so many tries.
+
+    Examples
+    --------
+    >>> as_counts([Shot("layup", 0.9, 0.5, tries1=10)])
+    (Shot(name='layup', p1=0.9, p2=0.5, paint=False, tries1=10, tries2=20),)
+    """
+    return tuple(
+        replace(s, tries1=s.tries1 or tries, tries2=s.tries2 or tries) for s in shots_of(shots)
+    )
+
+
 def makes(p: float, tries: int) -> float:
     """The makes behind a chance, whether or not it is `cautious`."""
     return {tempered(0, tries): 0, tempered(1, tries): tries}.get(p, p * tries)
