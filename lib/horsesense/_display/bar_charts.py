@@ -61,6 +61,7 @@ def _upright(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
         ticks.append(tag("div", _centred(bar.tick), style=width))
         pointers.append(tag("div", _centred(bar.mark and f"▲ {bar.mark}"), style=width))
     across, up = headings
+    widest = min(120 + 44 * len(bars), 480)
     in_percent = all_fit and tallest.figure.endswith("%")
     said = "; ".join(f"{bar.label}: {bar.figure}{', marked' if bar.mark else ''}" for bar in bars)
     return tag(
@@ -70,7 +71,7 @@ def _upright(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
         tag("div", ticks),
         tag("div", pointers, style=tint("orange")) if any(bar.mark for bar in bars) else None,
         tag("div", tag("b", across), style="text-align:center"),
-        style=f"max-width:{min(120 + 44 * len(bars), 480)}px;padding:8px 16px;font-size:12px",
+        style=f"max-width:{widest}px;padding:8px 16px;overflow:hidden;font-size:12px",
         class_="hs-columns",
         role="img",
         aria_label=f"{up} by {across}. {said}",

@@ -1,7 +1,7 @@
 """The house rules that are meant to weaken the easy shot, side by side."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from horsesense._core.checks import InputError
 from horsesense._core.randomness import Seed
@@ -11,7 +11,9 @@ from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.solver import Solution, solve
 from horsesense.horse.rules import Match, Rules
 from horsesense.horse.shot import shots_of
-from horsesense.horse.simulate.matches import Matches, simulate_matches
+
+if TYPE_CHECKING:
+    from horsesense.horse.simulate.matches import Matches
 
 _HOUSES: dict[str, dict[str, Any]] = {
     "plain": {},
@@ -36,8 +38,10 @@ class HouseRules(Result):
     solutions: dict[str, Solution]
     remarks: list[str]
 
-    def played(self, games: int = 4000, *, rng: Seed = None) -> dict[str, Matches]:
+    def played(self, games: int = 4000, *, rng: Seed = None) -> dict[str, "Matches"]:
         """So many well-played games under each rule."""
+        from horsesense.horse.simulate.matches import simulate_matches  # which needs NumPy
+
         return {
             name: simulate_matches(best.match, best.best_shot, games=games, rng=rng)
             for name, best in self.solutions.items()

@@ -224,8 +224,8 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
     says(spare, "Running")
     press(spare, "Stop")
     assert "You have set p = 0.35" in set_parameter(page, "p = 0.35")
-    page.locator(".hs-solution > summary").first.click()
-    says(page.locator(".hs-solution").first, "The answer is 0.35² = 12.2%.")
+    page.locator(".hs-solution > summary:visible").first.click()
+    says(page.locator(".hs-solution:visible").first, "The answer is 0.35² = 12.2%.")
 
 
 def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
@@ -300,7 +300,7 @@ def test_a_tally_and_shots_of_ones_own(reader):
     page.goto(f"{reader.address}notebooks/evidence.html")
     set_parameter(page, 'games = 300; wins = [4] * 11; shots = "hhhhh mmmmm"')
     says(page.locator(".hs-answer:visible"), "as uneven as this one of 44 races 100%")
-    says(beginning(page, "evidence", "_ = streaky"), "Hits after hits: 4.")
+    says(beginning(page, "evidence", "streaky(shots)"), "Hits after hits: 4.")
     assert "11 counts, for horses 2 to 12, not 3" in set_parameter(page, "wins = 9, 2, 3")
 
 

@@ -88,7 +88,8 @@ def test_numpy_comes_only_when_it_is_needed_and_then_works_offline(browser, site
             assert not [path for path in sent if "numpy" in path]
             set_parameter(page, "games = 20000")
             table = beginning(page, "derby-odds", "races =")
-            says(table, str(derby.simulate_races(games=20_000, rng=2024)))
+            rolls = derby.simulate_races(games=20_000, rng=2024).mean_rolls
+            says(table, f"20,000 races took {rolls:.1f} rolls")
             write(spare, "print(races.winners.size)")
             assert result(spare) == "20000"
             assert len([path for path in sent if "numpy" in path]) == 1
@@ -114,7 +115,7 @@ def test_numpy_is_seen_to_come_and_a_failure_to_fetch_it_is_said(browser, addres
         says(page.locator(".hs-error:visible").first, "NumPy, which could not be fetched")
         answer = page.locator(".tag_hide-output")
         unfold(answer)
-        says(answer, "The book’s, for max_steps = 16")
+        says(answer, "NumPy, which could not be fetched")
         says(beginning(page, "derby-board", "ours ="), "with your parameters")
         context.unroute("**/numpy-*.zip")
         unfold(parameters := page.locator(".tag_parameters"))

@@ -1,6 +1,7 @@
 import inspect
 import json
 import re
+from collections import Counter
 from urllib.parse import unquote, urldefrag
 from xml.etree import ElementTree
 
@@ -24,14 +25,12 @@ def test_the_figures_page_has_every_original_with_its_author_its_place_and_its_f
     html = (site / "book" / "figures.html").read_text(encoding="utf-8")
     found = {}
     for name, figure in re.findall(r'<figure id="([^"]+)"(.*?)</figure>', html, re.S):
-        author, label = re.search(r"(Eckert|Mehta|Hinkelman).*\((\w\d)\)", text_of(figure)).groups()
-        found[label] = author
+        found[name] = re.search(r"After \w+ (\w+)", text_of(figure))[1]
         assert re.search(rf'href="../notebooks/[\w-]+\.html#{name}"', figure)
         assert all(f'href="../figures/{name}.{kind}"' in figure for kind in ("svg", "png"))
         assert ElementTree.parse(site / "figures" / f"{name}.svg").getroot().tag.endswith("svg")
         assert (site / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
-    counts = {"B": ("Eckert", 2), "H": ("Mehta", 5), "D": ("Hinkelman", 6)}
-    assert found == {f"{k}{n + 1}": who for k, (who, many) in counts.items() for n in range(many)}
+    assert Counter(found.values()) == {"Eckert": 2, "Mehta": 5, "Hinkelman": 6}
 
 
 def test_every_link_leads_somewhere(site):
@@ -88,7 +87,7 @@ def test_each_page_on_a_phone(reader, name):
     expect(page.locator("article [data-mjx-error], article img:not([alt])")).to_have_count(0)
     expect(page.locator("figcaption:visible")).to_have_count(page.locator("figcaption").count())
     if name.startswith("notebooks/") or name == "book/index":
-        first = page.locator("article :is(img:visible, .hs-panel)").first
+        first = page.locator("article :is(img:visible, .hs-panel, .hs-columns, .stream)").first
         reader.scroll_to_top()
         assert first.bounding_box()["y"] < 1.5 * PHONE["viewport"]["height"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -131,4 +131,4 @@ def test_a_program_that_raises_is_marked_wrong_with_its_error():
 def test_an_argument_is_shown_and_not_marked(capsys):
     check = nb.exercise(1, "Why?")
     check("Both sides grow\nalike.")
-    assert capsys.readouterr().out.endswith("not marked. Yours is: Both sides grow alike.\n")
+    assert capsys.readouterr().out.endswith("solution. Yours is: Both sides grow alike.\n")

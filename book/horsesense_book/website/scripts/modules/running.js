@@ -217,7 +217,7 @@ export function afterReset(cell) {
 
 function abandon(note) {
   const { at } = jobs[0];
-  if (at?.replacing) at.ranAs = null; // what it still shows is not from these steps
+  if (at && (at.replacing || jobs[0].follows)) at.ranAs = null; // the book's output is better than half of this
   for (const cell of [at, ...jobs.map((job) => !job.follows && job.cell)]) {
     if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
   }
