@@ -40,7 +40,7 @@ def test_the_contents_lead_to_numbered_pages_and_the_solutions_are_at_the_back(s
     exercises = sum(len(with_role(name, "exercise")) for name in chapter_names())
     assert "".join(pages[starts[-1] - 1 :]).count("Solution:") == exercises
     assert not re.search(
-        r"Solution:|Hint|Download|Showthecode|\\frac", "".join(pages[: starts[-1] - 1])
+        r"Solution|Hint:|Download|Showthecode|\\frac", "".join(pages[: starts[-1] - 1])
     )
 
 
