@@ -169,7 +169,13 @@ def outputs_of(name):
         ("derby-odds", "with 16 steps, takes 96 rolls, give or take 23%"),
         ("derby-odds", "5 0 6 0 7 0 8 0 9 0"),
         ("derby-kitty", "richest, [2, 6, 8, 7]: $29.01 poorest, [11, 3, 12, 2]: $15.59"),
-        ("derby-race", "2 4 15% 24% 7 11 10% 20% 12 12 19% 41% 17 11 25% 41% 22 12 30% 64% 28 12"),
+        (
+            "derby-race",
+            (
+                "roll 2: 4 at 24% after roll 7: 11 at 20% after roll 12: 12 at 41% after roll 17: "
+                "11 at 41% after roll 22: 12 at 64% after roll 28: 12 at 100%"
+            ),
+        ),
     ],
 )
 def test_the_findings_that_the_prose_relies_on(name, found):

@@ -155,6 +155,12 @@ def test_the_computers_exercises_on_the_odds_agree_with_simulated_races():
         assert (max(win, key=win.get) == 6) == leads
 
 
+def test_what_the_prose_says_of_the_books_race():
+    moments = run("race", "cell-25")[1]["finished"].history()
+    before, after = (derby.forecast(moment).win[12] for moment in moments[11:13])
+    assert after / before == pytest.approx(2, abs=0.25)
+
+
 def test_what_the_prose_says_of_the_standard_board():
     rest = combinations(range(3, 12), 2)
     leaders = [nb.ranked(derby.forecast(derby.Race((2, 12, *two))).win)[0] for two in rest]

@@ -88,7 +88,7 @@ def a_longer_race(race: derby.Race) -> Exercise:
         hint="Type the lanes under “Board and house rules” in the chapter's panel, and choose the "
         "scratches.",
         solution="A longer race makes every horse steadier, so it helps those that are quick on "
-        "average. That need not even things out.",
+        "average. But it steadies them all by the same factor, so an erratic horse keeps an edge.",
         answer=_outlook([2 * steps for steps in board], out).win[favourite],
         unit="%",
     )
@@ -105,8 +105,8 @@ def the_outsider(race: derby.Race) -> Exercise:
     return Exercise(
         5,
         f"From the start of the lanes {commas(board)}, with {nb.listed(out)} scratched, no horse "
-        f"wins less often than {outsider}. Shorten its lane alone, a step at a time. How many "
-        "steps does it have when it first becomes a favourite? Answer 0 if it never does.",
+        f"wins less often than horse {outsider}. Shorten its lane alone, a step at a time. How "
+        "many steps does it have when it first becomes a favourite? Answer 0 if it never does.",
         hint="Type all eleven lanes in the chapter's panel, and change just that one.",
         solution="Each step that it is spared is a larger part of what is left, so its chance "
         "rises slowly at first, and then very fast.",

@@ -74,7 +74,7 @@ def photo_finish() -> Exercise:
         "Near the end of a race, horse 2 has one step to go, horse 6 has two, and the rest are "
         "too far back to matter. What is horse 6's chance?",
         hint="Of the rolls that move either horse, five in six are sixes.",
-        solution="Horse 6 needs two of those in a row, which is 25 chances in 36.",
+        solution="Five in six of the rolls that matter are sixes, and horse 6 needs two in a row.",
         answer=(derby.WAYS[6] / (derby.WAYS[6] + derby.WAYS[2])) ** 2,
         working="(5 / 6)²",
         unit="%",

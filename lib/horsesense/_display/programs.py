@@ -52,7 +52,9 @@ def judge_program(
         except TypeError:
             return False, f"Not yet: the check calls {call}, so your def line must take those."
         try:
-            results = [play(*map(copy, arguments)) for _ in range(games)]
+            results = [play(*map(copy, arguments))]
+            if not _fault(results[0], unit):  # or one that only prints would do so for every game
+                results += [play(*map(copy, arguments)) for _ in range(games - 1)]
         except (Exception, SystemExit) as raised:
             return False, _stopped(call, raised)
         if fault := next(filter(None, (_fault(result, unit) for result in results)), None):

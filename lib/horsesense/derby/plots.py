@@ -303,6 +303,8 @@ def kitty_ridges(
         "axis of dollars, with a line through their means."
     )
     ax.margins(x=0.005)  # and no limits, so that axes that are shared take in all their ridges
+    if exact.amounts.size == 1:  # or its one cent would be stretched into a hump
+        ax.set_xlim(exact.mean() - 1, exact.mean() + 1)
     ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(_DOLLARS)
     _legend_of_all_colours(

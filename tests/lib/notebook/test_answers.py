@@ -102,3 +102,8 @@ def test_parts_of_a_game_stand_for_a_panels_parameters():
     assert (coach.players, len(coach.shots), coach.letters) == (["Ann", "Bo"], 1, 3)
     with pytest.raises(InputError, match="with its name"):
         panel("best-of", 0.7)
+
+
+def test_a_program_that_prints_its_result_is_run_only_once(capsys):
+    nb.Exercise(1, "Toss a coin.", answer=0.5, arguments=[]).check(lambda: print("heads"))
+    assert capsys.readouterr().out.count("heads") == 1
