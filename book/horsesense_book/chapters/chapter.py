@@ -90,7 +90,7 @@ class Chapter:
         defaults = {n: p.default for n, p in self.parameters.items() if n not in (overridden or ())}
         return {n: (defaults | values)[n] for n in self.parameters if n in defaults | values}
 
-    @property
+    @cached_property
     def title(self) -> str:
         """The notebook's first heading."""
         words = (cell.source for cell in self.read().cells if cell.cell_type == "markdown")
@@ -119,7 +119,7 @@ class Chapter:
             cure = nearest(name, self.parameters) if self.parameters else "it has none at all"
             raise InputError(f"{self.name} has no parameter {name!r}; {cure}")
 
-    @property
+    @cached_property
     def choices(self) -> dict[tuple[str, ...], Sequence[tuple[Any, ...]]]:
         """What ``--vary`` may deal: for parameters that go together, their values together."""
         choices = {}

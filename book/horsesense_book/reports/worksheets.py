@@ -13,10 +13,10 @@ from horsesense_book.reports.parameter_files import Values
 _SWITCH = {"true": "yes", "false": "no"}
 
 
-def _room(lines: int) -> Html:
-    """Lines to work on. The last is for the answer."""
-    working = (tag("div") for _ in range(lines - 1))
-    return tag("div", working, tag("div", "Answer:"), class_="hs-room")
+def _room(label: str, working: int = 0) -> Html:
+    """A line with a label, under so many lines for `working`."""
+    lines = (tag("div") for _ in range(working))
+    return tag("div", lines, tag("div", label), class_="hs-room")
 
 
 def _task(exercise: Exercise, key: bool) -> Html:
@@ -24,9 +24,9 @@ def _task(exercise: Exercise, key: bool) -> Html:
         hint = tag("div", hint_of(exercise), class_="hs-small")
         under = tag("div", hint, solution_of(exercise), class_="hs-worked")
     elif exercise.answer is None or exercise.working:
-        under = _room(3)
+        under = _room("Answer:", working=2)
     else:
-        under = tag("div", tag("div", "Answer, by computer:"), class_="hs-room")
+        under = _room("Answer, by computer:")
     return tag("div", question_of(exercise), under, class_="hs hs-task")
 
 
@@ -43,7 +43,7 @@ def _given(chapter: Chapter, values: Values) -> Html | None:
 
 
 def _question(sheet: Worksheet, key: bool) -> Html:
-    under = tag("div", tag("div", "Your best guess, before the exercises:"), class_="hs-room")
+    under = _room("Your best guess, before the exercises:")
     if key:
         answer = tag("div", paragraphs(sheet.answer), class_="hs hs-answer")
         under = join(answer, tag("p", sheet.working, class_="hs-worked"))

@@ -22,17 +22,19 @@ def _longest(bars: Sequence[Bar]) -> float:
 def typed(bars: Sequence[Bar], headings: Sequence[str]) -> str:
     """The chart as text."""
     top, *lines = aligned([headings, *((bar.label, bar.figure) for bar in bars)])
-    rows = [top]
+    rows, longest = [top], _longest(bars)
     for line, bar in zip(lines, bars, strict=True):
-        signs = ("-" if bar.length < 0 else "#") * round(30 * abs(bar.length) / _longest(bars))
+        signs = ("-" if bar.length < 0 else "#") * round(30 * abs(bar.length) / longest)
         pointer = f" ← {bar.mark}" if bar.mark else ""
         rows.append(f"{line}  {signs}{pointer}".rstrip())
     return "\n".join(rows)
 
 
 def _sideways(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
+    longest = _longest(bars)
+
     def row(bar: Bar) -> Html:
-        style = f"width:{100 * abs(bar.length) / _longest(bars):.1f}%;height:14px;{_fill(bar)}"
+        style = f"width:{100 * abs(bar.length) / longest:.1f}%;height:14px;{_fill(bar)}"
         drawing = tag("td", tag("div", style=style, class_="hs-bar"), style="width:200px")
         label = f"▶ {bar.label}" if bar.mark else bar.label
         return tag("tr", tag("th", label, scope="row"), tag("td", bar.figure), drawing)
@@ -52,9 +54,10 @@ def _upright(bars: Sequence[Bar], headings: Sequence[str]) -> Html:
     figures = [bar.figure.removesuffix("%") for bar in bars]
     all_fit = len(bars) * max(map(len, figures)) <= LETTERS
     tallest = max(bars, key=lambda bar: bar.length)
+    longest = _longest(bars)
     columns, ticks, pointers = [], [], []
     for place, bar in enumerate(bars):
-        height = math.ceil(_HEIGHT * bar.length / _longest(bars))
+        height = math.ceil(_HEIGHT * bar.length / longest)
         drawing = tag("div", style=f"height:{height}px;margin:0 1px;{_fill(bar)}", class_="hs-bar")
         figure = figures[place] if all_fit else bar.figure if bar is tallest else ""
         columns.append(tag("div", _centred(figure), drawing, style=width))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError, refusal
 from horsesense._core.words import percent
+from horsesense._display.ticks import multiples, round_step
 
 _MOST_GROUPS, _MOST_BARS = 40, 60
 LETTERS = 48  # about as many as fit across a phone
@@ -67,19 +68,11 @@ def _of_words(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
     ]
 
 
-def _round_step(span: float, steps: float) -> float:
-    """1, 2 or 5 times a power of ten, of which at most so many `steps` cover the span."""
-    rough = (span or 1) / steps
-    power = 10 ** math.floor(math.log10(rough))
-    return float(next(m * power for m in (1, 2, 5, 10) if m * power >= rough))
-
-
 def _ticks(low: float, high: float, width: float) -> list[float]:
     """Round numbers for an axis whose bars have this width."""
     letters = 2 + max(len(f"{each:.3g}") for each in (low, high))
-    step = max(_round_step(high - low, LETTERS / letters), _round_step(width, 1))
-    found = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    return [round(each * step, 12) for each in found] or [low]
+    step = max(round_step(high - low, LETTERS / letters), round_step(width, 1))
+    return multiples(float(step), low, high) or [low]
 
 
 def _unit(values: set[float]) -> float:
@@ -101,9 +94,9 @@ def _of_numbers(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
         low -= unit * math.ceil(below / unit - 1e-5) if unit else below
         high = max(high, mark)
     if unit:
-        width = unit * max(_round_step((high - low) / unit, _MOST_GROUPS - 2), 1)
+        width = unit * max(round_step((high - low) / unit, _MOST_GROUPS - 2), 1)
     else:
-        width = _round_step(high - low, _MOST_GROUPS - 2)
+        width = float(round_step(high - low, _MOST_GROUPS - 2))
         low = width * math.floor(low / width + 1e-9)
 
     def group(value: float) -> int:

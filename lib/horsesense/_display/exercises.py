@@ -109,7 +109,7 @@ class Exercise:
             return False, f"This is not marked, so compare it with the solution. Yours is: {text}"
         return marking.judge_number(text, self.answer, self.unit, self._side)
 
-    def _help(self) -> tuple[Html, Html]:
+    def _worked(self) -> Html:
         fact = None
         if self.answer is not None:
             lead = "Over many games it averages" if self._program else "The answer is"
@@ -117,7 +117,7 @@ class Exercise:
             fact = tag("strong", f"{lead} {steps}{figure_of(self)}."), " "
         words = tag("p", fact, inline(self._solution)) if fact or self._solution else None
         listing = tag("pre", verbatim(self.code)) if self.code else None
-        return tag("p", inline(self._hint)) if self._hint else Html(), join(words, listing)
+        return join(words, listing)
 
 
 def figure_of(exercise: Exercise) -> str:
@@ -132,12 +132,13 @@ def question_of(exercise: Exercise) -> Html:
 
 def hint_of(exercise: Exercise) -> Html:
     """Its hint, which may be empty."""
-    return exercise._help()[0]  # noqa: SLF001
+    words = exercise._hint  # noqa: SLF001
+    return tag("p", inline(words)) if words else Html()
 
 
 def solution_of(exercise: Exercise) -> Html:
     """Its answer, its solution and its program, as far as it has them."""
-    return exercise._help()[1]  # noqa: SLF001
+    return exercise._worked()  # noqa: SLF001
 
 
 def folds_of(exercise: Exercise) -> Html:

@@ -1,6 +1,5 @@
 """Small SVG charts for panels, sized for a phone and coloured for both themes."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from horsesense._display.exhibits import data_address
 from horsesense._display.markup import Html, join, tag, verbatim
 from horsesense._display.palette import css, tint
+from horsesense._display.ticks import multiples, round_step
 
 Point = tuple[float, float]
 
@@ -42,11 +42,7 @@ class Axis:
 
     def marks(self) -> Sequence[float]:
         """Where the ticks go."""
-        rough = (self.high - self.low) / 6
-        power = 10 ** math.floor(math.log10(rough))
-        step = next(m * power for m in (1, 2, 5, 10) if m * power >= rough)
-        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
-        return self.ticks or [round(k * step, 10) for k in range(first, last + 1)]
+        return self.ticks or multiples(round_step(self.high - self.low, 6), self.low, self.high)
 
     def fraction(self, value: float) -> float:
         """How far along a value lies. One far outside, even infinity, lands just out of sight."""
