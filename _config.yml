@@ -34,6 +34,7 @@ sphinx:
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
+    nb_merge_streams: true # a kernel cuts up printed text by the clock
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     nb_ipywidgets_js: {} # the default loads two scripts from a CDN

@@ -1,7 +1,6 @@
 """A folder of reports or sheets from a list of sets, put in place whole or not at all."""
 
 import os
-import re
 from contextlib import ExitStack
 from dataclasses import replace
 from multiprocessing.pool import ThreadPool
@@ -26,6 +25,7 @@ from horsesense_book.classroom.record import (
     Entry,
     Record,
     read_record,
+    recorded_number,
     same_answer,
 )
 from horsesense_book.classroom.students import (
@@ -106,9 +106,10 @@ def _jobs(order: Order, students: list[Student], record: Record) -> tuple[list[J
     sets = fill_blanks(chapter, given, record, deal, vary=order.vary, sheet=sheet)
     ending = f"-key.{order.format}" if sheet == "key" else f".{order.format}"
     jobs = []
-    for student, title, seat, values in zip(
-        students, told_apart(students), seats, sets, strict=True
-    ):
+    everyone = list(zip(students, told_apart(students), seats, sets, strict=True))
+    # Checking a sheet works it out, which for a class can take seconds.
+    bar = tqdm(everyone, unit=" sets", delay=1, leave=False, disable=not watched())
+    for student, title, seat, values in bar:
         name = title if student.name else ""
         if sheet and seat.number in deal.unsure:
             title += " or a namesake (go by the numbers)"
@@ -130,10 +131,11 @@ def _jobs(order: Order, students: list[Student], record: Record) -> tuple[list[J
 def _as_handed_out(exercise: Exercise, sheet: Entry) -> Exercise:
     """A key answers the sheet that the student holds, even if the book has changed a question."""
     answer = sheet.answers.get(f"exercise_{exercise.label}", "")
-    if not re.fullmatch(r"-?[\d.]+", answer) or same_answer(answer, str(exercise.answer)):
+    number = recorded_number(answer)
+    if number is None or same_answer(answer, str(exercise.answer)):
         return exercise
     words = "The sheet that was handed out asks another question here than this edition does."
-    return Exercise(exercise.label, words, answer=float(answer), unit=exercise.unit)
+    return Exercise(exercise.label, words, answer=float(number), unit=exercise.unit)
 
 
 def _remember(deal: Deal, jobs: list[Job], order: Order) -> None:

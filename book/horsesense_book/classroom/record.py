@@ -15,14 +15,22 @@ FIGURES_RECORD = "horsesense-figures.json"  # the figures may share a folder wit
 _SHEETS = {"worksheet", "key"}
 
 
+def recorded_number(answer: str) -> Decimal | None:
+    """An answer that is a number, which a spreadsheet may have written as money or a percentage."""
+    try:
+        number = Decimal(answer.strip("$% ")) / (100 if answer.endswith("%") else 1)
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
 def same_answer(old: str, new: str) -> bool:
     """Whether they agree as far as the old one goes, which a spreadsheet may have rounded."""
-    try:
-        rounded = Decimal(old.strip("$% ")) / (100 if old.endswith("%") else 1)
-        last_digit = 10.0 ** int(rounded.as_tuple().exponent)
-        return math.isclose(rounded, float(new), abs_tol=last_digit * 0.51)
-    except (InvalidOperation, ValueError):
+    rounded, exact = recorded_number(old), recorded_number(new)
+    if rounded is None or exact is None:
         return old == new
+    last_digit = 10.0 ** int(rounded.as_tuple().exponent)
+    return math.isclose(rounded, exact, abs_tol=last_digit * 0.51)
 
 
 @dataclass

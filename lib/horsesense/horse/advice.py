@@ -218,7 +218,7 @@ def advise(
 
     Practice takes a whole solution for each shot. Where that is slow, it is left empty for all
     but the `patient`. The doubt about counted shots has as many `draws` as fit in a moment, unless
-    they are given. Under no repeats with more than eight shots, it never has more than 50.
+    they are given. Under no repeats with more than eight shots, given draws are cut to 50.
 
     Examples
     --------
@@ -228,9 +228,8 @@ def advise(
     given, position = as_match(match), as_position(position)
     match = replace(match, shots=cautious(match.shots))
     advice = advice_at(solve(match), position, players)
-    draws = usual_draws(match) if draws is None else whole(draws, "draws", 20, MAX_DRAWS)
-    if match.rules.no_repeats and len(match.allowed) > 8:
-        draws = min(draws, 50)
+    most = 50 if match.rules.no_repeats and len(match.allowed) > 8 else MAX_DRAWS
+    draws = usual_draws(match) if draws is None else min(whole(draws, "draws", 20, MAX_DRAWS), most)
     advice = completed(advice, match, position, patient, draws, rng)
     if unsure := advice.doubt:
         unsure = replace(unsure, best=unsure.best.for_shots(given.shots))

@@ -132,6 +132,21 @@ def test_its_results_may_be_sorted_marked_and_saved_again(
     assert room.contents("earlier-1")["results.csv"] == marked
 
 
+def test_a_changed_question_is_noticed_in_answers_saved_as_percentages(room, released):
+    released(*SHEETS, "-p", "seed", "2", chapter="derby-odds")
+    results = room.folder / "results.csv"
+    with results.open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    for row in rows:
+        row |= {n: f"{float(row[n]):.2%}" for n in row if n.startswith("exercise_")}
+    with results.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    room.make(*KEYS, "-p", "seed", 2, chapter="derby-odds")
+    assert room.text("03-李明-key.html").count("asks another question") == 3
+
+
 def test_its_namesakes_get_keys_that_say_the_id_is_a_guess(room, released):
     room.enrol("Bo Chen,7", "Bo Chen,8", header="name,id")
     released(*SHEETS)

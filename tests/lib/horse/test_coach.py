@@ -98,3 +98,10 @@ def test_slow_work_shows_progress_in_a_terminal(terminal, monkeypatch):
     for title, work in (("Solving", solve), ("Practice", practice), ("Uncertainty", doubt)):
         work(match)
         assert re.search(rf"{title}: +\d+%", terminal.readouterr().err)
+
+
+def test_only_draws_that_are_given_are_cut_for_many_shots_without_repeats():
+    shots = [Shot(f"shot {n}", 0.3 + n / 20, 0.5, tries1=20) for n in range(9)]
+    match = Match(shots, Rules(3, no_repeats=True))
+    assert advise(match).doubt.draws > 50
+    assert advise(match, draws=200).doubt.draws == 50
