@@ -131,7 +131,8 @@ class Reader:
 
     def text(self):
         """The first panel's text, once all is answered and replayed, less news of its saving."""
-        idle = self.page.locator("[data-state=ready]:not([data-busy], [data-replaying])")
+        busy = "[data-busy], [data-replaying], [data-behind]"
+        idle = self.page.locator(f"[data-state=ready]:not({busy})")
         self.panel.and_(idle).wait_for()
         return _SAVING.sub("", " ".join(self.panel.inner_text().split()))
 

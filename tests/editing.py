@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from browsing import paste_over, type_over
+from browsing import choose, paste_over, type_over
 from chapters import with_role
+from horsesense_book.page.values import shown
 
 PATIENCE = 90_000
 
@@ -40,7 +41,7 @@ def write(cell, code):
 
 def beginning(page, name, start):
     """The cell whose code in the book begins so."""
-    roles = "parameters", "checks", "code", "attempt", "spare"
+    roles = "checks", "code", "attempt", "spare"
     sources = [cell.source for cell in with_role(name, *roles)]
     (index,) = (n for n, source in enumerate(sources) if source.startswith(start))
     return page.locator("[data-live-cell]").nth(index)
@@ -53,14 +54,22 @@ def answer(box, typed):
     return box.locator(".hs-yours").inner_text()
 
 
-def set_parameter(page, line):
-    """Add a line at the end of the parameters, and run them."""
-    unfold(cell := page.locator(".tag_parameters"))
-    cell.get_by_role("textbox").click()
-    cell.locator(".cm-content").wait_for()
-    page.keyboard.press("ControlOrMeta+End")
-    page.keyboard.type(f"\n{line}")
-    return result(cell)
+def field(page, name):
+    return page.locator("[data-parameters]").get_by_label(name, exact=True)
+
+
+def set_parameters(page, **values):
+    """Put values in the form as a person would, and return what the chapter then says of them."""
+    unfold(page.locator("[data-parameters]"))
+    for name, value in values.items():
+        if field(page, name).evaluate("field => field.tagName") == "SELECT":
+            choose(field(page, name), shown(value))
+        else:
+            type_over(field(page, name), shown(value))
+            page.keyboard.press("Tab")
+    at_rest(page)
+    said = page.locator("[data-parameters] :is(.hs-mistake, .hs-notice p)").all_inner_texts()
+    return " ".join(" ".join(said).split())
 
 
 def download(page, student, folder):

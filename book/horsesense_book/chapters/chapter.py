@@ -17,13 +17,12 @@ import papermill
 import yaml
 
 from horsesense import InputError
-from horsesense._core.checks import flag, items, nearest, refusal
-from horsesense.notebook import chance, number, optional, whole
+from horsesense._core.checks import nearest, refusal
+from horsesense.notebook import number, optional
 from horsesense_book.chapters.cells import tags
 from horsesense_book.chapters.sources import BOOK, PACKAGE
 from horsesense_book.exercises import Worksheet
-
-_KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
+from horsesense_book.page.values import KINDS, plain, shown, typed
 
 
 class Parameter(NamedTuple):
@@ -83,6 +82,12 @@ class Chapter:
         ``files`` name files. Any of ``overriding`` brings its own values for the ``overridden``.
         """
         return list(self._roles.get(role, ()))
+
+    def menu(self, name: str) -> list[str]:
+        """The texts that a parameter may have, if it is a choice."""
+        if isinstance(self.parameters[name].default, bool):
+            return ["false", "true"]
+        return list(map(shown, self._roles.get("menus", {}).get(name, ())))
 
     def settings(self, values: dict[str, Any]) -> dict[str, Any]:
         """Every parameter that has an effect, with its value."""
@@ -151,36 +156,17 @@ class Chapter:
 
     def typed(self, values: dict[str, Any]) -> dict[str, Any]:
         """The values with text read as whatever its default is: a number, a switch or a list."""
-        found = dict(values)
+        found = {}
         for name, value in values.items():
             default = self.parameters[name].default
-            if isinstance(default, int | float):
-                found[name] = self.plain(name, value)
-                if isinstance(found[name], str) and not self._checks:
-                    raise refusal(name, _KINDS[type(default)], value)
-            elif isinstance(default, list) and isinstance(value, str):
-                with suppress(ValueError, SyntaxError):
-                    found[name] = [ast.literal_eval(entry) for entry in items(value)]
+            found[name] = typed(value, default)
+            if isinstance(found[name], str) and type(default) in KINDS and not self._checks:
+                raise refusal(name, KINDS[type(default)], value)
         return found
 
-    def plain(self, name: str, value: object) -> object:
-        """A parameter's value as a number or as true or false if it is one, or else as text."""
-        if value is None:
-            return None
-        default, text = self.parameters[name].default, shown(value)
-        kind = type(default)
-        with suppress(InputError):
-            if kind is bool or (default is None and text.lower() in ("true", "false", "yes", "no")):
-                return flag(text, name)
-            if kind is int or (kind in (float, type(None)) and re.fullmatch(r"\d+", text)):
-                return whole(text, name, -(10**15), 10**15)
-            if kind is float or (default is None and "," not in text):  # or it may be a list
-                return chance(text, name) if "%" in text else number(text, name, -1e15, 1e15)
-        return text
-
     def all_plain(self, values: dict[str, Any]) -> dict[str, Any]:
-        """Each of the values as `plain` gives it."""
-        return {name: self.plain(name, value) for name, value in values.items()}
+        """Each of the values as a number or as true or false if it is one, or else as text."""
+        return {name: plain(value, self.parameters[name].default) for name, value in values.items()}
 
     def changed(self, values: dict[str, Any]) -> dict[str, Any]:
         """The plain values that are not the defaults. Sets that mean the same have the same."""
@@ -221,12 +207,3 @@ class Chapter:
         except ValueError as error:  # what is an option of a command is a parameter here
             options = "|".join(self.parameters)
             raise InputError(re.sub(rf"--({options})\b", r"-p \1", str(error))) from None
-
-
-def shown(value: object) -> str:
-    """A parameter's value as a person would type it."""
-    if isinstance(value, str) and re.fullmatch(r"\[?[\d.%]+(,[\d.%]+){2,}\]?", value):
-        value = value if re.fullmatch(r"\d+(,\d{3})+", value) else items(value)
-    if isinstance(value, list | tuple):
-        return ", ".join(map(shown, value)) or "none"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

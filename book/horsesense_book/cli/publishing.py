@@ -116,7 +116,8 @@ def report_command(
 
 
 def _list_chapters(only: str | None) -> None:
-    from horsesense_book.chapters.chapter import Chapter, chapter_names, shown
+    from horsesense_book.chapters.chapter import Chapter, chapter_names
+    from horsesense_book.page.values import shown
 
     for chapter in map(Chapter, [only] if only else chapter_names()):
         click.echo(chapter.name)

@@ -19,16 +19,19 @@ from horsesense.live.apps import PANELS, find
 from horsesense.live.kit.panel import Params
 from horsesense.live.parts import settings_of
 from horsesense.live.prepared import prepared
+from horsesense_book.page import parameters
+from horsesense_book.page.exploring import shows, start_of
 from horsesense_book.page.fetching import Wanted, on_demand
-from horsesense_book.page.running import Tell, compare, keep_file, run
+from horsesense_book.page.running import Tell, keep_file, run, texts_in
 
 
 def _settings(name: str, /, *parts: object, **given: object) -> None:
     """Stands in for `panel`: a chapter's call only says how to set the panel that is there."""
     given = settings_of(*parts) | given
     params = find(name).changed({}, given)
-    settings = json.dumps({key: params[key] for key in given} | prepared(name, params))
-    show(tag("p", "Making another panel needs Jupyter.", data_settings=settings))
+    extras = prepared(name, params)
+    start = start_of(name, params | extras, [*given, *extras])
+    show(tag("p", "Making another panel needs Jupyter.", data_start=json.dumps(start)))
 
 
 def _use_pythons_own_cache() -> None:
@@ -51,7 +54,9 @@ def warm_up() -> None:
     _use_pythons_own_cache()
 
 
-def _events(panel: str, params: Params, events: list[dict[str, Any]]) -> dict[str, Any]:
+def _events(
+    panel: str, params: Params, events: list[dict[str, Any]], in_chapter: bool = False
+) -> dict[str, Any]:
     found, refused, errors = find(panel), dict[str, str](), []
     for event in events:
         params, reasons = found.answer(params, event["name"], event["value"])
@@ -61,6 +66,7 @@ def _events(panel: str, params: Params, events: list[dict[str, Any]]) -> dict[st
         "params": params,
         "html": found.page(params, " ".join(errors).strip()),
         "refused": refused,
+        "shows": shows(panel, params) if in_chapter else None,
         "store": found.store(params) if found.store else {},
     }
 
@@ -74,7 +80,8 @@ _ANSWERS: dict[str, Callable[..., object]] = {
     "events": _events,
     "work": _work,
     "run": run,
-    "compare": compare,
+    "parameters": parameters.read,
+    "texts": texts_in,
     "file": keep_file,
 }
 

@@ -25,7 +25,7 @@ _MISTYPED = {
     r"^\s*[%!]": "A line that starts with % or ! works only in Jupyter. Take it out.",
     r"\b(await|async)\b": "A cell here cannot await. To pause, write time.sleep(seconds).",
 }
-_OPTION = re.compile(r"--(players|columns|skip|sheet|encoding) (?:'([^']*)'|(?!needs)([^\s;]+))")
+OPTION = re.compile(r"--(players|columns|skip|sheet|encoding) (?:'([^']*)'|(?!needs)([^\s;]+))")
 
 
 def no_input(prompt: object = "") -> str:
@@ -53,7 +53,7 @@ def _message(error: BaseException, line: str) -> object:
     if isinstance(error, RecursionError):
         return "The recursion is too deep. Check that it has a case that stops it, or use a loop."
     if isinstance(error, InputError):  # what is an option of the command is a parameter here
-        return _OPTION.sub(lambda found: f'{found[1]} = "{found[2] or found[3]}"', str(error))[:900]
+        return OPTION.sub(lambda found: f'{found[1]} = "{found[2] or found[3]}"', str(error))[:900]
     return f"{type(error).__name__}: {error}"[:500].rstrip(": ")
 
 

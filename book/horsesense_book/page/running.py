@@ -10,13 +10,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 from horsesense._core import progress
 from horsesense._display import output
 from horsesense_book.page.errors import explained, no_input
 from horsesense_book.page.fetching import Wanted
 from horsesense_book.page.memory import Memory
+from horsesense_book.page.values import shown
 
 #: Passes news to the page at once: "running" and a cell's index, "printed" text, "shown" markup,
 #: and "working" with words on how far a long run has got.
@@ -66,13 +66,13 @@ _START = Memory({"__name__": "__main__", "display": _display, "input": no_input}
 _after: dict[tuple[str, ...], Memory] = {}
 
 
-def _execute(source: str, file: str, shown: _Output) -> None:
+def _execute(source: str, file: str, sink: _Output) -> None:
     linecache.cache[file] = (len(source), None, source.splitlines(), file)  # for tracebacks
     with (
-        contextlib.redirect_stdout(shown),
-        contextlib.redirect_stderr(shown),
-        output.caught(lambda markup, _: shown.send("shown", markup)),
-        progress.heard(shown.working),
+        contextlib.redirect_stdout(sink),
+        contextlib.redirect_stderr(sink),
+        output.caught(lambda markup, _: sink.send("shown", markup)),
+        progress.heard(sink.working),
     ):
         tree = ast.parse(source, file)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
@@ -111,21 +111,8 @@ def keep_file(name: str, data: str) -> None:
     _after.clear()  # they may have read another of that name
 
 
-def compare(book: str, mine: str) -> dict[str, Any]:
-    """How a reader's parameters differ from the book's, and the query of a link that sets them."""
-    found = []
-    for source in (book, mine):
-        run([source], lambda *_: None)
-        plain = int, float, str, list, tuple, type(None)
-        found.append({n: v for n, v in _names.items() if isinstance(v, plain) and n[0] != "_"})
-    usual, given = found
-    changed = {name: given.get(name) for name in usual if given.get(name) != usual[name]}
-    texts = {
-        name: ",".join(map(str, value)) if isinstance(value, list | tuple) else value
-        for name, value in changed.items()
-    }
-    return {
-        "changed": {name: [repr(usual[name]), repr(value)] for name, value in changed.items()},
-        "unknown": [name for name in given if name not in usual],
-        "query": urlencode(texts, safe=","),
-    }
+def texts_in(source: str, names: list[str]) -> dict[str, str] | None:
+    """What a parameters' cell that was edited in an earlier edition sets. None if it fails."""
+    if not run([source], lambda *_: None):
+        return None
+    return {name: shown(_names[name]) for name in names if name in _names}

@@ -13,6 +13,8 @@ from horsesense._display.markup import Html, tag
 from horsesense_book.chapters.cells import role, tags
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.sources import PublishError
+from horsesense_book.website.outputs import parts
+from horsesense_book.website.parameter_form import parameter_form
 
 _FOLDED = {"parameters": "Parameters", "checks": "Set-up"}
 # A control stands in place of their code.
@@ -93,7 +95,9 @@ def mark(node: nodes.container, chapter: Chapter, cell: Any, above: list[Any]) -
     if its_role == "help":
         about["source"] = cell.source
     if its_role == "parameters":
-        about["files"] = chapter.marked("files")
+        (code,) = parts(node, "cell_code_source")
+        code["classes"] = []
+        code[:] = [nodes.raw("", parameter_form(chapter), format="html")]
     if "heavy" in tags(cell):
         about["makes"] = made_by(cell)
     node.parent.replace(node, LiveCell("", *node.children, about=about, **node.attributes))
@@ -105,7 +109,9 @@ def open_live_cell(writer: HTML5Translator, node: LiveCell) -> None:
         "CLASS": "docutils container",
         "data-cell": json.dumps(node["about"]),
     }
-    if node["about"]["role"] not in (*_REPLACED, "wording", "answer"):
+    if node["about"]["role"] == "parameters":
+        attributes["data-parameters"] = ""
+    elif node["about"]["role"] not in (*_REPLACED, "wording", "answer"):
         attributes["data-live-cell"] = ""
     writer.body.append(writer.starttag(node, "div", **attributes))
 

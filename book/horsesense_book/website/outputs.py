@@ -75,7 +75,7 @@ def decorate(app: Sphinx, node: nodes.container, cell: Any, *, has_files: bool) 
     for place, bundle in enumerate(bundles):
         about = outputs[place].metadata
         if "panel" in about:  # which follows its widget
-            live = live_html(about.panel.name, json.loads(about.panel.params))
+            live = live_html(about.panel.name, json.loads(about.panel.params), about.panel.given)
             bundles[place - 1].replace_self([])
             bundle.replace_self(_shown(live))
         elif "figure" in about and has_files:  # which follows its picture

@@ -5,17 +5,18 @@ import json
 from horsesense._display.markup import Html, tag
 from horsesense.live.apps import find
 from horsesense.live.kit.panel import Params
+from horsesense_book.page.exploring import start_of
 
 
-def live_html(name: str, params: Params) -> Html:
+def live_html(name: str, params: Params, given: list[str]) -> Html:
     """The first answer with its controls, which the site's script then brings to life.
 
-    A panel that has a still picture carries it along, for the book in print.
+    The page's cell has `given` some of the parameters. A panel that has a still picture carries
+    it along, for the book in print.
     """
     panel = find(name)
     panel.finish(params)
     notice = tag("noscript", "The controls need JavaScript.")
-    in_address = " ".join(control.name for control in panel.controls if control.in_address)
     return tag(
         "div",
         tag("p", notice, class_="hs-status", role="status"),
@@ -28,7 +29,7 @@ def live_html(name: str, params: Params) -> Html:
         aria_label=panel.title,
         data_panel=name,
         data_params=json.dumps(params),
+        data_start=json.dumps(start_of(name, params, given)),
         data_stores=" ".join(panel.store(params)) if panel.store else None,
         data_borrows=panel.borrows,
-        data_address=None if panel.store else in_address,
     )

@@ -130,13 +130,13 @@ def one_of(value: object, name: str, options: Collection[str]) -> str:
 
 
 def items(value: object) -> tuple[Any, ...]:
-    """The entries of a list, of text such as ``"7, 3 10"`` or ``"[7,3]"``, or of one value."""
+    """The entries of a list, of text such as ``"7, 3 and 10"`` or ``"[7,3]"``, or of one value."""
     if value is None:
         return ()
     if isinstance(value, str):
-        return (
-            () if value.strip().lower() == "none" else tuple(re.findall(r"[^\s,;\[\]()]+", value))
-        )
+        if value.strip().lower() == "none":
+            return ()
+        return tuple(re.findall(r"[^\s,;\[\]()]+", re.sub(r"\s(and|&)\s", " ", value)))
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return tuple(value)
     return (value,)

@@ -23,6 +23,13 @@ class Tally(Described, dict[int, int]):
         return join(f"In {races}, horses 2 to 12 won {listed(self.values())} times.")
 
 
+def _names_a_file(wins: object) -> bool:
+    """It has letters, and is not some counts with a slip among them."""
+    if isinstance(wins, list | tuple) or re.fullmatch(r"\d+[\s,;][^./\\]*", str(wins)):
+        return False
+    return bool(re.search(r"[^\W\d]", str(wins)))
+
+
 def tally_from(
     wins: Any, rules: Rules | None = None, *, races: int = 40, rng: Seed = None
 ) -> tuple[Tally, Rules]:
@@ -42,7 +49,7 @@ def tally_from(
         example = Tally((horse, winners.count(horse)) for horse in HORSES)
         example.simulated = True
         return example, as_rules(rules)
-    if isinstance(wins, list | tuple) or not re.search(r"[^\W\d]", str(wins)):
+    if not _names_a_file(wins):
         counts = [whole(count, "each of the wins", 0, 500) for count in items(wins)]
         if len(counts) not in (0, len(HORSES)):
             raise InputError(f"wins needs 11 counts, for horses 2 to 12, not {len(counts)}")

@@ -31,8 +31,9 @@ class _Widget(anywidget.AnyWidget):
     _site = traitlets.Unicode(LOCAL_ADDRESS).tag(sync=True)
     _view = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, name: str, params: Params) -> None:
+    def __init__(self, name: str, params: Params, given: list[str]) -> None:
         self._panel, self._setting, self._error = find(name), True, ""
+        self._given = given
         super().__init__(
             _name=name, _title=self._panel.title, _view={"html": self._panel.page(params)}, **params
         )
@@ -93,7 +94,7 @@ class _Widget(anywidget.AnyWidget):
         data, metadata = self._repr_mimebundle_() or ({}, {})
         emit({**data, "text/plain": ""}, metadata)
         still = still_html(self._name, self._params())
-        about = {"name": self._name, "params": json.dumps(self._params())}
+        about = {"name": self._name, "params": json.dumps(self._params()), "given": self._given}
         show(join(tag("style", Html(_LOST_WIDGET)), still), plain_text(still), panel=about)
 
 
@@ -126,5 +127,7 @@ def panel(name: str, /, *parts: object, **parameters: object) -> anywidget.AnyWi
     >>> explorer.p, explorer.need, explorer.of
     (0.7, 2, 5)
     """
-    params = find(name).changed({}, settings_of(*parts) | parameters)
-    return _widget_class(name)(name, params | prepared(name, params))
+    given = settings_of(*parts) | parameters
+    params = find(name).changed({}, given)
+    extras = prepared(name, params)
+    return _widget_class(name)(name, params | extras, [*given, *extras])

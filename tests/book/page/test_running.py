@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from horsesense_book.page.running import compare, keep_file, run
+from horsesense_book.page.running import keep_file, run, texts_in
 from support import AWKWARD, INPUTS, ROOT, text_of
 
 
@@ -173,11 +173,10 @@ def test_output_is_capped():
     assert ran(flood)[1].endswith("The rest of the output is left out.")
 
 
-def test_parameters_are_compared_by_their_values():
-    found = compare(
-        "p = 0.5\nout = None\nn = 3", "import math\np = 1/2\nout = [2, 12]\nn = 3\nN = 4"
-    )
-    assert found == {"changed": {"out": ["None", "[2, 12]"]}, "unknown": ["N"], "query": "out=2,12"}
+def test_an_edited_cell_of_parameters_becomes_texts():
+    source = "import math\np = 1/2\nout = [2, 12]\nN = 4"
+    assert texts_in(source, ["p", "out", "n"]) == {"p": "0.5", "out": "2, 12"}
+    assert texts_in("p = 40%", ["p"]) is None
 
 
 def test_a_long_run_tells_how_far_it_has_got(monkeypatch):

@@ -1,6 +1,5 @@
 """Readers change and run the code."""
 
-import json
 import re
 from random import Random
 
@@ -9,7 +8,8 @@ from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving, type_over
 from chapters import FULL_CHAPTERS, with_role
-from editing import answer, at_rest, beginning, press, result, says, set_parameter, unfold, write
+from editing import answer, at_rest, beginning, press, result, says, set_parameters, unfold, write
+from horsesense_book.chapters.chapter import Chapter
 from support import INPUTS
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -19,6 +19,18 @@ WORDS = """box => {
     for (const extra of copy.querySelectorAll(".hs-downloads, .copybtn")) extra.remove();
     return copy.textContent.replace(/\\s+/g, "");
 }"""
+COLOUR = "word => getComputedStyle(word).color"
+# Where each of the rows that a line of code takes up begins.
+ROWS = """line => {
+    const range = new Range(), rows = new Map();
+    range.selectNodeContents(line);
+    for (const {x, y} of range.getClientRects()) rows.set(y, Math.min(x, rows.get(y) ?? x));
+    return [...rows.values()];
+}"""
+FORGET_THE_SEED = """document.addEventListener("readystatechange", () => {
+    const chapter = document.getElementById("hs-chapter");
+    chapter.textContent = chapter.textContent.replace(/seed = \\d+/, "seed = 0");
+})"""
 
 
 def typed(name):
@@ -32,9 +44,10 @@ def test_every_cell_gives_its_stored_output(reader, name):
     write(spare := page.locator(".tag_spare"), "import sys; print('numpy' in sys.modules)")
     assert result(spare) == "False"  # though it comes after every cell that needs NumPy
     press(spare, "Reset")
-    # The same values in other words, so that the whole page runs again and must come out the same.
-    assert set_parameter(page, "pass") == ""
-    result(page.locator(".tag_spare"))
+    # A page that takes the book's seed for a new one runs all again, and must come out the same.
+    page.add_init_script(FORGET_THE_SEED)
+    page.goto(f"{reader.address}notebooks/{name}.html?seed={Chapter(name).settings({})['seed']}")
+    at_rest(page)
     shown = page.locator("[data-cell]:not(.tag_panel):has(.cell_output:not(.hs-yours))").all()
     roles = "code", "wording", "exercise", "spare"
     cells = with_role(name, *roles)
@@ -46,7 +59,7 @@ def test_every_cell_gives_its_stored_output(reader, name):
         if "tag_hide-output" in cell.get_attribute("class"):
             unfold(cell)
         expect(cell.locator(".hs-yours")).to_be_visible()
-    assert page.locator(".hs-books, .hs-error").count() == 0
+    assert page.locator("[data-cell] .hs-books, .hs-error").count() == 0
 
 
 def test_edit_stop_fail_reload_reset_and_run_offline(browser, site):
@@ -88,11 +101,9 @@ def test_edit_stop_fail_reload_reset_and_run_offline(browser, site):
             assert result(cell) != unseeded
 
             write(cell, "nb.chart(play(p, need, of) for _ in range(50))")
-            write(parameters := page.locator(".tag_parameters"), "p, need, of = 2/2, 2, 3")
-            assert "error in the parameters" in result(cell)
-            write(parameters, "p, need, of, games, seed = 2/2, 2, 3, 100, 1")
-            assert result(cell) == "Result Share True 100%"
-            press(parameters, "Reset")
+            set_parameters(page, p="100%")
+            says(cell, "Result Share True 100%")
+            press(page, "Back to the book’s numbers")
             says(cell, "False")
             at_rest(page)
             press(cell, "Reset")
@@ -106,7 +117,7 @@ def test_edit_stop_fail_reload_reset_and_run_offline(browser, site):
         assert result(cell) == book
         write(cell, "6 * 7")
         assert result(cell) == "42"
-        set_parameter(page, "p = 0.4")
+        set_parameters(page, p=0.4)
         says(page.locator(".hs-answer:visible"), "take one shot")
         assert reader.trouble == []
 
@@ -180,11 +191,9 @@ def test_a_mark_is_for_the_question_and_the_answer_on_the_screen(reader, axe):
     type_over(box.get_by_label("Your answer"), "6")
     assert marks.count() == 1
 
-    write(
-        parameters := page.locator(".tag_parameters"), "p, need, of, games, seed = .5, 2, 3, 100, 1"
-    )
-    assert "Right" in answer(box, "68.3")  # they have not been run, and the question is unchanged
-    result(parameters)
+    set_parameters(page, p=0.5)
+    assert "Right" in answer(box, "68.3")  # the question is unchanged
+    press(page, "Ask with my numbers")
     says(question, "You make 50% of your shots")
     assert marks.count() == 0
     assert "too high" in answer(box, "68.3")
@@ -192,9 +201,10 @@ def test_a_mark_is_for_the_question_and_the_answer_on_the_screen(reader, axe):
     page.reload()
     says(box, "Right: it is 50%")
     at_rest(page)
-    press(parameters, "Reset")
+    press(page, "Ask with the book’s numbers")
     says(question, "You make 60% of your shots")
-    assert "Right" in answer(box, "68.3")
+    says(box, "Right: it is 68.3%")
+    says(attempt, "Right")
 
 
 def test_following_a_hint_does_not_spoil_a_later_exercise(reader):
@@ -223,102 +233,41 @@ def test_a_slip_in_another_cell_spoils_no_mark_and_a_stopped_loop_stays_stopped(
     press(spare, "Run")
     says(spare, "Running")
     press(spare, "Stop")
-    assert "You have set p = 0.35" in set_parameter(page, "p = 0.35")
+    assert "This chapter is using p = 0.35" in set_parameters(page, p=0.35)
+    press(page, "Ask with my numbers")
+    at_rest(page)
     page.locator(".hs-solution > summary:visible").first.click()
     says(page.locator(".hs-solution:visible").first, "The answer is 0.35² = 12.2%.")
 
 
-def test_the_page_follows_its_parameters_and_marks_what_cannot(reader):
+@pytest.mark.parametrize("name", FULL_CHAPTERS)
+def test_no_code_has_to_be_scrolled_sideways_on_a_phone(reader, name):
     page = reader.page
-    reader.open(ODDS)
-    reader.panel.get_by_label("Show the exact odds").check()
-    wins, stated = beginning(page, "derby-odds", "winners ="), page.locator(".hs-answer:visible")
-    said = set_parameter(page, "scratches = [2, 12]; fees = [1, 2]; games = 500; scratch = 7")
-    assert "You have set scratches = [2, 12], fees = [1, 2] and games = 500." in said
-    assert "no parameter called scratch." in said
-    says(stated, "with 2 and 12 scratched")
-    says(reader.panel, "with 2 and 12 scratched")
-    winners = json.loads(wins.locator(".hs-yours").inner_text())
-    assert (len(winners), {2, 12} & set(winners)) == (20, set())
-    for figure in page.locator(".cell:has(figure):not([data-cell])").all():
-        says(figure, "The book’s, for scratches = None")
-    assert "a scratch must be" in set_parameter(page, "scratches = [2, 13]")
-    says(stated, "with 2 and 12 scratched")
-    press(page.locator(".tag_parameters"), "Reset")
-    says(stated, "Before the game begins")
-    says(reader.panel, "Before the game begins")
-    assert page.locator(".hs-books").count() == 0
+    page.goto(f"{reader.address}notebooks/{name}.html")
+    unfold(set_up := page.locator(".tag_checks"))
+    set_up.get_by_role("textbox").click()
+    set_up.locator(".cm-content").wait_for()
+    blocks = page.locator(".cell_input :is(pre, .cm-scroller):visible")
+    assert blocks.count() > 5
+    assert blocks.evaluate_all("all => all.filter(it => it.scrollWidth > it.clientWidth)") == []
 
 
-def test_a_class_link_sets_values_and_runs_no_code(reader):
-    page = reader.page
-    reader.open(BEST_OF)
-    question, parameters = (
-        page.locator(".hs-exercise:visible").first,
-        page.locator(".tag_parameters"),
-    )
-    reader.slide("p", 0.62)
-    page.reload()  # the panel's own address is no link
-    assert "62.0% with one shot" in reader.text()
-    says(question, "You make 60%")
-    assert len(page.workers) == 1
-    write(parameters, "print('my parameters')")
-    write(edited := beginning(page, "best-of", "results ="), "print('my', 'cell')")
-
-    assert "35.0% with one shot" in reader.open(f"{BEST_OF}?p=0.35&utm=x")
-    says(parameters, "This link sets p = 0.35")
-    at_rest(page)
-    says(page.locator(".hs-answer:visible"), "take one shot")
-    says(edited, "Edited, not yet run")
-    says(beginning(page, "best-of", "played ="), "The book’s, for p = 0.6")
-    assert "Right" in answer(page.locator(".tag_answer").nth(2), "23.5%")
-    reader.slide("p", 0.37)
-    page.reload()
-    says(question, "You make 35%")
-    assert "37.0% with one shot" in reader.text()
-    parameters.get_by_role("link", name="Leave the link’s parameters").click()
-    says(parameters, "print('my parameters')")
-
-    for value in ("7", "print(1/0)", '"%2Bstr(1/0)%2B"', "0.5%0Aneed=1/0"):
-        reader.open(f"{BEST_OF}?p={value}")
-        says(parameters, "p must be a chance")
-        says(question, "You make 60%")
-
-
-def test_parameters_do_not_cost_a_panel_what_it_had_saved(reader):
-    reader.open("notebooks/derby-race.html")
-    assert "Rolls (6)" in reader.press(5)
-    set_parameter(reader.page, "seed = 1")
-    assert "Rolls (6)" in reader.text()
-    set_parameter(reader.page, "scratches = [2, 3, 4, 5]; rolls = [6]")
-    says(reader.panel, "Rolls (1): 6")
-    assert "Rolls (6)" in reader.press("Undo")
-
-
-def test_a_tally_and_shots_of_ones_own(reader):
-    page = reader.page
-    page.goto(f"{reader.address}notebooks/evidence.html")
-    set_parameter(page, 'games = 300; wins = [4] * 11; shots = "hhhhh mmmmm"')
-    says(page.locator(".hs-answer:visible"), "as uneven as this one of 44 races 100%")
-    says(beginning(page, "evidence", "streaky(shots)"), "Hits after hits: 4.")
-    assert "11 counts, for horses 2 to 12, not 3" in set_parameter(page, "wins = 9, 2, 3")
-
-
-def test_a_tap_in_a_long_line_leaves_the_cursor_in_view(reader):
+def test_a_wrapped_line_hangs_takes_a_tap_and_keeps_its_colours(reader):
     page = reader.page
     reader.open(BEST_OF)
     cell = beginning(page, "best-of", "from math import")
-    block = cell.get_by_role("textbox")
-    block.hover()
-    page.mouse.wheel(400, 0)
-    expect(word := block.get_by_text("range", exact=True)).to_be_in_viewport(ratio=1)
-    word.tap()
-    editor = cell.locator(".cm-content")
-    expect(editor).to_be_focused()
-    x = page.evaluate("getSelection().getRangeAt(0).getBoundingClientRect().x")
-    assert 0 < x < PHONE["viewport"]["width"]
+    first, wrapped = (cell.get_by_text(word, exact=True) for word in ("comb", "range"))
+    rows = cell.locator(".hs-hanging", has_text="range").evaluate(ROWS)
+    assert len(rows) == 2
+    assert 0 < rows[1] - first.nth(1).bounding_box()["x"] < 20  # less than a level of nesting
+    wrapped.tap()
+    expect(editor := cell.locator(".cm-content")).to_be_focused()
     page.keyboard.type("@")
     assert re.search(r" in r?a?n?g?e?@", editor.inner_text())
+    page.reload()
+    says(editor, "@")
+    keyword, name = (editor.get_by_text(word, exact=True).first for word in ("import", "math"))
+    assert keyword.evaluate(COLOUR) != name.evaluate(COLOUR)
 
 
 def test_typing_that_begins_before_the_editor_has_come_goes_on_in_its_place(browser, address):

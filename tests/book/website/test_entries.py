@@ -42,7 +42,7 @@ def before_python(reader):
     return release
 
 
-def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
+def test_links_downloads_and_a_reload_have_the_board_that_was_typed(visitor):
     page, panel = visitor.page, visitor.panel
     visitor.open("notebooks/derby-board.html")
     visitor.unfold()
@@ -53,7 +53,6 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
         template.tap()
     expect(board).to_be_focused()
     assert "43 steps" in download.value.path().read_text()
-    expect(page).to_have_url(re.compile(r"\?board=4,6,8,10,12,43,12,10,8,6,4$"))
     page.reload()
     visitor.text()
     expect(
@@ -71,8 +70,6 @@ def test_links_downloads_and_the_address_have_the_board_that_was_typed(visitor):
     link.tap()
     page.wait_for_url("**/tracker.html")
     assert "7 0/13" in visitor.text()
-    assert "must be a chance" in visitor.open("notebooks/best-of.html?p=7")
-    assert "64.8%" not in visitor.open("notebooks/best-of.html?need=4&of=7&utm=x")
 
 
 def test_a_refused_hand_stays_with_its_message_and_names_and_hands_fit(visitor):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import type_over
-from chapters import plain_output
-from editing import answer, beginning, download, press, result, says, write
+from chapters import plain_output, with_role
+from editing import answer, at_rest, beginning, download, press, result, says, set_parameters, write
 from horsesense_book.chapters.kernels import OwnKernel
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -20,6 +20,10 @@ def marks_in(notebook):
     ]
 
 
+def cover_of(path):
+    return nbformat.read(path, 4).cells[1].source
+
+
 def rerun(path):
     return papermill.execute_notebook(
         path, None, progress_bar=False, kernel_manager_class=OwnKernel
@@ -28,11 +32,9 @@ def rerun(path):
 
 def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
     page = reader.page
-    reader.open(BEST_OF)
-    write(page.locator(".tag_parameters"), "p, need, of, games, seed = .7, 2, 3, 1000, 1")
-    press(page, "Download my work")
-    says(page.locator(".hs-hand-in"), "First run your parameters")
-    result(page.locator(".tag_parameters"))
+    reader.open(f"{BEST_OF}?p=0.7&games=1000")
+    set_parameters(page, p=0.2, of=9)
+    write(page.locator(".tag_checks"), with_role("best-of", "checks")[0].source + "\np = 0.9")
     answer(page.locator(".tag_answer").first, "49%")
     answer(page.locator(".tag_answer").nth(1), '1 in "3')
     write(page.locator(".tag_spare"), "shoot = 1 / 0")
@@ -53,17 +55,52 @@ def test_downloaded_work_runs_and_gives_the_same_marks(reader, tmp_path):
         ]
 
 
-def test_answers_to_another_link_are_not_handed_in_and_can_be_cleared(reader):
+def test_each_set_of_numbers_keeps_its_own_work_until_it_is_cleared(reader, tmp_path):
     page, box = reader.page, reader.page.locator(".tag_answer").first
     reader.open(f"{BEST_OF}?p=0.5")
     assert "Right" in answer(box, "25%")
     reader.open(BEST_OF)
-    press(page, "Download my work")
-    says(page.locator(".hs-hand-in"), "Not saved: you answered exercise 1 for other numbers")
+    expect(box.get_by_label("Your answer")).to_have_value("")
+    assert "too low" in answer(box, "25%")
+    assert "| 1 | Not yet |" in cover_of(download(page, "Ana", tmp_path))
+    says(page.locator(".hs-hand-in"), "Your answers for other numbers are not in it.")
+    press(page, "Ask with p\u00a0=\u00a00.5")
+    assert "| 1 | Right |" in cover_of(download(page, "Ana", tmp_path))
     page.once("dialog", lambda dialog: dialog.accept())
     with page.expect_navigation():
         press(page, "Start afresh")
-    expect(box.get_by_label("Your answer")).to_have_value("")
+    at_rest(page)
+    says(page.locator(".hs-asking"), "These questions are for p = 0.5.")
+    for label in ("Your answer", "Your name"):
+        expect(page.get_by_label(label).first).to_have_value("")
+
+
+def test_the_download_waits_for_a_check_and_is_never_refused(reader, tmp_path):
+    page, attempt = reader.page, reader.page.locator(".tag_attempt")
+    reader.open(BEST_OF)
+    set_parameters(page, p="lots")
+    write(attempt, "import time; time.sleep(3); q7.check(lambda p: True)")
+    press(attempt, "Run")
+    with page.expect_download() as saved:
+        press(page, "Download my work")
+        says(page.locator(".hs-hand-in"), "as soon as it has been marked")
+    assert saved.value.suggested_filename == "best-of.ipynb"
+    assert "| 7 | Not yet |" in cover_of(saved.value.path())
+
+
+@pytest.mark.parametrize(
+    ("name", "in_file"),
+    [("प्रिया शर्मा", "प्रिया-शर्मा"), ("Zoe\u0308 / น้ำ", "Zoë-น้ำ"), ("../李 娜", "李-娜")],
+)
+def test_a_name_outlasts_a_reload_and_keeps_its_letters(reader, name, in_file):
+    page = reader.page
+    page.goto(reader.address + BEST_OF)
+    type_over(page.get_by_label("Your name"), name)
+    page.reload()
+    expect(page.get_by_label("Your name")).to_have_value(name)
+    with page.expect_download():
+        press(page, "Download my work")
+    says(page.locator(".hs-hand-in"), f"Saved as best-of-{in_file}.ipynb")
 
 
 def test_no_error_of_a_students_keeps_the_rest_from_being_marked(reader, tmp_path):

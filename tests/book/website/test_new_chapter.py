@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from browsing import PHONE, Reader, serving
-from editing import answer, download, says, set_parameter
+from editing import answer, download, says, set_parameters
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.website.live_cells import fit_to_site
 from released import working_copy
@@ -109,7 +109,7 @@ def test_both_are_live_pages(project, browser, tmp_path):
     with browser.new_context(**PHONE) as context, serving(project / "_build" / "html") as root:
         page = Reader(context, root).page
         page.goto(f"{root}notebooks/bare.html")
-        set_parameter(page, "rolls = 2")
+        set_parameters(page, rolls=2)
         says(page.locator("[data-live-cell]").last, "each of [0, 1]")
         page.goto(f"{root}notebooks/pig.html?rolls=2")
         says(page.locator(".hs-exercise:visible"), "no 1 in 2 rolls")

@@ -10,9 +10,9 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, serving
+from browsing import PHONE, Reader, serving, type_over
 from chapters import with_role
-from editing import at_rest, beginning, press, result, says, set_parameter, unfold, write
+from editing import at_rest, beginning, field, press, result, says, set_parameters, unfold, write
 from horsesense import derby, horse
 from horsesense_book.chapters.cells import role, tags
 from horsesense_book.chapters.chapter import Chapter
@@ -49,7 +49,9 @@ def test_every_cell_that_draws_nothing_agrees_with_the_report(reader, name):
         Chapter(name).path, None, values, progress_bar=False, kernel_manager_class=OwnKernel
     )
     page.goto(f"{reader.address}notebooks/{name}.html")
-    set_parameter(page, "; ".join(f"{key} = {value!r}" for key, value in values.items()))
+    set_parameters(page, **values)
+    press(page, "Ask with my numbers")
+    at_rest(page)
     on_site = {cell.id for cell in with_role(name, "code", "wording", "exercise", "spare")}
     for cell in ran.cells:
         if cell.cell_type == "code" and cell.id not in on_site:
@@ -57,7 +59,7 @@ def test_every_cell_that_draws_nothing_agrees_with_the_report(reader, name):
         elif cell.cell_type == "code":
             shown = page.locator(f"""[data-cell*='"id": "{cell.id}"'] .hs-yours""").text_content()
             assert squeezed(shown) == squeezed("".join(map(words_of, cell.outputs))), cell.source
-    assert page.locator("[data-cell] .hs-books:not(.tag_panel *), .hs-error").count() == 0
+    assert page.locator("[data-cell] .hs-books, .hs-error").count() == 0
 
 
 def words_of(output):
@@ -86,7 +88,7 @@ def test_numpy_comes_only_when_it_is_needed_and_then_works_offline(browser, site
             write(spare, "6 * 7")
             assert result(spare) == "42"
             assert not [path for path in sent if "numpy" in path]
-            set_parameter(page, "games = 20000")
+            set_parameters(page, games=20_000)
             table = beginning(page, "derby-odds", "races =")
             rolls = derby.simulate_races(games=20_000, rng=2024).mean_rolls
             says(table, f"20,000 races took {rolls:.1f} rolls")
@@ -118,8 +120,7 @@ def test_numpy_is_seen_to_come_and_a_failure_to_fetch_it_is_said(browser, addres
         says(answer, "NumPy, which could not be fetched")
         says(beginning(page, "derby-board", "ours ="), "with your parameters")
         context.unroute("**/numpy-*.zip")
-        unfold(parameters := page.locator(".tag_parameters"))
-        result(parameters)
+        press(page.locator(".tag_panel"), "Work it out again")
         says(answer.locator("details"), "With lanes of up to 10 steps")
         says(
             panel := page.locator("[data-panel]"), "the fairest board with lanes of up to 10 steps"
@@ -134,29 +135,27 @@ def test_numpy_is_seen_to_come_and_a_failure_to_fetch_it_is_said(browser, addres
 def test_a_long_run_shows_its_progress_and_stops(reader):
     page = reader.page
     reader.open("notebooks/derby-kitty.html")
-    set_parameter(page, "games = 2000")
+    set_parameters(page, games=2000)
     says(answer := page.locator(".hs-answer:visible"), "200 simulated evenings")
-    page.locator(".tag_parameters .cm-content").click()
-    page.keyboard.press("ControlOrMeta+End")
-    page.keyboard.type("0000")
-    press(page.locator(".tag_parameters"), "Run")
+    type_over(field(page, "games"), "20,000,000\n")
+    says(cell := answer.locator("xpath=ancestor::*[@data-cell]"), "From before, for games = 2000")
     notice = page.locator(".hs-busy")
     expect(notice).to_contain_text(re.compile(r"Simulating… [1-9]\d?%"), timeout=90_000)
     expect(notice).to_be_in_viewport()
     press(notice, "Stop")
     expect(notice).to_be_hidden()
-    says(answer.locator("xpath=ancestor::*[@data-cell]"), "The book’s, for games = 100000")
+    says(cell, "The book’s, for games = 100000")
     says(answer, "10,000 simulated evenings")
-    says(parameters := page.locator(".tag_parameters"), "Stopped. What is marked")
-    page.reload()
-    says(parameters, "Edited, not yet run")
-    expect(page.locator("html")).not_to_have_attribute("data-running", "")
+    press(cell, "Work it out again")
+    expect(notice).to_contain_text("Simulating…", timeout=90_000)
+    set_parameters(page, games=3000)  # which does not wait for that to end
+    says(answer, "300 simulated evenings")
 
 
 def choose(page, parameter, file):
-    unfold(cell := page.locator(".tag_parameters"))
+    unfold(page.locator("[data-parameters]"))
     with page.expect_file_chooser() as chooser:
-        press(cell, f"Choose a file for {parameter}")
+        press(field(page, parameter).locator(".."), "Choose a file")
     chooser.value.set_files(file)
 
 
@@ -168,7 +167,7 @@ def test_a_chapter_follows_the_readers_own_shots(reader):
     page = reader.page
     reader.open(MATCH)
     answer, parameters = page.locator(".hs-answer:visible"), page.locator(".tag_parameters")
-    set_parameter(page, "games = 200; draws = 20")
+    set_parameters(page, games=200, draws=20)
     choose(page, "shots", SHOTS)
     shots = horse.read_shots(SHOTS)
     advice = str(horse.advise(horse.Match(shots))).partition(" Given")[0]
@@ -179,17 +178,18 @@ def test_a_chapter_follows_the_readers_own_shots(reader):
     says(answer, advice)
 
     choose(page, "shots", given("typo.csv", b"shot,me,rival\nhook,.5,.5\nflip,x,.4\nlob,.3,.2"))
-    says(parameters, 'use skip = "3"')
+    says(parameters, "use skip = 3")
     page.reload()
     says(answer, advice)  # the good file is not lost to the bad one
-    set_parameter(page, 'skip = "3"')
+    assert "use skip = 3" in set_parameters(page, shots="typo.csv")
+    set_parameters(page, skip=3)
     says(answer, "Call hook.")
 
     book = openpyxl.Workbook()
     for row in (["shot", "Ann", "Bo"], ["<b>scoop</b>", 0.7, 0.2], [], ["lob", 0.1, 0.1]):
         book.active.append(row)
     book.save(data := io.BytesIO())
-    set_parameter(page, "skip = None")
+    set_parameters(page, skip="")
     choose(page, "shots", given('my "best".xlsx', data.getvalue()))
     says(answer, "Ann should call <b>scoop</b>.")
     at_rest(page)

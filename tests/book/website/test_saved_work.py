@@ -8,11 +8,11 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, serving
+from browsing import PHONE, Reader, serving, type_over
 from chapters import with_role
 from editing import answer, beginning, download, press, result, says, write
 from horsesense_book.chapters.sources import PACKAGE
-from released import small_site, working_copy
+from released import released_site, small_site, working_copy
 from support import FIXTURES
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -30,7 +30,7 @@ FOUND = """() => {
         while (!cell.matches(".tag_exercise")) cell = cell.previousElementSibling;
         return words(cell.querySelector(".hs-exercise p"));
     };
-    const typed = [...document.querySelectorAll("[data-cell]:has(.hs-run)")].map(cell => {
+    const typed = [...document.querySelectorAll("[data-live-cell], .tag_answer")].map(cell => {
         const asked = cell.matches(".tag_answer, .tag_attempt");
         const box = cell.querySelector("[aria-label='Your answer']");
         return [box?.value ?? cell.querySelector("[role=textbox]").textContent, {
@@ -102,9 +102,33 @@ def test_earlier_parameters_still_run_when_the_chapter_has_gained_some(reader):
     (parameters,) = with_role("horse-match", "parameters")
     key = next(key for key, cell in OLD_KEYS["horse-match"].items() if cell["id"] == parameters.id)
     open_with(reader, "horse-match", {key: "shots = None\nletters = 3"})
-    cell = reader.page.locator("[data-live-cell]").first
+    cell = reader.page.locator("[data-parameters]")
     press(cell, "Use my edit")
-    assert "You have set letters = 3" in result(cell)
+    says(cell, "This chapter is using letters = 3.")
+    expect(cell.locator(".hs-earlier")).to_have_count(0)
+
+
+def test_answers_that_a_release_stored_for_a_class_link_go_with_that_link(browser, site, tmp_path):
+    served = shutil.copytree(released_site(tmp_path / "old", "14f44c9", True), tmp_path / "www")
+    with browser.new_context(**PHONE) as context, serving(served) as root:
+        page = Reader(context, root).page
+        boxes = page.locator(".tag_answer")
+        page.goto(f"{root}{BEST_OF}?p=0.35")
+        says(page.locator(".hs-exercise:visible").first, "You make 35%")
+        type_over(boxes.first.get_by_label("Your answer"), "12.25%")
+        page.keyboard.press("Enter")
+        says(boxes.first, "Right")
+        page.goto("about:blank")
+        shutil.rmtree(served)
+        shutil.copytree(site, served, copy_function=shutil.copy)
+
+        page.goto(root + BEST_OF)  # which cannot tell what the answer was for
+        expect(boxes.first.get_by_label("Your answer")).to_have_value("12.25%")
+        page.goto(f"{root}{BEST_OF}?p=0.35")
+        says(boxes.first, "Right: it is 12.2%")
+        page.goto(root + BEST_OF)
+        says(page.locator(".hs-asking"), "Your answers for p = 0.35 are kept.")
+        expect(boxes.first.get_by_label("Your answer")).to_have_value("")
 
 
 def test_work_whose_cell_is_unknown_is_kept_until_it_is_discarded(reader, axe):

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from browsing import serving
-from editing import answer, beginning, download, result, says, set_parameter, write
+from editing import answer, beginning, download, press, result, says, set_parameters, write
 from released import small_site, working_copy
 
 pytestmark = pytest.mark.browser
@@ -34,7 +34,8 @@ def test_a_reader_follows_a_race_tries_a_chapter_and_hands_it_in(reader, tmp_pat
 
     write(cell := beginning(page, "best-of", "played ="), "len(results)")
     assert result(cell) == "10000"
-    set_parameter(page, "p = 0.4")
+    set_parameters(page, p="40%")
+    press(page, "Ask with my numbers")
     says(page.locator(".hs-answer:visible"), "take one shot")
     box = page.locator(".tag_answer").first
     assert "Right" in answer(box, "16%")

@@ -199,8 +199,8 @@ EXPLORER = GAMES.added_to(
         "One shot against k of n",
         (
             slider("p", "Chance p", 0.6, lambda v: chance(v, "p"), (0, 1, 0.01), share),
-            _shot_count("need", "Makes needed k", 2),
-            _shot_count("of", "Shots allowed n", 3),
+            _shot_count("need", "Makes needed", 2),
+            _shot_count("of", "Shots allowed", 3),
         ),
         _view,
         actions={"series": _series},

@@ -16,11 +16,11 @@ from horsesense.horse.rules import MAX_LETTERS, MAX_MATCHES, Match, Position, ch
 from horsesense.live.apps.coach_shots import EDITOR_ACTIONS, editor
 from horsesense.live.apps.horse import LETTERS
 from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES, adviser, match_of
-from horsesense.live.apps.horse_shots import SHOT_CONTROLS
+from horsesense.live.apps.horse_shots import SHOT_CONTROLS, chances_of, shots_file
 from horsesense.live.kit.charts import verdict
 from horsesense.live.kit.controls import Control, fold, group, labelled, note, select, tick_box
 from horsesense.live.kit.jobs import Job
-from horsesense.live.kit.panel import Panel, Params
+from horsesense.live.kit.panel import File, Panel, Params
 
 
 def _follow(params: Params, changed: Collection[str]) -> Params:
@@ -125,6 +125,17 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     )
 
 
+def _as_parameters(params: Params) -> Params:
+    """The rules, and the shots as a file that needs no questions."""
+    rules = {control.name: params[control.name] for control in (LETTERS, *HOUSE_RULES)}
+    rules["max_matches"] = rules["max_matches"] or None
+    shots, players = SHOT_CONTROLS[:2]
+    example = (params["shots"], params["players"]) == (shots.default, players.default)
+    file = None if example else File("horse-shots.csv", shots_file(*chances_of(params)))
+    reading = dict.fromkeys(("players", "columns", "skip", "sheet", "encoding"))
+    return rules | {"shots": file} | reading
+
+
 COACH: Panel = Panel(
     "HORSE coach",
     (
@@ -153,4 +164,5 @@ COACH: Panel = Panel(
     follow=_follow,
     store=_store,
     jobs=_jobs,
+    as_parameters=_as_parameters,
 )

@@ -2,7 +2,7 @@
 
 import math
 
-from horsesense._core.checks import chance
+from horsesense._core.checks import chance, flag
 from horsesense._core.words import amount, counted, percent, points, share
 from horsesense._display.markup import Html, join, strong
 from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
@@ -17,7 +17,7 @@ from horsesense.live.apps.horse_games import (
     turns_picture,
 )
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, verdict
-from horsesense.live.kit.controls import Control, button, group, note, row, slider
+from horsesense.live.kit.controls import Control, button, group, note, range_field, row, slider
 from horsesense.live.kit.panel import Panel, Params
 from horsesense.live.kit.playing import commentary, exact_box, play_buttons, start_again
 
@@ -105,8 +105,19 @@ MAP = GAMES.added_to(
 )
 
 
+def _edge(params: Params) -> float:
+    """How much more often you make a shot than your rival does."""
+    return float(-params["gap"] if params["worse"] else params["gap"]) + 0.0
+
+
+def _standing(edge: float) -> str:
+    if not edge:
+        return "evenly matched"
+    return f"{points(abs(edge), 0)} {'worse' if edge < 0 else 'better'}"
+
+
 def _gap(params: Params) -> Html:
-    gap, letters = params["gap"], params["letters"]
+    gap, letters = _edge(params), params["letters"]
     best, turns = optimum(gap, letters)
     top = max(MAP_TURNS * letters, 2.5 * turns)
     chart = Chart(chance_axis("Your chance, p₁"), Axis("Expected turns", 0, top))
@@ -114,7 +125,6 @@ def _gap(params: Params) -> Html:
     for each, colour, dashed in ((0, "muted", True), (gap, "blue", False)):
         chart.line(((p, turns_with_gap(p, each, letters)) for p in yours), colour, dashed=dashed)
     chart.dot(best, turns, "blue")
-    who = f"{points(abs(gap), 0)} {'worse' if gap < 0 else 'better'}" if gap else "evenly matched"
     call, then = "the easiest shot", " that can still be missed: you can get close to "
     if gap < 0:
         call, then = f"a shot that you make {percent(best)} of the time", ": it takes "
@@ -122,11 +132,31 @@ def _gap(params: Params) -> Html:
         call, then = "your surest shot", ": one that you never miss takes "
     length = strong(f"{amount(turns)} turn{'' if turns == 1 else 's'}")
     return join(
-        verdict(f"When you are {who}, call ", strong(call), then, length, "."),
+        verdict(f"When you are {_standing(gap)}, call ", strong(call), then, length, "."),
         chart.html("Expected turns against your chance, with the best shot marked"),
         legend(("with this gap", "blue", False), ("equal shooters", "muted", True)),
     )
 
 
-_EDGE = slider("gap", "Edge", -0.1, skill_gap, (-0.5, 0.5, 0.01), lambda gap: points(gap, 0))
-GAP = Panel("The best shot for a skill gap", (_EDGE, LETTERS), _gap)
+def _set_edge(_: Params, edge: object) -> Params:
+    return {"gap": edge, "worse": skill_gap(edge) <= 0}
+
+
+def _gap_layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
+    """One slider sets both the gap and which side of it you are on."""
+    edge = _edge(params)
+    both = range_field("edge", "Gap", edge, (-0.5, 0.5, 0.01), _standing(edge))
+    return join(group(both, controls["letters"]), result)
+
+
+GAP = Panel(
+    "The best shot for a skill gap",
+    (
+        Control("gap", 0.1, lambda gap: abs(skill_gap(gap))),
+        Control("worse", True, lambda worse: flag(worse, "worse")),
+        LETTERS,
+    ),
+    _gap,
+    actions={"edge": _set_edge},
+    layout=_gap_layout,
+)

@@ -20,7 +20,6 @@ class Control:
     default: Any
     parse: Parse
     draw: Callable[[Any], Html] | None = None
-    in_address: bool = True  # unless the panel stores its parameters
 
 
 def labelled(label: object, field: Html) -> Html:
@@ -99,14 +98,13 @@ def tick_box(name: str, label: object, ticked: bool, **attributes: object) -> Ht
     return tag("label", box, tag("span", label), class_="hs-tick")
 
 
-def switch(name: str, label: str, *, in_address: bool = True) -> Control:
+def switch(name: str, label: str) -> Control:
     """A check box that starts off."""
     return Control(
         name,
         False,
         lambda value: flag(value, name),
         lambda on: tick_box(name, label, on),
-        in_address,
     )
 
 

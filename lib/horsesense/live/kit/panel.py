@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from horsesense._core.checks import InputError, nearest
 from horsesense._display.markup import Html, join, tag
@@ -14,6 +14,18 @@ Params = dict[str, Any]
 Action = Callable[..., Params]
 
 _SPELL = 0.008  # seconds of slow work, before waiting events get their turn
+
+
+class File(NamedTuple):
+    """What a chapter would read from a file."""
+
+    name: str
+    text: str
+
+
+def public(params: Params) -> Params:
+    """The parameters that a reader can set."""
+    return {name: value for name, value in params.items() if not name.startswith("_")}
 
 
 @dataclass(frozen=True)
@@ -40,13 +52,15 @@ class Panel:
     check
         Raises `InputError` for parameters that must never be entered.
     store
-        The texts that the site keeps across a reload. They come back as ``restore:KEY`` events. A
-        panel without any keeps its settings in the page's address.
+        The texts that the site keeps across a reload. They come back as ``restore:KEY`` events.
     borrows
         A text that another page's panel stores, as ``PAGE:PANEL:KEY``. It comes as a
         ``restore:borrowed`` event.
     jobs
         The slow parts of the result, in the order in which they are wanted.
+    as_parameters
+        The values with which a chapter would show what the panel does. A chapter takes those whose
+        names it has, so each must mean the same there as here.
     """
 
     title: str
@@ -60,6 +74,7 @@ class Panel:
     store: Callable[[Params], dict[str, str]] | None = None
     borrows: str | None = None
     jobs: Callable[[Params], Iterable[Job[Any]]] = lambda _: ()
+    as_parameters: Callable[[Params], Params] = public
 
     def work(self, params: Params) -> float | None:
         """Give the next job a spell. The result is its share done, or None if it has finished."""
@@ -94,7 +109,7 @@ class Panel:
         action, *about = name.split(":", 1)
         if action in self.actions:
             return self.changed(params, self.actions[action](params, value, *about))
-        several = name == "settings" and isinstance(value, Mapping)  # of an address or a chapter
+        several = name == "settings" and isinstance(value, Mapping)  # a chapter's
         return self.changed(params, value if several else {name: value})  # type: ignore[arg-type]
 
     def answer(self, params: Params, name: str, value: Any) -> tuple[Params, dict[str, str]]:

@@ -98,7 +98,7 @@ class Games(Generic[_Game]):
             tally = self.tally(params | forced)
             return forced | {"_tally": vars(tally) if tally.played else None}
 
-        state = Control("_tally", None, lambda kept: kept, in_address=False)
+        state = Control("_tally", None, lambda kept: kept)
         actions = {"play": self._press, "more": self._more, "again": lambda *_: {"_tally": None}}
         return replace(
             panel,
@@ -144,7 +144,7 @@ def fresh_luck() -> Random:
 
 def exact_box(label: str) -> Control:
     """The parameter ``exact``, which the first game turns on. Until then the reader can guess."""
-    return switch("exact", label, in_address=False)
+    return switch("exact", label)
 
 
 def exact(element: str, *parts: object, revealed: bool, **attributes: object) -> Html:

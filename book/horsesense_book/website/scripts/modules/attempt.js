@@ -1,10 +1,11 @@
-// An answer box, or a program to finish. Its mark is kept with the question and the answer that it
-// was given for, and is shown only while those are on the screen.
+// An answer box, or a program to finish. What is typed and its mark are kept with the question as
+// it was worded, so each set of numbers has its own, and the box shows those of the one on the screen.
 
 import { Editable } from "./cell.js";
+import { queryOf } from "./numbers.js";
 import { element } from "./panel.js";
-import { busyWith, running } from "./running.js";
-import { asStored, hash, renumbered } from "./saved.js";
+import { busyWith, coming, running } from "./running.js";
+import { asStored, hash, keyOf, renumbered, savedWork, storage } from "./saved.js";
 
 const wordingOf = (output) => output.querySelector("p")?.textContent.replace(/^\d+\. /, "");
 
@@ -23,35 +24,63 @@ export class Attempt extends Editable {
     return wordingOf(this.exercise.shown);
   }
 
+  // It runs only when it is pressed.
+  get behind() {
+    return false;
+  }
+
   get subject() {
     return { id: this.exercise.id, book: this.start, question: wordingOf(this.exercise.stored) };
   }
 
   get record() {
-    return { ...super.record, asked: this.asked, mark: this.mark };
+    return { ...super.record, asked: this.asked, numbers: queryOf(this.exercise.numbers.texts), mark: this.mark };
   }
 
   put(text) {
     super.put(this.role === "attempt" ? renumbered(text, this.label) : text);
   }
 
+  // Work from before 1.2 does not say which numbers it was for. It is shown with any that have none
+  // of their own, until its mark or a change by the reader tells.
   load() {
-    const saved = super.load();
-    Object.assign(this, { asked: saved?.asked, mark: saved?.mark ?? null });
+    const unnumbered = keyOf(this.subject);
+    this.asked = this.wording;
+    this.key = `${unnumbered}:${hash(this.asked ?? "")}`;
+    this.inherited = !savedWork(this.key) && savedWork(unnumbered) ? unnumbered : null;
+    const saved = savedWork(this.inherited ?? this.key);
+    Object.assign(this, { mark: saved?.mark ?? null, undone: null, note: "" });
+    this.forget();
+    this.show(saved);
+    if (this.inherited && this.marked) this.save();
   }
 
   save() {
-    this.asked = this.wording;
     super.save();
+    if (!this.unsaved) this.disinherit();
+  }
+
+  changed() {
+    super.changed();
+    if (!this.edited) this.disinherit();
+  }
+
+  disinherit() {
+    if (this.inherited) storage.remove(this.inherited);
+    this.inherited = null;
+  }
+
+  get marked() {
+    return this.mark?.of === this.markedFor(this.source, this.mark?.label);
   }
 
   // A mark keeps the `label` that its exercise had, so that it holds when the exercise is moved.
   markedFor(source, label) {
-    return hash(`${label}. ${this.wording}\0${asStored(source, label)}`);
+    return hash(`${label}. ${this.asked}\0${asStored(source, label)}`);
   }
 
-  begin(steps) {
-    super.begin(steps);
+  begin(steps, set) {
+    super.begin(steps, set);
     this.keep(null);
   }
 
@@ -88,7 +117,8 @@ export class Attempt extends Editable {
   }
 
   refresh() {
-    this.verdict.hidden = this.mark?.of !== this.markedFor(this.source, this.mark?.label);
+    if (this.asked !== this.wording && !coming(this.exercise)) this.load();
+    this.verdict.hidden = !this.marked;
     const words = this.verdict.hidden ? "" : this.mark.words;
     if (this.verdict.textContent !== words) this.verdict.textContent = words;
     this.verdict.className = `hs hs-verdict${words && this.mark.right ? " hs-right" : ""}`;

@@ -1,19 +1,24 @@
 // One cell of a chapter: its text, its buttons and its output. running.js decides what runs.
 
+import { hangLines } from "./lines.js";
+import { isBooks, numbers, same } from "./numbers.js";
 import { element } from "./panel.js";
 import { here, site } from "./places.js";
 import { afterReset, asked, busyWith, press, progress, refreshAll, stop, warmUpEarly } from "./running.js";
 import { keyOf, savedWork, storage } from "./saved.js";
-import { books, cells, changed, opening, settled, signature, stepsTo } from "./steps.js";
+import { cells, signature, stepsTo, unedited } from "./steps.js";
 
-// A cell that only shows something: a sentence, a question, its hint and solution, or the panel.
+// A cell that only shows something: a sentence, a question, or its hint and solution.
 export class Cell {
   ranAs = null; // the steps behind the reader's output: each is a cell and the source that it had
+  ranWith = null; // and the set of numbers that they had
+  approved = null; // an edit that the reader has asked to be run
+  failed = false;
   note = "";
   edited = false;
 
   constructor(root, about) {
-    Object.assign(this, { root, id: about.id, role: about.role, original: about.source, files: about.files, makes: about.makes });
+    Object.assign(this, { root, id: about.id, role: about.role, original: about.source, makes: about.makes });
     this.stored = root.querySelector(".cell_output");
     this.body = element("div");
     this.output = element("div", { className: "cell_output hs-yours", hidden: true }, this.body);
@@ -24,15 +29,34 @@ export class Cell {
     return this.original;
   }
 
+  // The numbers of the output that is on show.
+  get numbers() {
+    return this.ranAs ? this.ranWith : numbers.book;
+  }
+
+  // Those that it should have.
+  get wanted() {
+    return this.role === "exercise" ? numbers.questions : (this.exercise?.numbers ?? numbers.chapter);
+  }
+
+  get behind() {
+    return this.role !== "checks" && !same(this.numbers, this.wanted);
+  }
+
   get name() {
-    const named = { parameters: "the parameters", checks: "the set-up", exercise: "a question" }[this.role];
+    const named = { checks: "the set-up", exercise: "a question" }[this.role];
     if (!this.bar) return named ?? "the chapter’s wording";
     return named ?? `the cell that begins “${this.source.trim().split("\n")[0].slice(0, 30)}”`;
   }
 
-  begin(steps) {
+  // Go back to the book's output.
+  forget() {
+    Object.assign(this, { ranAs: null, failed: false });
+  }
+
+  begin(steps, set) {
     this.opened = [...this.shown.querySelectorAll("details")].map(({ open }) => open);
-    Object.assign(this, { ranAs: steps, note: "" });
+    Object.assign(this, { ranAs: steps, ranWith: set, failed: false, note: "" });
     // Wording stays in place until its successor comes, so that the page does not jump.
     this.replacing = !this.bar;
     if (!this.replacing) this.body.replaceChildren();
@@ -61,16 +85,16 @@ export class Cell {
   }
 
   refresh() {
-    this.output.hidden = this.ranAs === null || this.role === "panel";
+    this.output.hidden = this.ranAs === null;
     if (this.stored) this.stored.hidden = !this.output.hidden;
   }
 }
 
 // A cell with something to type in, and buttons.
 export class Editable extends Cell {
-  constructor(root, about, start = about.source) {
+  constructor(root, about) {
     super(root, about);
-    this.start = start;
+    this.start = about.source;
     this.output.setAttribute("aria-live", "polite");
     this.status = element("span", { className: "hs-whose", role: "status" });
     this.buttons = {
@@ -101,11 +125,15 @@ export class Editable extends Cell {
 
   load() {
     this.key = keyOf(this.subject);
-    const saved = savedWork(this.key);
+    this.show(savedWork(this.key));
+  }
+
+  show(saved) {
     this.put(saved?.text ?? this.start);
     this.edited = this.text.get() !== this.start;
-    if (this.edited) this.unfold();
-    return saved;
+    if (!this.edited) return;
+    this.unfold();
+    this.useEditor?.(); // which colours it
   }
 
   save() {
@@ -136,6 +164,7 @@ export class Editable extends Cell {
   // The page's own block can be typed in at once. The editor takes over when it has loaded.
   offerCode() {
     const block = this.input.querySelector("pre");
+    hangLines(block);
     const coloured = block.innerHTML.replace(/\n$/, "");
     const label = `Python code, cell ${cells.length + 1}`;
     Object.assign(block, { contentEditable: "plaintext-only", role: "textbox", spellcheck: false });
@@ -144,6 +173,7 @@ export class Editable extends Cell {
       get: () => (block.offsetParent && block.querySelector("br, div") ? block.innerText : block.textContent),
       set: (code) => (code === this.original ? (block.innerHTML = coloured) : (block.textContent = code)),
     };
+    block.addEventListener("beforeinput", () => block.classList.add("hs-typed-in"));
     block.addEventListener("input", () => this.changed());
     this.input.addEventListener(
       "keydown",
@@ -175,16 +205,18 @@ export class Editable extends Cell {
       const { edit } = await import(new URL("editor.js", here));
       await released;
       await new Promise((go) => setTimeout(go));
-      const [doc, chosen, { scrollLeft }] = [this.text.get(), getSelection(), block];
+      const [doc, chosen] = [this.text.get(), getSelection()];
       const ends = [caretAt(chosen.anchorNode, chosen.anchorOffset), caretAt(chosen.focusNode, chosen.focusOffset)];
       const [anchor, head] = ends.map((caret) => Math.min(placeOf(caret), doc.length));
       const selection = { anchor, head };
       const focused = document.activeElement === block;
       this.text = edit({ parent: this.input, doc, selection, label, changed: () => this.changed() });
       block.closest(".cell_input > *").remove();
-      if (focused) this.text.focus(scrollLeft);
+      if (focused) this.text.focus();
     };
-    block.addEventListener("focus", () => takeOver().catch(console.warn).finally(warmUpEarly), { once: true });
+    let taken;
+    this.useEditor = () => (taken ??= takeOver().catch(console.warn));
+    this.input.addEventListener("focusin", () => this.useEditor().then(warmUpEarly));
   }
 
   get source() {
@@ -205,7 +237,7 @@ export class Editable extends Cell {
     if (busyWith(this)) stop();
     const undone = this.edited ? this.text.get() : this.undone;
     this.text.set(this.start);
-    this.ranAs = null;
+    this.forget();
     this.changed();
     this.undone = undone;
     afterReset(this);
@@ -221,14 +253,14 @@ export class Editable extends Cell {
     const books = this.ranAs ? this.ranAs.at(-1).source === this.original : Boolean(this.stored);
     if (this.edited && (books || !this.ranAs)) return `Edited, not yet run${books && this.shown.textContent.trim() ? ": the output is the old code’s" : ""}`;
     if (this.ranAs === null) return this.stored ? "The book’s output" : "";
-    if (signature(this.ranAs) !== signature(stepsTo(this, true))) return "Your output, before a change";
+    if (this.behind || signature(this.ranAs) !== signature(stepsTo(this))) return "Your output, before a change";
     return this.following ? "The book’s code, with your parameters" : "Your output";
   }
 
   // It shows what the book's code makes of the reader's parameters, so Reset has nothing to do.
   get following() {
-    if (this.edited || this.exercise || opening.includes(this) || !this.ranAs || !Object.keys(changed).length) return false;
-    return signature(this.ranAs) === signature([...settled, ...books(stepsTo(this).slice(opening.length).map(({ cell }) => cell))]);
+    if (this.edited || this.exercise || this.role === "checks" || !this.ranAs) return false;
+    return !isBooks(this.numbers) && this.ranAs.every(unedited);
   }
 
   refresh() {

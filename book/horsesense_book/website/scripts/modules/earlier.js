@@ -1,14 +1,23 @@
 // Work that was typed against a text which the book no longer has. An edit is offered under its
 // cell. An answer, or an edit whose cell has gone, is shown at the chapter's end.
 
+import { queryOf } from "./numbers.js";
 import { element } from "./panel.js";
-import { savedWork, storage } from "./saved.js";
+import { form, takeCode } from "./parameters.js";
+import { allWork, keyOf, storage } from "./saved.js";
 import { cells, withRole } from "./steps.js";
 
-export function earlierWork() {
-  const keys = storage.keys().filter((key) => key.startsWith("v2:") && !cells.some((cell) => cell.key === key));
-  return keys.sort().map((key) => ({ key, ...savedWork(key) })).filter(({ text }) => text !== undefined);
+const workOffScreen = () => allWork().filter(({ key }) => !cells.some((cell) => [cell.key, cell.inherited].includes(key)));
+
+// It answers one of today's exercises, as that is asked with other numbers.
+function isForOtherNumbers({ key, numbers }) {
+  const box = withRole("answer", "attempt").find(({ subject }) => key.startsWith(`${keyOf(subject)}:`));
+  return Boolean(box) && numbers !== queryOf(box.exercise.numbers.texts);
 }
+
+export const earlierWork = () => workOffScreen().filter((work) => !isForOtherNumbers(work));
+// The other numbers that the reader has answers for, as in an address.
+export const otherNumbers = () => [...new Set(workOffScreen().filter(isForOtherNumbers).map(({ numbers }) => numbers))];
 
 function numbered(question) {
   const box = withRole("answer").find(({ subject }) => subject.question === question);
@@ -38,17 +47,11 @@ function card(work, lead, questions, ...buttons) {
   );
 }
 
-// Parameters from an earlier edition, and then those that the book has gained since.
-function withNewParameters(text, book) {
-  const isSet = (line) => new RegExp(`^${line.split(" = ")[0]}\\b`, "m").test(text);
-  return [text, ...book.split("\n").filter((line) => /^\w+ = /.test(line) && !isSet(line))].join("\n");
-}
-
 // A button that moves some work into a cell.
 function taker(work, cell, words) {
   const take = () => {
     if (cell.edited && !confirm("Replace what you have typed there with this earlier work?")) return;
-    cell.put(cell.role === "parameters" ? withNewParameters(work.text, cell.original) : work.text);
+    cell.put(work.text);
     cell.changed();
     if (!cell.unsaved) storage.remove(work.key);
     showEarlierWork();
@@ -62,6 +65,15 @@ function offer(work, cell) {
   const lead = reworded ? "You wrote this for an earlier wording of the question." : "You wrote this when the cell began with other code.";
   cell.root.append(card(work, lead, reworded ? [work.asked ?? work.question] : [], taker(work, cell, "Use my edit")));
   cell.unfold();
+}
+
+function offerParameters(work) {
+  const taken = () => {
+    storage.remove(work.key);
+    showEarlierWork();
+  };
+  const button = element("button", { onclick: () => takeCode(work.text, taken) }, "Use my edit");
+  form.root.append(card(work, "You wrote this when the parameters were a cell of code.", [], button));
 }
 
 // Only the reader knows which of two questions it was for.
@@ -80,7 +92,8 @@ export function showEarlierWork() {
   const homeless = [];
   for (const work of earlierWork()) {
     const cell = cellFor(work);
-    if (cell) offer(work, cell);
+    if (work.id === form.id) offerParameters(work);
+    else if (cell) offer(work, cell);
     else homeless.push(card(work, ...occasion(work), ...claims(work)));
   }
   if (!homeless.length) return;

@@ -3,11 +3,19 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { EditorView, keymap } from "@codemirror/view";
+import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { indentOf } from "./lines.js";
+
+const hanging = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const lines = Array.from({ length: doc.lines }, (_, index) => doc.line(index + 1));
+  const hung = ({ text, from }) => Decoration.line({ class: "hs-hanging", attributes: { style: indentOf(text) } }).range(from);
+  return Decoration.set(lines.map(hung));
+});
 
 // Tab is left unbound, so that it moves on to the buttons. Colours come from the site's styles.
 export function edit({ parent, doc, selection, label, changed }) {
+  let typing = true; // and not being set by the page
   const view = new EditorView({
     parent,
     doc,
@@ -19,18 +27,20 @@ export function edit({ parent, doc, selection, label, changed }) {
       indentUnit.of("    "),
       indentOnInput(),
       bracketMatching(),
+      EditorView.lineWrapping,
+      hanging,
       syntaxHighlighting(classHighlighter),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && typing && changed()),
     ],
   });
   return {
     get: () => view.state.doc.toString(),
-    set: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
-    focus(scrollLeft) {
-      view.focus();
-      view.scrollDOM.scrollLeft = scrollLeft;
-      view.dispatch({ effects: EditorView.scrollIntoView(selection.head, { xMargin: 24 }) });
+    set(insert) {
+      typing = false;
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
+      typing = true;
     },
+    focus: () => view.focus(),
   };
 }

@@ -23,6 +23,8 @@ const SAYS = {
   crashed: "Python failed on that input; nothing was changed.",
 };
 
+export const hosted = new Map(); // by its element, how a chapter reaches each of its panels
+
 function host(root, python) {
   const name = root.dataset.panel;
   const status = root.querySelector(".hs-status");
@@ -51,25 +53,6 @@ function host(root, python) {
     }
   }
 
-  // An explorer keeps in the page's address the settings that differ from the chapter's.
-  const settings = root.dataset.address?.split(" ") ?? [];
-  const given = Object.fromEntries([...new URLSearchParams(location.search)].filter(([key]) => settings.includes(key)));
-  const chapters = params;
-
-  function writeAddress() {
-    const address = new URL(location);
-    for (const key of settings) {
-      if (String(params[key]) === String(chapters[key])) address.searchParams.delete(key);
-      else address.searchParams.set(key, params[key]);
-    }
-    address.search = address.search.replaceAll("%2C", ",");
-    try {
-      if (address.href !== location.href) history.replaceState(history.state, "", address);
-    } catch {
-      setTimeout(writeAddress, 1000); // Safari allows only so many in a row
-    }
-  }
-
   // Taps that wait for Python outlast a reload. They belong to this tab alone.
   const early = storageFor(name, "sessionStorage");
 
@@ -78,7 +61,7 @@ function host(root, python) {
   const [page, lender, lent] = root.dataset.borrows?.split(":") ?? [];
   const borrowed = () => page && storageFor(lender, "localStorage", new URL(page, site).pathname).get(lent);
   const drawn = (borrowed() ?? null) === storage?.get("drawn-with") ? storage.get("drawn") : null;
-  const elsewhere = storage ? location.hash.startsWith("#game=") : Object.keys(given).length > 0;
+  const elsewhere = Boolean(storage) && location.hash.startsWith("#game=");
   root.toggleAttribute("data-stale", elsewhere || Boolean((storage?.get(keys[0]) || borrowed()) && !drawn));
   const state = {
     _name: name,
@@ -124,17 +107,21 @@ function host(root, python) {
     return changed.map(([key, text]) => ({ name: `restore:${key}`, value: (known[key] = text) }));
   }
 
-  function apply(fresh, answered) {
+  const inChapter = Boolean(root.closest("[data-cell]"));
+
+  // Events are answered in order, even if some are still only `promised`.
+  function apply(promised, answered) {
     last = last.then(async () => {
+      const fresh = await promised;
       await python.started();
       const events = [...catchUp(), ...fresh];
       try {
-        const reply = await python.ask({ kind: "events", panel: name, params, events });
+        const reply = await python.ask({ kind: "events", panel: name, params, events, in_chapter: inChapter });
         params = reply.params;
         state._view = { html: reply.html, answered, refused: reply.refused };
         trouble = null;
         if (storage) keep(reply, events);
-        else if (!("settings" in reply.refused)) writeAddress();
+        root.dispatchEvent(new CustomEvent("shown", { detail: reply }));
       } catch (error) {
         console.warn(error);
         for (const key in known) delete known[key];
@@ -175,10 +162,26 @@ function host(root, python) {
     return [{ name: "link", value: code }];
   }
 
-  root.addEventListener("settings", ({ detail }) => apply([{ name: "settings", value: detail }]));
+  // A chapter may `expect` to change the panel, must `open` it, and can then `set` it at any time.
+  function openedByChapter() {
+    const asEvents = (settings) => (Object.keys(settings).length ? [{ name: "settings", value: settings }] : []);
+    const expect = () => {
+      root.setAttribute("data-stale", "");
+      report();
+    };
+    return new Promise((resolve) => {
+      const open = (settings) => {
+        if (asEvents(settings).length) expect();
+        resolve([...asEvents(settings), ...(storage ? linked() : [])]);
+      };
+      hosted.set(root, { expect, open, set: (settings) => apply(asEvents(settings)) });
+    });
+  }
+
   python.addEventListener("change", report);
   report();
-  apply(storage ? linked() : elsewhere ? [{ name: "settings", value: given }] : []);
+  if (inChapter) apply(openedByChapter());
+  else apply(storage ? linked() : []);
   panel.render({
     el: root,
     model: {

@@ -1,69 +1,202 @@
-// A chapter's parameters: those that its address brings, and what the page says of the reader's.
+// The form for a chapter's parameters, which parameter_form.py makes, and the line under it.
 
-import { filesIn } from "./files.js";
-import { element } from "./panel.js";
-import { storageFor } from "./storage.js";
+import { textsInAddress, watchAddress, writeAddress } from "./address.js";
+import { filesIn, keepFile, outlastsReload, readFile } from "./files.js";
+import { Notice, button } from "./notice.js";
+import { inWords, isBooks, isRead, numbers, proposed, queryOf, same } from "./numbers.js";
+import { askInTurn, catchUp, following, progress, refreshAll, trouble, warmUpEarly, watch } from "./running.js";
+import { withRole } from "./steps.js";
 
-// The panel writes its sliders into the address too. So that a reload does not take those for a
-// class link, the tab remembers the address that it left, the link that it came by, and the
-// parameters that were last run.
-const tab = storageFor("cell", "sessionStorage");
-const left = JSON.parse(tab.get("visit") ?? "null");
-export const resumed = left?.search === location.search;
-export const visit = resumed ? left : { link: location.search, settled: null };
-const remember = () => tab.set("visit", JSON.stringify({ ...visit, search: location.search }));
-addEventListener("pagehide", remember);
-addEventListener("visibilitychange", remember);
+// The cell's `root` and `id`, and its `fields` by name.
+export const form = { fields: {} };
+let latest = null; // the name that was changed last
+let unknown = {}; // what the link sets that is no parameter, with what it may have meant
+let said = ""; // a remark that lasts until the next change
 
-// A link's text only ever becomes a number, a list of numbers, a constant or a string.
-function literal(text, usual) {
-  const number = (each) => /^-?(0|[1-9]\d{0,15})(\.\d{1,20})?$/.test(each);
-  const entries = text.split(",");
-  if (number(text)) return text;
-  if (!/^\d/.test(usual) && entries.every(number)) return `[${entries.join(", ")}]`;
-  return new Map([["true", "True"], ["false", "False"], ["none", "None"]]).get(text.toLowerCase()) ?? JSON.stringify(text);
-}
+const fields = () => Object.values(form.fields);
+const unfold = () => form.root.querySelector("details").setAttribute("open", "");
+export const booksTexts = (names) => Object.fromEntries(names.map((name) => [name, form.fields[name].dataset.usual]));
 
-// The parameters' cell, which has a `name = value  # meaning` to a line, with the link's values.
-export function linked({ source }) {
-  const given = new URLSearchParams(visit.link);
-  return source.replace(/^(\w+) = (.*?)(?= {2}#|$)/gm, (line, name, usual) =>
-    given.has(name) ? `${name} = ${literal(given.get(name), usual)}` : line,
-  );
-}
-
-export const listed = (things) => things.flatMap((thing, index) => [index ? (index < things.length - 1 ? ", " : " and ") : "", thing]);
-const inCode = (texts) => listed(texts.map((text) => element("code", {}, text)));
-const valuesOf = (changed, side) => Object.entries(changed).map(([name, pair]) => `${name} = ${pair[side].slice(0, 60)}`);
-
-export function leaveLink() {
-  const forget = () => Object.assign(visit, { link: "", settled: null });
-  return element("a", { href: location.pathname, onclick: forget }, "Leave the link’s parameters");
-}
-
-// What is said under the parameters once they have run.
-export function summary({ changed, unknown, query }, source, fromLink) {
-  const parts = [];
-  if (Object.keys(changed).length) {
-    const link = element("a", { href: `${location.pathname}?${query}` }, "Link to these parameters");
-    const share = filesIn(source).length ? "A link cannot carry your file." : link;
-    const answer = () => {
-      document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
-      [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent)?.scrollIntoView({ block: "center" });
-    };
-    const there = element("a", { href: "#", onclick: (event) => (event.preventDefault(), answer()) }, "The answer");
-    const words = [". ", there, ", the questions and the cells follow that. The text and the figures do not. "];
-    parts.push(element("p", {}, fromLink ? "This link sets " : "You have set ", ...inCode(valuesOf(changed, 1)), ...words, fromLink ? leaveLink() : share));
+function put(field, text = field.dataset.usual) {
+  if (field.value === text) return;
+  field.querySelector("[data-unlisted]")?.remove();
+  if (field.options && ![...field.options].some(({ value }) => value === text)) {
+    field.add(new Option(text));
+    field.lastChild.dataset.unlisted = "";
   }
-  if (unknown.length) parts.push(element("p", {}, "This chapter has no parameter called ", ...inCode(unknown), "."));
-  return parts;
+  field.value = text;
 }
 
-// Put a line above an output that says whose parameters it has, or with no `changed` take it off.
-export function markAsBooks(root, changed) {
-  const words = Object.keys(changed ?? {}).length ? `The book’s, for ${listed(valuesOf(changed, 0)).join("")}:` : "";
-  const old = root.querySelector(".hs-books");
-  if ((old?.textContent ?? "") === words) return;
-  old?.remove();
-  if (words) root.querySelector(":is(:scope, details) > .cell_output").before(element("p", { className: "hs hs-books" }, words));
+function fill(texts) {
+  for (const field of fields()) put(field, texts[field.name]);
+  showMistakes({});
+}
+
+// Python blames the later of two values that conflict.
+function typedTexts() {
+  const changed = fields().filter((field) => field.value !== field.dataset.usual);
+  changed.sort((one, other) => (one.name === latest) - (other.name === latest));
+  return Object.fromEntries(changed.map(({ name, value }) => [name, value]));
+}
+
+function showMistakes(refused) {
+  for (const field of fields()) {
+    field.ariaInvalid = field.name in refused ? "true" : null;
+    document.getElementById(`${field.id}-mistake`).textContent = refused[field.name] ?? "";
+  }
+  if (Object.keys(refused).length) unfold();
+}
+
+// Make some texts the chapter's parameters. Unless later ones overtake them, `heard` is told what
+// Python made of them, and whether they were taken.
+function propose(texts, heard) {
+  const set = (numbers.chapter = proposed(texts, numbers.chapter));
+  said = "";
+  if (isRead(set)) heard({ texts, refused: {}, unknown: {} }, true);
+  else set.whenRead = (report) => numbers.chapter === set && heard(report, Object.keys(report.refused).length === 0);
+}
+
+// A field that has been typed in since Python was asked is left alone.
+function tidier() {
+  const before = new Map(fields().map((field) => [field, field.value]));
+  return (report, taken) => {
+    showMistakes(report.refused);
+    for (const field of taken ? fields() : []) if (field.value === before.get(field)) put(field, report.texts[field.name]);
+  };
+}
+
+function useForm(whenTaken = () => {}) {
+  const tidy = tidier();
+  propose(typedTexts(), (report, taken) => {
+    tidy(report, taken);
+    if (!taken) return;
+    unknown = {};
+    writeAddress(report.texts);
+    whenTaken();
+  });
+  catchUp({ edits: true });
+}
+
+// Use some texts that were not typed in the form. If they are refused, `refusedFor` is told why.
+export function useTexts(texts, refusedFor = () => {}) {
+  propose(texts, (report, taken) => {
+    if (!taken) return refusedFor(Object.values(report.refused)[0]);
+    fill(report.texts);
+    unknown = {};
+    writeAddress(report.texts);
+  });
+  catchUp({ edits: true });
+}
+
+// A link from before 1.2 may also set what only the panel has.
+function useAddress() {
+  const isPanels = (name) => !Object.hasOwn(form.fields, name) && withRole("panel").some((cell) => cell.has(name));
+  const texts = Object.fromEntries(Object.entries(textsInAddress()).filter(([name]) => !isPanels(name)));
+  fill(texts);
+  const tidy = tidier();
+  propose(texts, (report, taken) => {
+    tidy(report, taken);
+    ({ unknown } = report);
+  });
+}
+
+// Put in the form what a parameters' cell from an earlier edition sets.
+export function takeCode(source, whenTaken) {
+  askInTurn({ kind: "texts", source, names: Object.keys(form.fields) }, (texts) => {
+    unfold();
+    if (!texts) return (said = "That code stops with an error, so type its values in the form.");
+    fill(texts);
+    useForm(whenTaken);
+  });
+}
+
+function offerFile(field) {
+  const input = field.parentElement.querySelector("[type=file]");
+  input.previousElementSibling.onclick = () => input.click();
+  input.onchange = async (event) => {
+    event.stopPropagation();
+    if (!input.files.length) return;
+    try {
+      field.value = keepFile(await readFile(input.files[0]));
+      latest = field.name;
+      useForm();
+    } catch (error) {
+      showMistakes({ [field.name]: error.message });
+    }
+    input.value = ""; // so that the same file can be chosen again, once it has been mended
+  };
+}
+
+function showAnswer() {
+  document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
+  [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent)?.scrollIntoView({ block: "center" });
+}
+
+async function copyLink() {
+  const address = new URL(`${location.pathname}?${queryOf(numbers.chapter.texts)}`, location).href;
+  said = `The link is ${address}`;
+  refreshAll();
+  await navigator.clipboard?.writeText(address).then(() => (said = `Copied: ${address}`), console.warn);
+  refreshAll();
+}
+
+function aboutFiles(files) {
+  if (!files.length) return "";
+  const lost = files.every(outlastsReload) ? "" : " This browser has no room to keep it, so choose it again after a reload.";
+  return `A link cannot carry your file.${lost}`;
+}
+
+function misspelt([name, meant]) {
+  const cure = meant ? `Did it mean ${meant}?` : "";
+  return `The link sets “${name.slice(0, 40)}”, but this chapter has no such parameter. ${cure}`;
+}
+
+// What the chapter is using, and what can be done about it.
+function summary() {
+  const { chapter, questions } = numbers;
+  const mistaken = fields().some(({ ariaInvalid }) => ariaInvalid);
+  const files = filesIn(chapter.texts);
+  const words = Object.entries(unknown).map(misspelt);
+  const buttons = [];
+  if (mistaken) words.push(`A value was refused, so the chapter keeps ${isBooks(chapter) ? "the book’s numbers" : inWords(chapter.texts)}.`);
+  else if (!isRead(chapter)) words.push(trouble() || `Working the chapter out for ${inWords(chapter.texts)}…`);
+  else if (!isBooks(chapter)) words.push(`This chapter is using ${inWords(chapter.texts)}. Its text and figures keep the book’s numbers.`, aboutFiles(files));
+  if (!isBooks(chapter) && !mistaken) {
+    if (document.querySelector(".hs-answer")) buttons.push(button("Go to the answer", showAnswer));
+    if (!files.length) buttons.push(button("Copy a link", copyLink));
+  }
+  if (isRead(chapter) && !isBooks(questions) && !same(questions, chapter)) {
+    buttons.push(button("Back to the questions’ numbers", () => useTexts(numbers.questions.texts)));
+  }
+  if (mistaken || !isBooks(chapter)) buttons.push(button("Back to the book’s numbers", () => useTexts({})));
+  return [[...words, said], buttons];
+}
+
+export function startForm(root, id) {
+  const element = root.querySelector("form");
+  Object.assign(form, { root, id });
+  for (const field of element.querySelectorAll("[name]")) {
+    form.fields[field.name] = field;
+    if (field.nextElementSibling) offerFile(field);
+  }
+  element.addEventListener("focusin", warmUpEarly);
+  element.addEventListener("change", ({ target }) => {
+    latest = target.name;
+    useForm();
+  });
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    useForm();
+  });
+  const notice = new Notice("hs-using");
+  root.append(notice.root);
+  watch(() => {
+    element.querySelector("[role=status]").textContent = following() ? progress() : "";
+    notice.show(...summary());
+  });
+  watchAddress(() => {
+    useAddress();
+    catchUp({ edits: false });
+  });
+  useAddress();
 }

@@ -1,16 +1,24 @@
 // Runs a chapter's cells. They have a Python of their own, so stopping it disturbs no panel. It is
-// not loaded until a cell is touched or a link sets parameters, and no edit runs without a press.
+// not loaded until a cell is touched or there are numbers to read, and no edit runs without a press.
+//
+// Only presses wait in a queue. Any other job is found when its turn comes, by looking for a set of
+// numbers that is not yet read, or a cell whose output is behind the set that it should have.
 
 import { filesIn } from "./files.js";
 import { keepOffline } from "./keep.js";
+import { isBooks, isRead, numbers, settle } from "./numbers.js";
 import { element } from "./panel.js";
-import { leaveLink, markAsBooks, resumed, summary, visit } from "./parameters.js";
 import { OUTDATED, Python } from "./python.js";
-import { books, cells, changed, needed, opening, outputs, settled, settleOn, signature, stepsOf, stepsTo, withRole } from "./steps.js";
+import { cells, needed, stepsTo, unedited, withRole } from "./steps.js";
+
+const PATIENCE = 1000; // milliseconds for which new numbers wait for a job that has the old ones
 
 let python;
 const sent = new Set(); // the files that this Python has
-export let jobs = []; // the first is running. One that `follows` the parameters gives way to a press.
+let current = null; // the job that is running
+let pressed = [];
+const passedOver = new Set(); // cells that stay behind, after Stop or an error, until asked again
+const watchers = [];
 
 // Work may be going on in a cell that is folded or far away, so the window's edge tells of it too.
 const doing = element("span");
@@ -22,222 +30,227 @@ export const warmUpEarly = () => navigator.connection?.saveData || warmUp();
 function warmUp(unasked) {
   if (python || location.protocol === "file:") return;
   python = new Python("cells");
-  python.addEventListener("change", refreshAll);
-  python.addEventListener("change", () => sent.clear());
-  document.body.append(notice);
+  python.addEventListener("change", () => {
+    sent.clear();
+    carryOn();
+  });
   python.addEventListener("kept", () => keepOffline({ python: true, cells: true }), { once: true });
-  if (unasked === true) python.startForTapIn(document);
+  document.body.append(notice);
+  if (unasked) python.startForTapIn(document);
   else python.start();
 }
 
-export const running = (cell) => jobs[0]?.at === cell;
-export const asked = (cell) => jobs.some((job) => job.cell === cell && !job.follows);
-export const busyWith = (cell) => running(cell) || asked(cell) || (cell === opening[0] && Boolean(jobs[0]?.follows));
+// Why nothing can run, if that is so.
+export function trouble() {
+  if (python?.state !== "failed") return document.documentElement.dataset.fromDisk ?? "";
+  return python.outdated ? OUTDATED : "Python could not start. Check the connection, and try again.";
+}
+
+const asksQuestion = ({ role }) => role === "exercise" || role === "help";
+const approved = (step) => unedited(step) || step.source === step.cell.approved;
+const isDue = (cell) => cell.behind && !passedOver.has(cell) && stepsTo(cell).every(approved);
+
+export const running = (cell) => current?.at === cell;
+export const asked = (cell) => pressed.some((job) => job.cell === cell);
+export const busyWith = (cell) => running(cell) || asked(cell);
+export const following = () => Boolean(current) && !pressed.includes(current);
+// Whether a cell is to get an output for its numbers, with no more being asked of the reader.
+export const coming = (cell) => current?.cell === cell || (isDue(cell) && !trouble());
 
 export function progress(cell) {
   if (python.waiting) return "To save data, Python waits. Tap here to start it (about 15 MB).";
   if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
-  const { at, working } = jobs[0];
+  const { at, working } = current ?? {};
   if (working) return working;
-  return !at || at === cell || !["code", "spare", "attempt"].includes(at.role) ? "Running…" : `Waiting for ${at.name}…`;
+  return cell && at?.bar && at !== cell && at.role !== "checks" ? `Waiting for ${at.name}…` : "Running…";
 }
+
+// A watcher is called whenever anything may have changed.
+export const watch = (watcher) => watchers.push(watcher);
 
 export function refreshAll() {
-  document.documentElement.toggleAttribute("data-running", jobs.length > 0);
-  if (jobs.length) doing.textContent = progress(jobs[0].at);
+  document.documentElement.toggleAttribute("data-running", current !== null);
+  if (current) doing.textContent = progress();
   for (const cell of cells) cell.refresh();
-  for (const root of outputs) {
-    const cell = cells.find((each) => each.root === root);
-    markAsBooks(root, cell?.ranAs ? null : changed);
-  }
+  for (const watcher of watchers) watcher();
 }
 
-// Run some steps, and give each cell its output as it comes. The result is the cell that failed.
-async function run(job, steps, shows = (cell) => !opening.includes(cell) && cell !== job.cell.exercise) {
-  let into = null;
-  for (const file of filesIn(steps[0].source).filter((each) => !sent.has(each))) {
+async function sendFiles({ texts }) {
+  for (const file of filesIn(texts).filter((each) => !sent.has(each))) {
     await python.ask({ kind: "file", ...file });
     sent.add(file);
   }
-  const passed = await python.ask({ kind: "run", sources: steps.map(({ source }) => source) }, (kind, value) => {
-    if (kind === "working") {
-      job.working = value;
-      refreshAll();
-    } else if (kind === "running") {
-      Object.assign(job, { at: steps[value].cell, working: "" });
-      into = shows(job.at) ? job.at : null;
-      into?.begin(steps.slice(0, value + 1).filter(({ cell }) => cell !== job.cell.exercise || into === job.cell));
-      refreshAll();
-    } else {
+}
+
+// Ask Python for something, and pass on any `news` but that of its progress.
+function request(job, wanted, news = () => {}) {
+  return python.ask(wanted, (kind, value) => {
+    if (kind !== "working") return news(kind, value);
+    job.working = value;
+    refreshAll();
+  });
+}
+
+async function read(job) {
+  const { set } = job;
+  const checks = withRole("checks").map(({ original }) => original).join("\n");
+  await sendFiles(set);
+  settle(set, await request(job, { kind: "parameters", book: numbers.book.source, checks, texts: set.texts }));
+}
+
+// The cells above a program run with its question's numbers, so their own outputs are left alone.
+function showsIn(job, step) {
+  const { cell } = step;
+  return cell === job.cell || (!job.cell.exercise && (cell.role === "code" || !unedited(step)));
+}
+
+// Run some steps, and give each cell its output as it comes. The result is whether they all passed.
+async function runSteps(job, set, steps) {
+  await sendFiles(set);
+  const sources = [set.source, ...steps.map(({ source }) => source)];
+  const passed = await request(job, { kind: "run", sources }, (kind, value) => {
+    if (kind !== "running") {
       job.last = value;
-      into?.add(kind, value);
+      job.into?.add(kind, value);
+    } else if (value > 0) {
+      const step = steps[value - 1];
+      Object.assign(job, { at: step.cell, into: showsIn(job, step) ? step.cell : null, working: "" });
+      job.into?.begin(steps.slice(0, value), set);
+      refreshAll();
     }
   });
-  into?.clear();
-  return passed ? null : job.at;
+  job.into?.clear();
+  return passed;
 }
 
-// A cell that will not follow the parameters after all shows the book's output, which says so.
-function giveUp(dropped, failed) {
-  for (const { cell, follows } of dropped) if (follows && cell !== failed) cell.ranAs = null;
-}
-
-async function runCell(job) {
-  const { cell } = job;
-  const steps = needed(stepsTo(cell));
-  const failed = await run(job, steps);
-  if (cell.role === "panel" && !failed) setPanel(cell, job.arriving);
+function reportFailure(job, set, steps) {
+  const { cell, at: failed } = job;
+  if (job.into) job.into.failed = true;
   // What builds on a failure would only fail too.
-  if (failed?.role === "code") {
-    const doomed = jobs.filter((other) => other !== job && other.follows && needed(stepsTo(other.cell)).some((step) => step.cell === failed));
-    jobs = jobs.filter((other) => !doomed.includes(other));
-    giveUp(failed === cell ? doomed : [job, ...doomed], failed);
-    if (failed.makes) failed.unfold();
+  for (const other of job.into ? cells : [cell]) {
+    if (other === cell || needed(stepsTo(other)).some((step) => step.cell === failed)) passedOver.add(other);
   }
-  if (failed === cell) cell.judge?.(false, "Not yet: this cell stopped with an error.");
-  if (!failed || failed === cell || job.follows) return;
-  failed.unfold?.();
+  if (failed.makes || failed !== cell) failed.unfold?.();
+  if (failed === cell) return cell.judge?.(false, "Not yet: this cell stopped with an error.");
+  if (!pressed.includes(job)) return;
   const { mark } = cell; // it was not run, so it keeps the mark that it had
-  cell.begin(steps);
+  cell.begin(steps, set);
   cell.keep?.(mark);
   cell.body.append(element("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
   cell.add("shown", job.last);
 }
 
-// Run the parameters and the set-up. If they pass, the rest of the page follows them.
-async function settle(job) {
-  const [parameters, checks] = opening;
-  const steps = job.steps ?? stepsOf(opening);
-  const fromLink = steps[0].source === parameters.start && parameters.start !== parameters.original;
-  parameters.begin(steps.slice(0, 1));
-  const failed = await run(job, steps, () => true);
-  if (failed) {
-    if (failed === checks && steps[1].source === checks.original) {
-      parameters.body.append(...checks.body.children);
-      parameters.body.querySelector(".hs-line")?.remove();
-      checks.ranAs = null;
-    } else failed.unfold();
-    const words = fromLink ? ["That is from this link, so the page keeps the book’s parameters. ", leaveLink()] : ["The page keeps the parameters that it had."];
-    parameters.body.append(element("p", { className: "hs hs-aside" }, ...words));
-    jobs = jobs.filter((other) => other === job || other.cell !== job.cell);
-    if (opening.includes(job.cell)) return;
-    parameters.unfold();
-    job.cell.begin(stepsTo(job.cell, true));
-    job.cell.body.append(element("p", { className: "hs hs-aside" }, "This could not run, because of an error in the parameters:"));
-    return job.cell.add("shown", job.last);
+async function runCell(job) {
+  const [set, steps] = [job.cell.wanted, needed(stepsTo(job.cell))];
+  if (!(await runSteps(job, set, steps))) reportFailure(job, set, steps);
+}
+
+// The book's own output needs no Python, and is better than one for numbers that have gone.
+function restoreBooks() {
+  for (const cell of cells) {
+    if (!cell.behind || !isBooks(cell.wanted)) continue;
+    if (stepsTo(cell).every(unedited) || !isDue(cell)) cell.forget();
   }
-  const report = await python.ask({ kind: "compare", book: parameters.original, mine: steps[0].source });
-  parameters.body.append(...summary(report, steps[0].source, fromLink));
-  const same = signature(steps) === signature(settled);
-  settleOn(steps, report.changed);
-  visit.settled = steps.map(({ source }) => source);
-  const usual = signature(steps) === signature(books(opening));
-  if (usual && job.reset) parameters.ranAs = checks.ranAs = null;
-  if (same && (usual || job.reset)) return;
-  // The questions go before anything that is waiting, and the slower cells after it.
-  const following = (some) => some.flatMap((cell) => follow(cell, job.arriving));
-  const pressed = jobs.slice(1).filter(({ follows }) => !follows);
-  const rest = withRole("wording", "code", "spare");
-  const slower = [...rest.filter(({ makes }) => !makes), ...rest.filter(({ makes }) => makes)];
-  jobs = [job, ...following(withRole("exercise", "help", "panel")), ...pressed, ...following(slower)];
 }
 
-// The job that brings a cell into line with the parameters, if one is needed and allowed.
-function follow(cell, arriving) {
-  const steps = stepsTo(cell.role === "help" ? cell.exercise : cell); // its question is yet to follow
-  const usual = steps.every((step) => step.source === step.cell.original);
-  if (usual && cell.role !== "panel") cell.ranAs = null;
-  else if (!(arriving || cell.role === "spare") || !steps.slice(opening.length).some((step) => step.cell.edited)) return [{ cell, work: runCell, follows: true, arriving }];
-  return [];
+// The questions go before any press, which may be an answer to one, and the slow cells go last.
+function nextJob() {
+  restoreBooks();
+  const set = [numbers.chapter, numbers.questions].find((each) => !isRead(each));
+  if (set) return { set, work: read };
+  const due = cells.filter(isDue);
+  if (pressed.length && !due.some(asksQuestion)) return pressed[0];
+  const cell = due.find(asksQuestion) ?? due.find(({ makes }) => !makes) ?? due[0];
+  return cell ? { cell, work: runCell } : null;
 }
 
-// On arrival the address has already set what it names. A saved game is disturbed only by a change.
-function setPanel(cell, arriving) {
-  const panel = cell.root.querySelector("[data-panel]");
-  const settings = JSON.parse(cell.body.querySelector("[data-settings]").dataset.settings);
-  const before = cell.settings ?? JSON.parse(panel.dataset.params);
-  cell.settings = { ...settings };
-  const same = Object.keys(settings).every((name) => JSON.stringify(settings[name]) === JSON.stringify(before[name]));
-  const { address, stores } = panel.dataset;
-  if (stores && (same || (arriving && resumed))) return;
-  const linked = new URLSearchParams(visit.link);
-  for (const name of (arriving && address?.split(" ")) || []) {
-    if (resumed || linked.has(name)) delete settings[name];
+async function work(job) {
+  try {
+    await job.work(job);
+  } catch (error) {
+    console.warn(error);
+    if (job.set) settle(job.set, null);
+    passedOver.add(job.cell);
+    const deep = /stack|recursion/i.test(error.message);
+    return stop(deep ? "The recursion is too deep for a browser. Use a loop." : "Python gave up on this code, and has been restarted.");
   }
-  panel.dispatchEvent(new CustomEvent("settings", { detail: settings }));
+  pressed = pressed.filter((other) => other !== job);
+  current = null;
+  carryOn();
 }
 
-async function work() {
-  while (jobs.length) {
-    const [job] = jobs;
-    refreshAll();
-    while (python.state === "starting") await new Promise((go) => python.addEventListener("change", go, { once: true }));
-    if (job !== jobs[0]) return; // it was stopped
-    if (python.state === "failed") return abandon(python.outdated ? OUTDATED : "Python could not start. Check the connection, and try again.");
-    try {
-      await job.work(job);
-    } catch (error) {
-      console.warn(error);
-      const deep = /stack|recursion/i.test(error.message);
-      return stop(deep ? "The recursion is too deep for a browser. Use a loop." : "Python gave up on this code, and has been restarted.");
+// Start the next job, if there is one and Python is free. Until Python is ready, one only waits.
+export function carryOn() {
+  if (!current?.begun) {
+    current = nextJob();
+    if (current) warmUp(true);
+    if (trouble()) {
+      for (const { cell } of pressed.splice(0)) if (cell) cell.note = trouble();
+      current = null;
+    } else if (current && python.state === "ready") {
+      current.begun = true;
+      work(current);
     }
-    jobs.shift();
   }
   refreshAll();
 }
 
-function enqueue(...added) {
-  warmUp(added[0].arriving);
-  if (!python) {
-    added[0].cell.note = document.documentElement.dataset.fromDisk;
-    return refreshAll();
-  }
-  if (python.state === "failed") python.start();
-  const resting = !jobs.length;
-  const slow = jobs.findIndex(({ follows, cell }, index) => index && follows && !["exercise", "help"].includes(cell.role));
-  jobs.splice(slow < 0 || added[0].follows ? jobs.length : slow, 0, ...added);
-  if (resting) work();
-  else refreshAll();
+// The reader has asked for something, so Python starts now, or is tried again.
+function wakePython() {
+  warmUp();
+  if (python?.state === "failed") python.start();
+}
+
+function enqueue(job) {
+  wakePython();
+  pressed.push(job);
+  carryOn();
 }
 
 export function press(cell) {
   if (asked(cell)) return;
-  const stale = !cell.exercise && signature(stepsOf(opening)) !== signature(settled);
-  if (opening.includes(cell)) enqueue({ cell, work: settle });
-  else enqueue(...(stale ? [{ cell, work: settle }] : []), { cell, work: runCell });
+  for (const step of stepsTo(cell)) step.cell.approved = step.source;
+  enqueue({ cell, work: runCell });
 }
 
-export function afterReset(cell) {
-  const steps = settled.map((step) => (step.cell === cell ? { cell, source: cell.start } : step));
-  if (signature(settled) === signature(books(opening)) && signature(steps) === signature(settled)) return refreshAll();
-  if (opening.includes(cell)) enqueue({ cell, work: settle, steps, reset: true });
-  else if (["code", "spare"].includes(cell.role)) for (const job of follow(cell, true)) enqueue(job);
-  refreshAll();
-}
+// Ask Python for something in its turn, and give the reply to `answered`.
+export const askInTurn = (wanted, answered) => enqueue({ work: async (job) => answered(await request(job, wanted)) });
 
-function abandon(note) {
-  const { at } = jobs[0];
-  if (at && (at.replacing || jobs[0].follows)) at.ranAs = null; // the book's output is better than half of this
-  for (const cell of [at, ...jobs.map((job) => !job.follows && job.cell)]) {
-    if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
-  }
-  giveUp(jobs, at?.bar && at);
-  if (jobs[0].follows) {
-    opening[0].note = `${note} What is marked “The book’s” has not followed these parameters.`;
-    visit.settled = null; // so that a reload does not start it all again
-  }
-  jobs = [];
-  refreshAll();
-}
-
-export function stop(note = "Stopped.") {
-  abandon(note);
+function restart(job) {
+  job.into?.forget(); // half an output is none
+  current = null;
   python.start();
 }
 
-// Bring the page into line with the parameters of its link, or with those that it had before a reload.
-export function arrive() {
-  const steps = stepsOf(opening, (cell) => visit.settled?.[opening.indexOf(cell)] ?? cell.start);
-  if (signature(steps) !== signature(settled)) enqueue({ cell: opening[0], work: settle, steps, arriving: true });
-  refreshAll();
+// Bring every output into line with its numbers. If the reader asked for that, their edits run too.
+export function catchUp({ edits }) {
+  passedOver.clear();
+  for (const cell of cells) {
+    if (cell.failed && !isBooks(cell.wanted)) cell.forget();
+    if (edits && cell.role !== "spare") cell.approved = cell.source;
+  }
+  if (edits && ![numbers.chapter, numbers.questions].every(isBooks)) wakePython();
+  const job = current;
+  const outdated = () => current === job && job.into?.behind && !asked(job.cell) && !/NumPy/.test(job.working);
+  if (job?.begun) setTimeout(() => outdated() && restart(job), PATIENCE);
+  carryOn();
+}
+
+export function afterReset(cell) {
+  passedOver.delete(cell);
+  carryOn();
+}
+
+// The questions are never left behind, since they are quick and a mark depends on them.
+export function stop(note = "Stopped.") {
+  const job = current;
+  const { at } = job;
+  for (const cell of [at, ...pressed.map((each) => each.cell)]) {
+    if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
+  }
+  for (const cell of cells) if (!asksQuestion(cell)) passedOver.add(cell);
+  if (at) at.approved = null;
+  if (job.into && pressed.includes(job) && !job.into.replacing) job.into = null; // what it printed stays
+  pressed = [];
+  restart(job);
 }

@@ -4,10 +4,11 @@
 //   book      the text that the cell began with
 //   question  an exercise's words for the book's parameters, without its number
 //   asked     its words as they were on the screen
+//   numbers   the parameters that it was asked with, as in an address
 //   text      what the reader typed
 //   mark      the verdict on it
 //
-// The key is made from the first three. So a cell finds only what was typed against the text that
+// The key is made from the first four. So a cell finds only what was typed against the text that
 // it has now, and new work never replaces what was typed against another. earlier.js shows that.
 
 import { storageFor } from "./storage.js";
@@ -37,6 +38,11 @@ function parsed(text) {
 export function savedWork(key) {
   const record = parsed(storage.get(key));
   return typeof record?.text === "string" ? record : null;
+}
+
+export function allWork() {
+  const keys = storage.keys().filter((key) => key.startsWith("v2:"));
+  return keys.sort().map((key) => ({ key, ...savedWork(key) })).filter(({ text }) => text !== undefined);
 }
 
 // Version 1 kept bare text under `v1-` or `link-` and a hash of the cell's code, and a mark under

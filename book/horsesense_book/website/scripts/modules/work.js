@@ -1,12 +1,16 @@
 // "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
 
-import { earlierWork, occasion } from "./earlier.js";
+import { earlierWork, occasion, otherNumbers } from "./earlier.js";
 import { filesIn, forgetFiles } from "./files.js";
 import { element } from "./panel.js";
-import { listed, visit } from "./parameters.js";
-import { jobs } from "./running.js";
+import { form } from "./parameters.js";
+import { described, numbersOnScreen, questionsComing } from "./questions.js";
+import { asked, watch } from "./running.js";
 import { storage } from "./saved.js";
-import { cells, opening, settled, signature, stepsOf, withRole } from "./steps.js";
+import { cells, withRole } from "./steps.js";
+import { storageFor } from "./storage.js";
+
+const pupil = storageFor("student");
 
 const shownAs = (text) => ({ output_type: "display_data", data: { "text/plain": text }, metadata: {} });
 const asText = (words) => words.replace(/[!-/:-@[-`{-~]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -28,7 +32,8 @@ function outcome(cell) {
 
 function cover(student) {
   const rows = withRole("answer", "attempt").map((cell) => `| ${cell.label} | ${outcome(cell)} |`);
-  const words = `**The work of ${asText(student)}.** This table is as the site marked it. Running the cells gives a fresh mark under each exercise.`;
+  const whose = student ? asText(student) : "a student who gave no name";
+  const words = `**The work of ${whose}**, for ${asText(described(numbersOnScreen().texts))}. This table is as the site marked it. Running the cells gives a fresh mark under each exercise.`;
   const more = earlierWork().length ? ["There is also work from an earlier edition, at the end. It is not marked."] : [];
   return proseCell("my-work", words, ["| Exercise | Mark |", "| --- | --- |", ...rows].join("\n"), ...more);
 }
@@ -38,16 +43,17 @@ function handedIn(stored) {
   if (stored.cell_type !== "code") return [stored];
   const cell = cells.find(({ id }) => id === stored.id);
   const own = { ...stored, source: cell?.source ?? stored.source };
+  const { source: parameters } = numbersOnScreen();
   if (cell?.role === "spare") return [];
-  if (cell === opening.at(-1)) return [own, codeCell("my-guard", GUARD)];
-  if (opening.includes(cell)) return [own];
+  if (stored.id === form.id) return [{ ...stored, source: parameters }, codeCell("my-guard", GUARD)];
   own.metadata = { ...stored.metadata, tags: [...(stored.metadata.tags ?? []), "raises-exception"] };
   if (cell?.role === "exercise") own.outputs = [shownAs(cell.shown.querySelector("p").textContent)];
   if (cell?.verdict?.textContent) own.outputs = [shownAs(cell.verdict.textContent)];
   if (cell?.argument && cell.edited) own.outputs = [shownAs(cell.text.get())];
   // On the page, an edit cannot change the numbers that the questions are asked with.
-  const afterEdits = cell === withRole("exercise")[0] && withRole("code").some(({ edited }) => edited);
-  const again = afterEdits ? opening.map(({ role, source }) => codeCell(`my-${role}-again`, source)) : [];
+  const afterEdits = cell === withRole("exercise")[0] && withRole("checks", "code").some(({ edited }) => edited);
+  const setUp = withRole("checks").map(({ original }, index) => codeCell(`my-checks-again-${index}`, original));
+  const again = afterEdits ? [codeCell("my-parameters-again", parameters), ...setUp] : [];
   return [...again, own];
 }
 
@@ -62,39 +68,53 @@ function appendix() {
   return parts.map((paragraphs, index) => proseCell(`my-notes-${index}`, ...paragraphs));
 }
 
-function downloadWork(notebook, said, student) {
-  const name = location.pathname.split("/").pop().replace(".html", "");
-  if (signature(stepsOf(opening)) !== signature(settled) || jobs.length) {
-    opening[0].unfold();
-    return (said.textContent = jobs.length ? "Wait for the running cell, or stop it." : "First run your parameters, at the top of the page, so that the questions and marks are yours.");
-  }
-  const others = cells.filter((cell) => cell.mark && cell.edited && cell.asked && cell.asked !== cell.wording);
-  if (others.length) {
-    const which = `exercise${others.length > 1 ? "s" : ""} ${listed(others.map(({ label }) => label)).join("")}`;
-    return (said.textContent = `Not saved: you answered ${which} for other numbers. Open your own link again, or check ${others.length > 1 ? "them" : "it"} again here.`);
-  }
-  if (!student) return (said.textContent = "Type your name first.");
+// Marks, vowel signs and joiners are parts of a name's letters in many scripts.
+function fileName(student) {
+  const chapter = location.pathname.split("/").pop().replace(".html", "");
+  const words = student.normalize().match(/(?:[\p{L}\p{M}\p{N}]|\u200c|\u200d)+/gu) ?? [];
+  return `${[chapter, ...words].join("-")}.ipynb`;
+}
+
+// The result says what was saved.
+function downloadWork(notebook, student) {
   const [title, ...rest] = notebook.cells.flatMap(handedIn);
   const work = { ...notebook, cells: [title, cover(student), ...rest, ...appendix()] };
   const file = new Blob([JSON.stringify(work, null, 1)], { type: "application/x-ipynb+json" });
-  const link = element("a", { href: URL.createObjectURL(file), download: `${name}-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.ipynb` });
+  const link = element("a", { href: URL.createObjectURL(file), download: fileName(student) });
   link.click();
-  const more = earlierWork().length ? " Your work from an earlier edition is at its end." : "";
-  const files = filesIn(opening[0].source).map((each) => ` It reads ${each.name}, so hand that in with it.`);
-  said.textContent = `Saved as ${link.download}, with your parameters, edits, answers and marks.${more}${files.join("")}`;
+  const { texts } = numbersOnScreen();
+  const said = [`Saved as ${link.download}, with the questions for ${described(texts)} and your answers, marks and edits.`];
+  if (!student) said.push("It has no name in it: to add yours, type it here and download again.");
+  if (withRole("answer", "attempt").some((cell) => outcome(cell) === "Not checked")) said.push("Some answers have not been checked.");
+  if (otherNumbers().length) said.push("Your answers for other numbers are not in it.");
+  if (earlierWork().length) said.push("Your work from an earlier edition is at its end.");
+  said.push(...filesIn(texts).map(({ name }) => `It reads ${name}, so hand that in with it.`));
+  return said.join(" ");
+}
+
+function startAfresh() {
+  if (!confirm("Clear the name, and all the edits, answers and marks in this chapter?")) return;
+  for (const key of storage.keys()) storage.remove(key);
+  pupil.remove("name");
+  forgetFiles();
+  location.reload();
 }
 
 export function offerDownload(notebook) {
   const said = element("span", { className: "hs-whose", role: "status" });
-  const student = element("input", { type: "text", placeholder: "Your name", ariaLabel: "Your name" });
-  const download = element("button", { onclick: () => downloadWork(notebook, said, student.value.trim()) }, "Download my work");
-  const afresh = () => {
-    if (!confirm("Clear all the edits, answers and marks in this chapter?")) return;
-    for (const key of storage.keys()) storage.remove(key);
-    forgetFiles();
-    visit.settled = null;
-    location.reload();
+  const student = element("input", { type: "text", placeholder: "Your name", ariaLabel: "Your name", value: pupil.get("name") ?? "" });
+  student.oninput = () => pupil.set("name", student.value);
+  let wanted = false;
+  const downloadWhenReady = () => {
+    if (!wanted) return;
+    wanted = questionsComing() || withRole("answer", "attempt").some(asked);
+    said.textContent = wanted ? "Your work will be saved as soon as it has been marked…" : downloadWork(notebook, student.value.trim());
   };
-  const bar = element("div", { className: "hs hs-run hs-hand-in" }, student, download, element("button", { onclick: afresh }, "Start afresh"), said);
-  withRole("exercise")[0].root.closest("section").append(bar);
+  const download = () => {
+    wanted = true;
+    downloadWhenReady();
+  };
+  watch(downloadWhenReady);
+  const buttons = [element("button", { onclick: download }, "Download my work"), element("button", { onclick: startAfresh }, "Start afresh")];
+  withRole("exercise")[0].root.closest("section").append(element("div", { className: "hs hs-run hs-hand-in" }, student, ...buttons, said));
 }

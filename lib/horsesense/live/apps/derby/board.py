@@ -21,6 +21,7 @@ from horsesense.live.apps.derby.rules import (
     rule_fields,
     rules_of,
     tracker_address,
+    with_named_board,
 )
 from horsesense.live.kit.charts import (
     WIDTH,
@@ -198,14 +199,15 @@ BOARD = Panel(
     "Design a board",
     (
         *RULE_CONTROLS,
-        Control("max_steps", 16, lambda v: whole(v, "max_steps", 1, MAX_STEPS), in_address=False),
-        switch("fairest", "Show the fairest board", in_address=False),
-        Control("_reach", _LEAST_REACH, int, in_address=False),
-        Control("_fairest", None, lambda found: found, in_address=False),  # see live/prepared.py
+        Control("max_steps", 16, lambda v: whole(v, "max_steps", 1, MAX_STEPS)),
+        switch("fairest", "Show the fairest board"),
+        Control("_reach", _LEAST_REACH, int),
+        Control("_fairest", None, lambda found: found),  # see live/prepared.py
     ),
     _view,
     actions={**RULE_ACTIONS, "pair": _set_pair, "end": _set_end},
     layout=_layout,
     still=_still,
+    as_parameters=with_named_board,
     follow=_follow,
 )

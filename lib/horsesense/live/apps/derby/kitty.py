@@ -16,6 +16,7 @@ from horsesense.derby.exact.outlook import kitty_sentence, mean_unpaid
 from horsesense.derby.money import kitty_without
 from horsesense.derby.rules import HORSES, PAIRED, Race, Rules
 from horsesense.live.apps.derby.course import BOTTOM, HEIGHT, TOP, described, race_course, race_film
+from horsesense.live.apps.derby.rules import with_named_board
 from horsesense.live.apps.derby.scratching import (
     RACE_ACTIONS,
     RACE_CONTROLS,
@@ -243,5 +244,6 @@ KITTY = KITTIES.added_to(
         actions=RACE_ACTIONS,
         layout=_layout,
         still=_still,
+        as_parameters=with_named_board,
     )
 )

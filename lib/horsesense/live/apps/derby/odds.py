@@ -21,6 +21,7 @@ from horsesense.live.apps.derby.course import (
     race_course,
     race_film,
 )
+from horsesense.live.apps.derby.rules import with_named_board
 from horsesense.live.apps.derby.scratching import (
     RACE_ACTIONS,
     RACE_CONTROLS,
@@ -217,14 +218,15 @@ ODDS = RACES.added_to(
         "Back a horse, and watch the race",
         (
             *RACE_CONTROLS,
-            Control("horse", None, _horse, _menu, in_address=False),
-            Control("_backed", None, _horse, in_address=False),
+            Control("horse", None, _horse, _menu),
+            Control("_backed", None, _horse),
             exact_box("Show the exact odds"),
         ),
         _odds,
         actions=RACE_ACTIONS,
         layout=_layout,
         still=_still,
+        as_parameters=with_named_board,
         follow=_follow,
     )
 )

@@ -18,7 +18,7 @@ from horsesense.live.kit.controls import (
     switch,
     text_field,
 )
-from horsesense.live.kit.panel import Params
+from horsesense.live.kit.panel import Params, public
 
 
 def _checked(key: str) -> Parse:
@@ -32,8 +32,18 @@ def _checked(key: str) -> Parse:
 _PRESETS = {name: _checked("board")(name) for name in BOARDS}
 
 
+def board_name(board: list[int]) -> str:
+    """What a board is called, which is nothing if it is the reader's own."""
+    return next((name for name, steps in _PRESETS.items() if steps == board), "")
+
+
+def with_named_board(params: Params) -> Params:
+    """A panel's parameters as a chapter has them."""
+    return public(params) | {"board": board_name(params["board"]) or params["board"]}
+
+
 def _board(board: list[int]) -> Html:
-    current = next((name for name, steps in _PRESETS.items() if steps == board), "")
+    current = board_name(board)
     named = {name: f"{name}: {commas(steps)}" for name, steps in BOARDS.items()}
     return join(
         labelled(

@@ -17,6 +17,7 @@ from horsesense.derby.exact.odds import forecast
 from horsesense.derby.rules import MAX_STEPS, Race, Rules, roll
 from horsesense.derby.wording import horse_names
 from horsesense.live.apps.derby.course import LANE, TOP, Course, thrown
+from horsesense.live.apps.derby.rules import with_named_board
 from horsesense.live.kit.charts import WIDTH, Axis, stroke, verdict
 from horsesense.live.kit.controls import Control, group, note, range_field, row
 from horsesense.live.kit.film import Film, Value, moved, paced, shown
@@ -252,18 +253,18 @@ STOPWATCH = RUNS.added_to(
     Panel(
         "Two horses against the stopwatch",
         (
-            Control("board", list(Rules().board), lambda v: list(Rules(v).board), in_address=False),
+            Control("board", list(Rules().board), lambda v: list(Rules(v).board)),
             Control(
                 "steps",
                 Rules().board[0],
                 lambda value: whole(value, "steps", 1, MAX_STEPS),
-                in_address=False,
             ),
             exact_box("Show the exact curves"),
         ),
         _view,
         layout=_layout,
         still=_still,
+        as_parameters=lambda params: with_named_board({"board": list(_board(params))}),
         follow=_follow,
     )
 )

@@ -11,7 +11,12 @@ from horsesense.derby.files.evening import load_evening
 from horsesense.derby.files.rolls import roll_log
 from horsesense.derby.money import Game
 from horsesense.derby.rules import HORSES, hand_of
-from horsesense.live.apps.derby.rules import RULE_CONTROLS, rule_fields, tracker_address
+from horsesense.live.apps.derby.rules import (
+    RULE_CONTROLS,
+    rule_fields,
+    tracker_address,
+    with_named_board,
+)
 from horsesense.live.apps.derby.scratching import ROLLS, SCRATCHES
 from horsesense.live.apps.tracker import events, state
 from horsesense.live.apps.tracker.money import evening_money, race_money
@@ -184,6 +189,17 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     )
 
 
+def _as_parameters(params: Params) -> Params:
+    """The race that is on show. Its chapter leaves the usual rules out, and may have had a file."""
+    race = state.races_of(params)[state.shown(params)]
+    rules = {c.name: None if race[c.name] == c.default else race[c.name] for c in RULE_CONTROLS}
+    if rules["board"]:
+        rules = with_named_board(rules)
+    scratches = race["scratches"] or "[]"  # since none there stands for the example's
+    files = dict.fromkeys(("rolls_file", "evening", "columns", "skip", "sheet", "encoding"))
+    return {"scratches": scratches, "rolls": race["rolls"]} | rules | files
+
+
 def _list(value: Any) -> list[Any]:
     return list(items(value))
 
@@ -213,4 +229,5 @@ TRACKER = Panel(
     follow=events.follow,
     check=state.next_game,
     store=state.store,
+    as_parameters=_as_parameters,
 )

@@ -1,0 +1,51 @@
+// A chapter's address holds its parameters and nothing else. Beside it, each entry in the browser's
+// history holds the `visit`: the `link` that it began with, and the numbers that are `asked`. So a
+// reload or Back opens no link, and leaves the questions as they were.
+
+import { queryOf, textsOf } from "./numbers.js";
+import { site } from "./places.js";
+import { storageFor } from "./storage.js";
+
+// What a search, a newsletter or a class's site adds to a link.
+const NOT_OURS = /^(highlight|utm|utm_\w+|\w+clid|authuser)$/;
+
+export function textsInAddress() {
+  const pairs = Object.entries(textsOf(location.search));
+  return Object.fromEntries(pairs.filter(([name]) => !NOT_OURS.test(name)));
+}
+
+const kept = storageFor("visit");
+
+// The book's own menus name no numbers, so by those a reader comes back to the questions they had.
+function newVisit() {
+  const link = queryOf(textsInAddress());
+  const fromTheBook = !link && document.referrer.startsWith(site.href);
+  return (fromTheBook && JSON.parse(kept.get("last"))) || { link, asked: link };
+}
+
+export const resumed = Boolean(history.state?.visit);
+export const visit = history.state?.visit ?? newVisit();
+
+export function keepVisit() {
+  history.replaceState({ visit }, "");
+  kept.set("last", JSON.stringify(visit));
+}
+
+let seen = location.search;
+
+export function writeAddress(texts) {
+  const address = new URL(location.pathname, location);
+  address.search = queryOf(texts);
+  if (address.search !== location.search) history.pushState({ visit }, "", address);
+  seen = location.search;
+}
+
+// Call `follow` whenever Back or Forward brings other parameters.
+export function watchAddress(follow) {
+  addEventListener("popstate", () => {
+    keepVisit();
+    if (location.search === seen) return;
+    seen = location.search;
+    follow();
+  });
+}

@@ -1,0 +1,108 @@
+// A chapter's panel. It starts from the chapter's parameters, and is then the reader's to explore
+// with. page/exploring.py says what its `start` is, and what it `shows`.
+
+import { resumed, textsInAddress } from "./address.js";
+import { Cell } from "./cell.js";
+import { keepFile } from "./files.js";
+import { hosted } from "./host.js";
+import { Notice, button } from "./notice.js";
+import { inWords, listed, numbers } from "./numbers.js";
+import { form, useTexts } from "./parameters.js";
+import { coming } from "./running.js";
+import { storageFor } from "./storage.js";
+
+const equal = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const isFile = (shown) => typeof shown === "object";
+const picked = (all, wanted) => Object.fromEntries(Object.entries(all).filter(([name]) => wanted(name)));
+const isParameter = (name) => Object.hasOwn(form.fields, name);
+
+export class PanelCell extends Cell {
+  start = null;
+  shows = null;
+  refusal = "";
+
+  constructor(root, about) {
+    super(root, about);
+    this.panel = root.querySelector("[data-panel]");
+    this.params = JSON.parse(this.panel.dataset.params);
+    this.stores = "stores" in this.panel.dataset;
+    this.tab = storageFor(this.panel.dataset.panel, "sessionStorage");
+    this.notice = new Notice("hs-exploring");
+    this.panel.after(this.notice.root);
+    this.panel.addEventListener("shown", ({ detail }) => this.heard(detail));
+  }
+
+  has(name) {
+    return Object.hasOwn(this.params, name) && !name.startsWith("_");
+  }
+
+  // A panel that stores nothing keeps what is being explored for as long as the tab is open.
+  heard({ params, shows }) {
+    Object.assign(this, { shows, refusal: "" });
+    if (!this.stores) this.tab.set("explored", JSON.stringify({ from: this.start, params: picked(params, (name) => this.has(name)) }));
+    this.refresh();
+  }
+
+  // The names of the chapter's parameters for which the panel shows something else.
+  differing(start = this.start) {
+    return Object.keys(this.shows ?? {}).filter((name) => isParameter(name) && !equal(this.shows[name], start.shows[name]));
+  }
+
+  // What the panel is set to when the page opens. A saved game is disturbed only by a new link.
+  opening(start) {
+    const settings = equal(start, JSON.parse(this.panel.dataset.start)) ? {} : start.settings;
+    if (this.stores) return resumed ? {} : settings;
+    const explored = resumed && JSON.parse(this.tab.get("explored"));
+    if (explored && equal(explored.from, start)) {
+      return { ...settings, ...picked(explored.params, (name) => this.has(name) && !equal(explored.params[name], (settings[name] ?? this.params[name]))) };
+    }
+    return { ...settings, ...picked(textsInAddress(), (name) => this.has(name) && !isParameter(name)) };
+  }
+
+  // What has been typed in a panel, and exists nowhere else, is replaced only if the reader says so.
+  follow(start) {
+    const typed = this.differing().some((name) => isFile(this.shows[name]) && isFile(start.shows[name]));
+    if (!typed && (!this.stores || this.differing(start).length)) this.set(start.settings);
+  }
+
+  set(settings) {
+    this.shows = null;
+    hosted.get(this.panel)?.set(settings);
+  }
+
+  putBack() {
+    const typed = this.differing().filter((name) => isFile(this.shows[name]));
+    if (typed.length && !confirm(`Replace the ${listed(typed)} in the panel with the chapter’s?`)) return;
+    this.set({ ...picked(this.params, (name) => name in this.start.shows), ...this.start.settings });
+  }
+
+  useInChapter() {
+    const shown = Object.entries(picked(this.shows, isParameter));
+    const texts = Object.fromEntries(shown.map(([name, value]) => [name, isFile(value) ? keepFile(value) : value]));
+    useTexts({ ...numbers.chapter.texts, ...texts }, (reason) => (this.refusal = `The chapter cannot use that. ${reason}`));
+  }
+
+  described(names) {
+    const files = names.filter((name) => isFile(this.shows[name]) || isFile(this.start.shows[name]));
+    const texts = inWords(picked(this.shows, (name) => names.includes(name) && !files.includes(name)));
+    return [...files.map((name) => `other ${name}`), texts].filter(Boolean).join(", with ");
+  }
+
+  refresh() {
+    const waiting = coming(this);
+    if (this.failed && !waiting) this.forget();
+    this.panel.toggleAttribute("data-behind", waiting);
+    if (waiting && !this.start) hosted.get(this.panel)?.expect();
+    if (!waiting) {
+      const start = JSON.parse((this.ranAs ? this.body.querySelector("[data-start]") : this.panel).dataset.start);
+      if (!this.start) hosted.get(this.panel)?.open(this.opening(start));
+      else if (!equal(start, this.start)) this.follow(start);
+      this.start = start;
+    }
+    const names = waiting ? [] : this.differing();
+    this.panel.toggleAttribute("data-exploring", names.length > 0);
+    if (!names.length) return this.notice.show([]);
+    const buttons = [button("Use in the chapter", () => this.useInChapter()), button("Put the panel back", () => this.putBack())];
+    this.notice.show([`You are exploring ${this.described(names)}. The rest of the chapter has not changed.`, this.refusal], buttons);
+  }
+}

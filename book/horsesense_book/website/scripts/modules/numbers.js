@@ -1,0 +1,45 @@
+// A chapter's sets of numbers. A set has `texts`, by name, for the parameters that are not the
+// book's. Once Python has read those, it also has the `source` of the parameters' cell.
+//
+// The form, the address and every output go by the `chapter`'s set, and a panel starts from it. The
+// `questions` have a set of their own, which no change of the chapter's touches.
+
+const book = { texts: {}, source: "" };
+export const numbers = { book, chapter: book, questions: book };
+
+export const isBooks = ({ texts }) => Object.keys(texts).length === 0;
+export const isRead = ({ source }) => source !== undefined;
+export const same = (one, other) => one === other || (isRead(one) && one.source === other.source);
+
+// A set that is yet to be read. If it is refused it becomes the one that it was to follow.
+export function proposed(texts, before = book) {
+  if (isBooks({ texts })) return book;
+  return { texts, instead: isRead(before) ? before : before.instead };
+}
+
+// `report` is what parameters.py makes of the set, or nothing if Python failed on it.
+export function settle(set, report) {
+  const taken = report && Object.keys(report.refused).length === 0;
+  const { texts, source } = taken ? report : set.instead;
+  Object.assign(set, { texts, source });
+  if (report) set.whenRead?.(report);
+}
+
+const LIST = /^[\d.%]+(, [\d.%]+){2,}$/;
+
+export function queryOf(texts) {
+  const pairs = Object.entries(texts).map(([name, text]) => [name, LIST.test(text) ? text.replaceAll(" ", "") : text]);
+  return String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
+}
+
+export const textsOf = (query) => Object.fromEntries(new URLSearchParams(query));
+
+export function listed(words) {
+  return new Intl.ListFormat("en-GB").format(words);
+}
+
+// Some texts as a phrase, such as "p = 0.35 and of = 5".
+export function inWords(texts) {
+  const cut = (text) => (text.length > 48 ? `${text.slice(0, 45)}…` : text || "none");
+  return listed(Object.entries(texts).map(([name, text]) => `${name}\u00a0=\u00a0${cut(text)}`));
+}
