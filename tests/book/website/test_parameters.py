@@ -100,7 +100,8 @@ def test_without_python_a_links_questions_are_said_to_be_missing(browser, addres
 def test_exploring_changes_only_the_panel_until_the_chapter_is_told_to_follow(reader):
     page, exploring = reader.page, reader.page.locator(".hs-exploring")
     reader.open(f"{BEST_OF}?p=0.35")
-    page.get_by_role("link", name="Link to this heading").first.press("Enter")
+    page.locator("button.secondary-toggle").last.click()
+    page.locator(".page-toc").get_by_role("link", name="Exercises").click()
     reader.slide("p", 0.38)
     says(exploring, "You are exploring p = 0.38.")
     page.go_back()

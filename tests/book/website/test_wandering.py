@@ -92,7 +92,7 @@ class Student:
             self.visit.asked = round(100 * float(self.parameters(self.page)["p"]))
 
     def follow_the_contents(self):
-        self.random.choice(self.page.locator(".bd-toc-nav .toc-h2 > a").all()).click()
+        self.random.choice(self.page.locator(".page-toc .toc-h2 > a").all()).click()
         self.note_address()
 
     def look_at_the_next_chapter(self):
