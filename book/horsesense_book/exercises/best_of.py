@@ -118,7 +118,9 @@ def long_enough() -> Exercise:
         6,
         "You make 55% of your shots, and may choose any odd number of them, of which you must "
         "make more than half. How many do you need for a 90% chance?",
-        hint="Try each odd `n` in `win_chance(0.55, n // 2 + 1, n)`.",
+        hint="The panel does not go far enough. Under Parameters, try `p` = 55%, `of` = 101 and "
+        "`need` = 51, read the chapter's answer, and go on from there. In code, it is "
+        "`win_chance(0.55, n // 2 + 1, n)`.",
         solution="Step through the odd numbers until the chance first passes 90%. Your share of "
         "makes must stray five points below 55% for you to lose, and it strays less only as fast "
         "as 1/√*n* shrinks.",

@@ -8,9 +8,10 @@ import difflib
 import re
 from typing import Any
 
-from horsesense._core.checks import optional, refusal
+from horsesense._core.checks import refusal
 from horsesense._display.output import caught
 from horsesense.live.kit.panel import sentence
+from horsesense.notebook import optional
 from horsesense_book.page.errors import OPTION
 from horsesense_book.page.values import KINDS, shown, typed
 

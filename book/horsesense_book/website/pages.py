@@ -14,6 +14,15 @@ from horsesense_book.website.runtime import live_folder
 
 Context = dict[str, Any]
 
+# One of the theme's links would open a new tab, and so perhaps other questions.
+_TO_OWN_WORK = {
+    "type": "javascript",
+    "javascript": "document.getElementById('my-work').scrollIntoView({block: 'center'})",
+    "text": "My work, to hand in",
+    "icon": "fas fa-pen",
+    "label": "my-work-button",
+}
+
 
 def chapter_at(page: str) -> Chapter | None:
     """The chapter that a page shows, if it shows one."""
@@ -55,6 +64,14 @@ def _drop_unused_assets(context: Context) -> None:
         context[key][:] = filter(is_used, context[key])
 
 
+def _offer_own_work(context: Context) -> None:
+    """The theme's menu of downloads has only the book's notebook, which a student might hand in."""
+    for menu in context.get("header_buttons", []):
+        if menu.get("label") == "download-buttons":
+            menu["buttons"][0]["text"] = "The book’s notebook"
+            menu["buttons"].insert(0, _TO_OWN_WORK)
+
+
 def complete_page(app: Sphinx, page: str, _: str, context: Context, __: object) -> None:
     """Add to what the theme's template is given."""
     chapter, body = chapter_at(page), context.setdefault("body", "")
@@ -64,6 +81,8 @@ def complete_page(app: Sphinx, page: str, _: str, context: Context, __: object) 
     if url and (chapter or page == "book/running"):
         link = tag("a", url, href=url)
         context["body"] += tag("p", "Get the project from ", link, ".", class_="hs-where")
+    if "tag_exercise" in body:
+        _offer_own_work(context)
     if chapter:
         context["body"] += chapter_data(chapter)
     else:  # Binder would open a Markdown page as plain text

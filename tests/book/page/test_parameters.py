@@ -137,8 +137,8 @@ RULES = [("board", "2 3 4 5 6 9"), ("base", "0.1"), ("scratch_by", "cards"), ("d
 EXPLORED = [
     ("best-of", "best-of", [("p", "0.79"), ("series", "7")]),
     ("horse-turns", "horse-map", [("swap", ""), ("letters", "3")]),
-    ("horse-special-cases", "horse-gap", [("edge", "-0.2")]),
-    ("horse-special-cases", "horse-gap", [("edge", "0.2")]),
+    ("horse-special-cases", "horse-gap", [("gap", "-0.2")]),
+    ("horse-special-cases", "horse-gap", [("gap", "0.2")]),
     ("horse-match", "coach", [("max_matches", "2"), ("no_paint", True)]),
     ("horse-match", "coach", [("shots", [["hook", "7 of 10", "50%", True], ["lob", ".3", ".2"]])]),
     ("horse-match", "coach", [("players", "Ann, Bo")]),

@@ -84,8 +84,17 @@ def test_the_download_waits_for_a_check_and_is_never_refused(reader, tmp_path):
     with page.expect_download() as saved:
         press(page, "Download my work")
         says(page.locator(".hs-hand-in"), "as soon as it has been marked")
-    assert saved.value.suggested_filename == "best-of.ipynb"
+    assert saved.value.suggested_filename == "best-of-my-work.ipynb"
     assert "| 7 | Not yet |" in cover_of(saved.value.path())
+
+
+def test_the_download_menu_leads_to_the_students_own_work(reader):
+    page = reader.page
+    page.goto(reader.address + BEST_OF)
+    page.get_by_role("button", name="Download this page").click()
+    expect(page.get_by_role("link", name="The book’s notebook")).to_be_visible()
+    page.get_by_role("button", name="My work, to hand in").click()
+    expect(page.get_by_role("button", name="Download my work")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(

@@ -122,9 +122,26 @@ def test_exploring_changes_only_the_panel_until_the_chapter_is_told_to_follow(re
     expect(field(page, "of")).to_have_value("3")
 
 
+def test_the_links_own_questions_are_one_press_or_one_opening_away(reader):
+    page, question = reader.page, reader.page.locator(".hs-exercise:visible").first
+    reader.open(link := f"{BEST_OF}?p=0.35&need=2")
+    for way_back in (lambda: press(page, "Ask with the link’s numbers"), lambda: reader.open(link)):
+        set_parameters(page, p=0.8)
+        press(page, "Ask with my numbers")
+        page.go_back()
+        page.reload()
+        says(question, "You make 80%")
+        way_back()
+        says(question, "You make 35%")
+
+
 def test_two_scratches_and_a_gap_open_as_they_were_seen(reader):
     page = reader.page
     reader.open(ODDS)
+    reader.panel.get_by_label("Show the exact odds").check()
+    reader.press(7)
+    press(page, "Put the panel back")
+    says(reader.panel, "Before the game begins")  # the odds are still on show
     reader.press(2, 12)
     press(page, "Use in the chapter")
     at_rest(page)
@@ -135,7 +152,7 @@ def test_two_scratches_and_a_gap_open_as_they_were_seen(reader):
 
     gap = "notebooks/horse-special-cases.html"
     reader.open(gap)
-    assert "20 points worse" in reader.slide("edge", -0.2)
+    assert "20 points worse" in reader.slide("gap", -0.2)
     press(page, "Use in the chapter")
     page.wait_for_url("**?gap=0.2")
     for link in ("gap=0.2", "gap=-0.2"):  # the second is as a panel wrote it before 1.2

@@ -145,7 +145,7 @@ def _set_edge(_: Params, edge: object) -> Params:
 def _gap_layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     """One slider sets both the gap and which side of it you are on."""
     edge = _edge(params)
-    both = range_field("edge", "Gap", edge, (-0.5, 0.5, 0.01), _standing(edge))
+    both = range_field("gap", "Gap", edge, (-0.5, 0.5, 0.01), _standing(edge))
     return join(group(both, controls["letters"]), result)
 
 
@@ -157,6 +157,6 @@ GAP = Panel(
         LETTERS,
     ),
     _gap,
-    actions={"edge": _set_edge},
+    actions={"gap": _set_edge},
     layout=_gap_layout,
 )

@@ -154,7 +154,9 @@ def exact(element: str, *parts: object, revealed: bool, **attributes: object) ->
 
 def exact_answer(params: Params, *parts: object) -> Html:
     """A panel's answer in words. Until it is shown, a promise of it stands in its place."""
-    promise = None if params["exact"] else note("The exact answer comes once you have played.")
+    promise = (
+        None if params["exact"] else note("Play a game, or tick the box, to see the exact answer.")
+    )
     answer = exact("div", parts, revealed=params["exact"])
     return afterwards("div", answer, promise, class_="hs-veil")
 

@@ -1,6 +1,6 @@
 // A chapter's address holds its parameters and nothing else. Beside it, each entry in the browser's
-// history holds the `visit`: the `link` that it began with, and the numbers that are `asked`. So a
-// reload or Back opens no link, and leaves the questions as they were.
+// history holds the `visit`: the `search` that it began with, the numbers of that `link`, and those
+// that are `asked`. So a reload or Back opens no link, and leaves the questions as they were.
 
 import { queryOf, textsOf } from "./numbers.js";
 import { site } from "./places.js";
@@ -20,11 +20,14 @@ const kept = storageFor("visit");
 function newVisit() {
   const link = queryOf(textsInAddress());
   const fromTheBook = !link && document.referrer.startsWith(site.href);
-  return (fromTheBook && JSON.parse(kept.get("last"))) || { link, asked: link };
+  return (fromTheBook && JSON.parse(kept.get("last"))) || { search: location.search, link, asked: link };
 }
 
-export const resumed = Boolean(history.state?.visit);
-export const visit = history.state?.visit ?? newVisit();
+// A browser keeps an entry's state when the link that is already open is opened again.
+const earlier = history.state?.visit;
+const openedAgain = performance.getEntriesByType("navigation")[0]?.type === "navigate" && earlier?.search === location.search;
+export const resumed = Boolean(earlier) && !openedAgain;
+export const visit = resumed ? earlier : newVisit();
 
 export function keepVisit() {
   history.replaceState({ visit }, "");

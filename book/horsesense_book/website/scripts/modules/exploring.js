@@ -53,9 +53,9 @@ export class PanelCell extends Cell {
     const settings = equal(start, JSON.parse(this.panel.dataset.start)) ? {} : start.settings;
     if (this.stores) return resumed ? {} : settings;
     const explored = resumed && JSON.parse(this.tab.get("explored"));
-    if (explored && equal(explored.from, start)) {
-      return { ...settings, ...picked(explored.params, (name) => this.has(name) && !equal(explored.params[name], (settings[name] ?? this.params[name]))) };
-    }
+    const started = { ...this.params, ...settings };
+    const moved = (name) => this.has(name) && !equal(explored.params[name], started[name]);
+    if (explored && equal(explored.from, start)) return { ...settings, ...picked(explored.params, moved) };
     return { ...settings, ...picked(textsInAddress(), (name) => this.has(name) && !isParameter(name)) };
   }
 
@@ -73,7 +73,7 @@ export class PanelCell extends Cell {
   putBack() {
     const typed = this.differing().filter((name) => isFile(this.shows[name]));
     if (typed.length && !confirm(`Replace the ${listed(typed)} in the panel with the chapter’s?`)) return;
-    this.set({ ...picked(this.params, (name) => name in this.start.shows), ...this.start.settings });
+    this.set({ ...picked(this.params, isParameter), ...this.start.settings });
   }
 
   useInChapter() {

@@ -43,18 +43,19 @@ function standing(others) {
     const again = button("Try again", () => catchUp({ edits: true }));
     return [[`These questions have ${described(shown.texts)}, and not ${described(questions.texts)}.`, trouble()], [again]];
   }
-  const [asked, mine] = [queryOf(shown.texts), queryOf(chapter.texts)];
-  const [words, buttons] = [[], []];
-  if (isRead(chapter) && mine !== asked) {
-    words.push(`The chapter above has ${described(chapter.texts)}.`);
-    buttons.push(asker(isBooks(chapter) ? "Ask with the book’s numbers" : "Ask with my numbers", mine));
-  }
-  const link = visit.link && visit.link !== visit.asked ? [visit.link] : [];
-  for (const query of new Set([...link, ...others])) {
-    const texts = described(textsOf(query));
-    words.push(others.includes(query) ? `Your answers for ${texts} are kept.` : `Your link has ${texts}.`);
-    if (query !== mine) buttons.push(asker(`Ask with ${texts}`, query));
-  }
+  const asked = queryOf(shown.texts);
+  const mine = isRead(chapter) ? queryOf(chapter.texts) : asked;
+  const link = visit.link === visit.asked ? "" : visit.link;
+  const words = mine === asked ? [] : [`The chapter above has ${described(chapter.texts)}.`];
+  if (link) words.push(`Your link has ${described(textsOf(link))}.`);
+  words.push(...others.map((query) => `Your answers for ${described(textsOf(query))} are kept.`));
+  const label = (query) => {
+    if (query && query === visit.link) return "Ask with the link’s numbers";
+    return query && query === mine ? "Ask with my numbers" : `Ask with ${described(textsOf(query))}`;
+  };
+  const offered = new Set([mine, link || asked, ...others]);
+  offered.delete(asked);
+  const buttons = [...offered].map((query) => asker(label(query), query));
   if (words.length || refusal || !isBooks(shown)) words.unshift(`These questions are for ${described(shown.texts)}.`, refusal);
   return [words, buttons];
 }

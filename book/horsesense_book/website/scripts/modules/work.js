@@ -71,8 +71,8 @@ function appendix() {
 // Marks, vowel signs and joiners are parts of a name's letters in many scripts.
 function fileName(student) {
   const chapter = location.pathname.split("/").pop().replace(".html", "");
-  const words = student.normalize().match(/(?:[\p{L}\p{M}\p{N}]|\u200c|\u200d)+/gu) ?? [];
-  return `${[chapter, ...words].join("-")}.ipynb`;
+  const words = student.normalize().match(/(?:[\p{L}\p{M}\p{N}]|\u200c|\u200d)+/gu);
+  return `${[chapter, ...(words ?? ["my-work"])].join("-")}.ipynb`;
 }
 
 // The result says what was saved.
@@ -116,5 +116,5 @@ export function offerDownload(notebook) {
   };
   watch(downloadWhenReady);
   const buttons = [element("button", { onclick: download }, "Download my work"), element("button", { onclick: startAfresh }, "Start afresh")];
-  withRole("exercise")[0].root.closest("section").append(element("div", { className: "hs hs-run hs-hand-in" }, student, ...buttons, said));
+  withRole("exercise")[0].root.closest("section").append(element("div", { id: "my-work", className: "hs hs-run hs-hand-in" }, student, ...buttons, said));
 }

@@ -119,7 +119,7 @@ def _film(params: Params) -> Film:
             film.then(
                 wait, roll=number, detail=f"Roll {number}", **thrown(total, random), **changes
             )
-    film.then(150, call=film.ending["call"] if watched else "The last run")
+    film.then(150, rolled=0, call=film.ending["call"] if watched else "The last run")
     return film
 
 
