@@ -146,5 +146,5 @@ def measure(site, released, chromium):
         reader.press("Use these shots")
         yield "the same, with 5,000 attempts in the log", taps(shots)
         reader.open("notebooks/best-of.html")
-        for what, index in (("the first time", 2), ("again", 2), ("10,000 games", 4)):
+        for what, index in (("the first time", 1), ("again", 1), ("10,000 games", 3)):
             yield f"from Run to a result, {what}", f"{reader.page.evaluate(RUN, index):.0f} ms"

@@ -227,6 +227,24 @@ def test_a_race_is_replayed_to_its_finish(tab, address):
     assert sum(seen["pips"]) == int(winner)
 
 
+def test_a_links_questions_outlast_other_parameters_a_reload_and_back(tab, address):
+    def reads(selector, words):
+        script = f"return document.querySelector(`{selector}`).textContent"
+        wait_for(lambda: words in tab.script(script))
+
+    tab.go(f"{address}notebooks/best-of.html?p=0.35")
+    reads(".tag_exercise .hs-yours", "You make 35%")
+    tab.click("[data-parameters] summary")
+    tab.click("[data-parameters] [name=p]")
+    tab.press("Control+a", *"79%", "Enter")
+    reads(".hs-yours .hs-answer", "If you make 79%")
+    tab.toolbar("location.reload()")
+    reads(".hs-yours .hs-answer", "If you make 79%")
+    reads(".tag_exercise .hs-yours", "You make 35%")
+    tab.script("setTimeout(() => history.back())")
+    reads(".hs-yours .hs-answer", "If you make 35%")
+
+
 def answer_box(tab, address):
     tab.go(f"{address}notebooks/best-of.html")
     tab.click(field := '[aria-label="Your answer"]')

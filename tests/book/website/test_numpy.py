@@ -172,7 +172,7 @@ def test_a_chapter_follows_the_readers_own_shots(reader):
     shots = horse.read_shots(SHOTS)
     advice = str(horse.advise(horse.Match(shots))).partition(" Given")[0]
     says(answer, advice)
-    says(parameters, "A link cannot carry your file.")
+    says(parameters, "A link cannot carry your file")
     says(reader.panel, "bank shot")
     page.reload()
     says(answer, advice)

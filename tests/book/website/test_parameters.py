@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE, Reader, type_over
+from browsing import PHONE, Reader, choose, type_over
 from editing import answer, at_rest, beginning, field, press, says, set_parameters, unfold, write
+from horsesense import horse
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 BEST_OF, ODDS = "notebooks/best-of.html", "notebooks/derby-odds.html"
@@ -29,7 +30,8 @@ def test_the_page_follows_its_parameters_and_marks_what_cannot(reader, axe):
     winners = json.loads(wins.locator(".hs-yours").inner_text())
     assert (len(winners), {2, 12} & set(winners)) == (20, set())
     for figure in page.locator(".cell:has(figure):not([data-cell])").all():
-        says(figure, "The book’s, for scratches = none, fees = 1, 2, 3, 4")
+        says(figure, "The book’s, for fees = 1, 2, 3, 4, scratch_by = dice and games = 100000")
+        says(figure, "with its own scratches:")
 
     address = page.url
     set_parameters(page, scratches="2 13")
@@ -131,6 +133,7 @@ def test_the_links_own_questions_are_one_press_or_one_opening_away(reader):
         page.go_back()
         page.reload()
         says(question, "You make 80%")
+        says(page.locator(".hs-hand-in"), "not those of your link")
         way_back()
         says(question, "You make 35%")
 
@@ -157,6 +160,11 @@ def test_two_scratches_and_a_gap_open_as_they_were_seen(reader):
     page.wait_for_url("**?gap=0.2")
     for link in ("gap=0.2", "gap=-0.2"):  # the second is as a panel wrote it before 1.2
         assert "When you are 20 points worse" in reader.open(f"{gap}?{link}")
+    reader.slide("gap", 0.03)
+    press(page, "Copy a link")
+    says(page.locator(".hs-using"), "The panel shows something else, which is not in the link")
+    press(page, "Back to the book’s numbers")
+    says(reader.panel, "When you are 10 points worse")
 
 
 def test_a_link_that_a_panel_wrote_before_still_sets_what_only_the_panel_has(reader):
@@ -194,17 +202,22 @@ def test_shots_typed_in_the_coach_reach_the_chapter_and_are_not_lost(reader):
     press(exploring, "Use in the chapter")
     says(page.locator("[data-parameters]"), "shots = horse-shots.csv")
     at_rest(page)
+    with page.expect_download() as saved:
+        press(page, "Download horse-shots.csv")
+    assert horse.read_shots(saved.value.path())[0].name == "scoop"
     assert "scoop" in " ".join(page.locator(".hs-yours:visible").all_inner_texts())
     reader.type("name:0", "flip")
     set_parameters(page, letters=4)
     press(page, "Back to the book’s numbers")
-    page.once("dialog", lambda dialog: dialog.dismiss())
-    press(exploring, "Put the panel back")
+    press(exploring, "Keep mine")
+    page.reload()
     reader.text()
     expect(reader.field("name:0")).to_have_value("flip")
-    page.once("dialog", lambda dialog: dialog.accept())
+    choose(reader.field("my_letters"), 2)
     press(exploring, "Put the panel back")
+    press(exploring, "Replace them")
     expect(reader.field("name:0")).not_to_have_value("flip")
+    expect(reader.field("my_letters")).to_have_value("0")
 
 
 def test_a_tally_and_shots_of_ones_own(reader):

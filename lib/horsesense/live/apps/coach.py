@@ -20,7 +20,7 @@ from horsesense.live.apps.horse_shots import SHOT_CONTROLS, chances_of, shots_fi
 from horsesense.live.kit.charts import verdict
 from horsesense.live.kit.controls import Control, fold, group, labelled, note, select, tick_box
 from horsesense.live.kit.jobs import Job
-from horsesense.live.kit.panel import File, Panel, Params
+from horsesense.live.kit.panel import File, Panel, Params, public
 
 
 def _follow(params: Params, changed: Collection[str]) -> Params:
@@ -126,14 +126,12 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
 
 
 def _as_parameters(params: Params) -> Params:
-    """The rules, and the shots as a file that needs no questions."""
-    rules = {control.name: params[control.name] for control in (LETTERS, *HOUSE_RULES)}
-    rules["max_matches"] = rules["max_matches"] or None
+    """A chapter takes the shots as a file, and this one needs no questions."""
     shots, players = SHOT_CONTROLS[:2]
     example = (params["shots"], params["players"]) == (shots.default, players.default)
     file = None if example else File("horse-shots.csv", shots_file(*chances_of(params)))
     reading = dict.fromkeys(("players", "columns", "skip", "sheet", "encoding"))
-    return rules | {"shots": file} | reading
+    return public(params) | {"shots": file, "max_matches": params["max_matches"] or None} | reading
 
 
 COACH: Panel = Panel(

@@ -146,7 +146,7 @@ def _gap_layout(params: Params, controls: dict[str, Html], result: Html) -> Html
     """One slider sets both the gap and which side of it you are on."""
     edge = _edge(params)
     both = range_field("gap", "Gap", edge, (-0.5, 0.5, 0.01), _standing(edge))
-    return join(group(both, controls["letters"]), result)
+    return join(group(both), group(controls["letters"]), result)
 
 
 GAP = Panel(

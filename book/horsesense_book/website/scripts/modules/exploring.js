@@ -20,6 +20,7 @@ export class PanelCell extends Cell {
   start = null;
   shows = null;
   refusal = "";
+  goingBack = false; // the reader has asked for it to be put back
 
   constructor(root, about) {
     super(root, about);
@@ -59,10 +60,15 @@ export class PanelCell extends Cell {
     return { ...settings, ...picked(textsInAddress(), (name) => this.has(name) && !isParameter(name)) };
   }
 
-  // What has been typed in a panel, and exists nowhere else, is replaced only if the reader says so.
+  // What has been typed in a panel as a file's contents may exist nowhere else. It is replaced only
+  // if the reader says so.
+  get typed() {
+    return this.differing().filter((name) => isFile(this.shows[name]));
+  }
+
   follow(start) {
-    const typed = this.differing().some((name) => isFile(this.shows[name]) && isFile(start.shows[name]));
-    if (!typed && (!this.stores || this.differing(start).length)) this.set(start.settings);
+    const replaces = this.typed.some((name) => isFile(start.shows[name]));
+    if (!replaces && (!this.stores || this.differing(start).length)) this.set(start.settings);
   }
 
   set(settings) {
@@ -70,10 +76,15 @@ export class PanelCell extends Cell {
     hosted.get(this.panel)?.set(settings);
   }
 
+  // An exact answer that has been revealed stays so.
   putBack() {
-    const typed = this.differing().filter((name) => isFile(this.shows[name]));
-    if (typed.length && !confirm(`Replace the ${listed(typed)} in the panel with the chapter’s?`)) return;
-    this.set({ ...picked(this.params, isParameter), ...this.start.settings });
+    this.goingBack = false;
+    this.set({ ...picked(this.params, (name) => name in this.start.shows && name !== "exact"), ...this.start.settings });
+  }
+
+  goBack(wanted = true) {
+    this.goingBack = wanted;
+    this.refresh();
   }
 
   useInChapter() {
@@ -88,21 +99,34 @@ export class PanelCell extends Cell {
     return [...files.map((name) => `other ${name}`), texts].filter(Boolean).join(", with ");
   }
 
+  // Give the panel the chapter's start, if that is new.
+  deliver() {
+    const start = JSON.parse((this.ranAs ? this.body.querySelector("[data-start]") : this.panel).dataset.start);
+    if (!this.start) hosted.get(this.panel)?.open(this.opening(start));
+    else if (this.stores && !this.shows) return; // until it is known what that would replace
+    else if (!equal(start, this.start)) this.follow(start);
+    this.start = start;
+    if (this.goingBack && this.shows && !this.typed.length) this.putBack();
+  }
+
+  standing(names) {
+    if (!names.length) return [[]];
+    if (this.goingBack) {
+      const answers = [button("Replace them", () => this.putBack()), button("Keep mine", () => this.goBack(false))];
+      return [[`The panel has your own ${listed(this.typed)}. Replace them with the chapter’s?`], answers];
+    }
+    const buttons = [button("Use in the chapter", () => this.useInChapter()), button("Put the panel back", () => this.goBack())];
+    return [[`You are exploring ${this.described(names)}. The rest of the chapter has not changed.`, this.refusal], buttons];
+  }
+
   refresh() {
     const waiting = coming(this);
     if (this.failed && !waiting) this.forget();
-    this.panel.toggleAttribute("data-behind", waiting);
-    if (waiting && !this.start) hosted.get(this.panel)?.expect();
-    if (!waiting) {
-      const start = JSON.parse((this.ranAs ? this.body.querySelector("[data-start]") : this.panel).dataset.start);
-      if (!this.start) hosted.get(this.panel)?.open(this.opening(start));
-      else if (!equal(start, this.start)) this.follow(start);
-      this.start = start;
-    }
+    if (!waiting) this.deliver();
+    else if (!this.start) hosted.get(this.panel)?.expect();
     const names = waiting ? [] : this.differing();
+    this.panel.toggleAttribute("data-behind", waiting);
     this.panel.toggleAttribute("data-exploring", names.length > 0);
-    if (!names.length) return this.notice.show([]);
-    const buttons = [button("Use in the chapter", () => this.useInChapter()), button("Put the panel back", () => this.putBack())];
-    this.notice.show([`You are exploring ${this.described(names)}. The rest of the chapter has not changed.`, this.refusal], buttons);
+    this.notice.show(...this.standing(names));
   }
 }

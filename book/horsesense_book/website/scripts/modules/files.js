@@ -2,6 +2,7 @@
 // files in use never share a name, so a set of numbers that names one always means the same.
 
 import { numbers, textsOf } from "./numbers.js";
+import { element } from "./panel.js";
 import { allWork } from "./saved.js";
 import { storageFor } from "./storage.js";
 
@@ -41,6 +42,8 @@ export function keepFile({ name: own, data }) {
   if (data.length <= KEPT) storage.set(name, data);
   return name;
 }
+
+export const saveFile = ({ name, data }) => element("a", { href: `data:application/octet-stream;base64,${data}`, download: name }).click();
 
 export function readFile(file) {
   return new Promise((resolve, reject) => {

@@ -1,6 +1,6 @@
 // A line above each output that is not for the chapter's parameters says what it is for.
 
-import { inWords, isBooks, numbers, same } from "./numbers.js";
+import { inWords, isBooks, listed, numbers, same } from "./numbers.js";
 import { element } from "./panel.js";
 import { booksTexts, form } from "./parameters.js";
 import { catchUp, coming, press, watch } from "./running.js";
@@ -12,8 +12,11 @@ function wordsFor(set) {
   const [had, has] = [set.texts, numbers.chapter.texts];
   const names = Object.keys(form.fields).filter((name) => had[name] !== has[name]);
   if (same(set, numbers.chapter) || !names.length) return "";
-  const texts = Object.fromEntries(names.map((name) => [name, had[name] ?? booksTexts([name])[name]]));
-  return `${isBooks(set) ? "The book’s" : "From before"}, for ${inWords(texts)}:`;
+  const texts = { ...booksTexts(names), ...had };
+  const stated = names.filter((name) => texts[name] || !isBooks(set));
+  const blank = names.filter((name) => !stated.includes(name));
+  const parts = [inWords(Object.fromEntries(stated.map((name) => [name, texts[name]]))), blank.length && `its own ${listed(blank)}`];
+  return `${isBooks(set) ? "The book’s" : "From before"}, for ${parts.filter(Boolean).join(", with ")}:`;
 }
 
 // A figure has no `cell`, since the page cannot draw it again.

@@ -1,7 +1,7 @@
 // The form for a chapter's parameters, which parameter_form.py makes, and the line under it.
 
 import { textsInAddress, watchAddress, writeAddress } from "./address.js";
-import { filesIn, keepFile, outlastsReload, readFile } from "./files.js";
+import { filesIn, keepFile, outlastsReload, readFile, saveFile } from "./files.js";
 import { Notice, button } from "./notice.js";
 import { inWords, isBooks, isRead, numbers, proposed, queryOf, same } from "./numbers.js";
 import { askInTurn, catchUp, following, progress, refreshAll, trouble, warmUpEarly, watch } from "./running.js";
@@ -134,16 +134,22 @@ function showAnswer() {
 
 async function copyLink() {
   const address = new URL(`${location.pathname}?${queryOf(numbers.chapter.texts)}`, location).href;
-  said = `The link is ${address}`;
+  const copied = await navigator.clipboard?.writeText(address).then(() => true, console.warn);
+  const exploring = withRole("panel").some((cell) => cell.differing().length);
+  said = `${copied ? "Copied:" : "The link is"} ${address}`;
+  if (exploring) said = `The panel shows something else, which is not in the link until you press “Use in the chapter”. ${said}`;
   refreshAll();
-  await navigator.clipboard?.writeText(address).then(() => (said = `Copied: ${address}`), console.warn);
-  refreshAll();
+}
+
+function backToTheBook() {
+  useTexts({});
+  for (const cell of withRole("panel")) cell.goBack();
 }
 
 function aboutFiles(files) {
   if (!files.length) return "";
   const lost = files.every(outlastsReload) ? "" : " This browser has no room to keep it, so choose it again after a reload.";
-  return `A link cannot carry your file.${lost}`;
+  return `A link cannot carry your file, so send that with it.${lost}`;
 }
 
 function misspelt([name, meant]) {
@@ -163,12 +169,13 @@ function summary() {
   else if (!isBooks(chapter)) words.push(`This chapter is using ${inWords(chapter.texts)}. Its text and figures keep the book’s numbers.`, aboutFiles(files));
   if (!isBooks(chapter) && !mistaken) {
     if (document.querySelector(".hs-answer")) buttons.push(button("Go to the answer", showAnswer));
-    if (!files.length) buttons.push(button("Copy a link", copyLink));
+    buttons.push(button("Copy a link", copyLink));
+    buttons.push(...files.map((file) => button(`Download ${file.name}`, () => saveFile(file))));
   }
   if (isRead(chapter) && !isBooks(questions) && !same(questions, chapter)) {
     buttons.push(button("Back to the questions’ numbers", () => useTexts(numbers.questions.texts)));
   }
-  if (mistaken || !isBooks(chapter)) buttons.push(button("Back to the book’s numbers", () => useTexts({})));
+  if (mistaken || !isBooks(chapter)) buttons.push(button("Back to the book’s numbers", backToTheBook));
   return [[...words, said], buttons];
 }
 

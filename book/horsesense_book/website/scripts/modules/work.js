@@ -1,5 +1,6 @@
 // "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
 
+import { visit } from "./address.js";
 import { earlierWork, occasion, otherNumbers } from "./earlier.js";
 import { filesIn, forgetFiles } from "./files.js";
 import { element } from "./panel.js";
@@ -114,7 +115,11 @@ export function offerDownload(notebook) {
     wanted = true;
     downloadWhenReady();
   };
-  watch(downloadWhenReady);
+  const caution = element("span", { className: "hs-whose" });
+  watch(() => {
+    caution.textContent = visit.link && visit.link !== visit.asked ? "The questions on the screen are not those of your link. A button above them brings those back." : "";
+    downloadWhenReady();
+  });
   const buttons = [element("button", { onclick: download }, "Download my work"), element("button", { onclick: startAfresh }, "Start afresh")];
-  withRole("exercise")[0].root.closest("section").append(element("div", { id: "my-work", className: "hs hs-run hs-hand-in" }, student, ...buttons, said));
+  withRole("exercise")[0].root.closest("section").append(element("div", { id: "my-work", className: "hs hs-run hs-hand-in" }, caution, student, ...buttons, said));
 }
