@@ -45,7 +45,7 @@ function patchElement(old, fresh, replaying) {
 }
 
 // A file goes to Python as its bytes, in Base64.
-function inBase64(file) {
+export function inBase64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");

@@ -2,7 +2,7 @@
 // files in use never share a name, so a set of numbers that names one always means the same.
 
 import { numbers, textsOf } from "./numbers.js";
-import { element } from "./panel.js";
+import { element, inBase64 } from "./panel.js";
 import { allWork } from "./saved.js";
 import { storageFor } from "./storage.js";
 
@@ -45,12 +45,9 @@ export function keepFile({ name: own, data }) {
 
 export const saveFile = ({ name, data }) => element("a", { href: `data:application/octet-stream;base64,${data}`, download: name }).click();
 
-export function readFile(file) {
-  return new Promise((resolve, reject) => {
-    if (file.size > LIMIT) return reject(new Error(`${file.name} is larger than the limit of 10 MB.`));
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, data: reader.result.split("base64,")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
-    reader.readAsDataURL(file);
-  });
+export async function readFile(file) {
+  if (file.size > LIMIT) throw new Error(`${file.name} is larger than the limit of 10 MB.`);
+  const data = await inBase64(file).catch(() => null);
+  if (data === null) throw new Error(`${file.name} could not be read.`);
+  return { name: file.name, data };
 }
