@@ -17,12 +17,12 @@ import papermill
 import yaml
 
 from horsesense import InputError
-from horsesense._core.checks import nearest, refusal
+from horsesense._core.checks import nearest
 from horsesense.notebook import number, optional
 from horsesense_book.chapters.cells import tags
 from horsesense_book.chapters.sources import BOOK, PACKAGE
 from horsesense_book.exercises import Worksheet
-from horsesense_book.page.values import KINDS, plain, shown, typed
+from horsesense_book.page.values import check_kind, plain, shown, typed
 
 
 class Parameter(NamedTuple):
@@ -160,8 +160,8 @@ class Chapter:
         for name, value in values.items():
             default = self.parameters[name].default
             found[name] = typed(value, default)
-            if isinstance(found[name], str) and type(default) in KINDS and not self._checks:
-                raise refusal(name, KINDS[type(default)], value)
+            if not self._checks:
+                check_kind(name, found[name], default)
         return found
 
     def all_plain(self, values: dict[str, Any]) -> dict[str, Any]:

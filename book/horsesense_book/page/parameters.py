@@ -8,12 +8,11 @@ import difflib
 import re
 from typing import Any
 
-from horsesense._core.checks import refusal
 from horsesense._display.output import caught
 from horsesense.live.kit.panel import sentence
 from horsesense.notebook import optional
 from horsesense_book.page.errors import OPTION
-from horsesense_book.page.values import KINDS, shown, typed
+from horsesense_book.page.values import check_kind, shown, typed
 
 Values = dict[str, Any]
 
@@ -50,11 +49,10 @@ def _value(text: str, default: object) -> object:
 
 def _complaint(values: Values, defaults: Values, checks: str) -> str:
     """What is wrong with these values. It is empty if nothing is."""
-    if not checks:
-        for name, value in values.items():
-            if isinstance(value, str) and (kind := KINDS.get(type(defaults[name]))):
-                return str(refusal(name, kind, value))
     try:
+        if not checks:
+            for name, value in values.items():
+                check_kind(name, value, defaults[name])
         with caught(lambda *_: None):
             exec(checks, defaults | values)
     except Exception as error:  # a chapter's checks may raise anything

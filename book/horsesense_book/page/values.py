@@ -8,11 +8,10 @@ import re
 from contextlib import suppress
 
 from horsesense import InputError
-from horsesense._core.checks import flag, items
+from horsesense._core.checks import flag, items, refusal
 from horsesense.notebook import number, whole
 
-#: What a value must be, by the type of its default, in a chapter that has no checks of its own.
-KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
 
 
 def shown(value: object) -> str:
@@ -56,3 +55,9 @@ def typed(value: object, default: object) -> object:
         with suppress(ValueError, SyntaxError, TypeError):
             return [ast.literal_eval(entry) for entry in items(value)]
     return value
+
+
+def check_kind(name: str, value: object, default: object) -> None:
+    """For a chapter with no checks of its own: refuse text that `typed` could not read."""
+    if isinstance(value, str) and type(default) in _KINDS:
+        raise refusal(name, _KINDS[type(default)], value)

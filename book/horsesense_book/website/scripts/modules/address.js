@@ -2,17 +2,14 @@
 // history holds the `visit`: the `search` that it began with, the numbers of that `link`, and those
 // that are `asked`. So a reload or Back opens no link, and leaves the questions as they were.
 
-import { queryOf, textsOf } from "./numbers.js";
+import { picked, queryOf, textsOf } from "./numbers.js";
 import { site } from "./places.js";
 import { storageFor } from "./storage.js";
 
 // What a search, a newsletter or a class's site adds to a link.
 const NOT_OURS = /^(highlight|utm|utm_\w+|\w+clid|authuser)$/;
 
-export function textsInAddress() {
-  const pairs = Object.entries(textsOf(location.search));
-  return Object.fromEntries(pairs.filter(([name]) => !NOT_OURS.test(name)));
-}
+export const textsInAddress = () => picked(textsOf(location.search), (name) => !NOT_OURS.test(name));
 
 const kept = storageFor("visit");
 
@@ -28,6 +25,9 @@ const earlier = history.state?.visit;
 const openedAgain = performance.getEntriesByType("navigation")[0]?.type === "navigate" && earlier?.search === location.search;
 export const resumed = Boolean(earlier) && !openedAgain;
 export const visit = resumed ? earlier : newVisit();
+
+// The numbers of the link, if the questions have since been asked with others.
+export const linkLeft = () => (visit.link === visit.asked ? "" : visit.link);
 
 export function keepVisit() {
   history.replaceState({ visit }, "");

@@ -6,15 +6,13 @@ import { Cell } from "./cell.js";
 import { keepFile } from "./files.js";
 import { hosted } from "./host.js";
 import { Notice, button } from "./notice.js";
-import { inWords, listed, numbers } from "./numbers.js";
-import { form, useTexts } from "./parameters.js";
+import { inWords, listed, numbers, picked } from "./numbers.js";
+import { isParameter, useTexts } from "./parameters.js";
 import { coming } from "./running.js";
 import { storageFor } from "./storage.js";
 
 const equal = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const isFile = (shown) => typeof shown === "object";
-const picked = (all, wanted) => Object.fromEntries(Object.entries(all).filter(([name]) => wanted(name)));
-const isParameter = (name) => Object.hasOwn(form.fields, name);
 
 export class PanelCell extends Cell {
   start = null;
@@ -37,6 +35,11 @@ export class PanelCell extends Cell {
     return Object.hasOwn(this.params, name) && !name.startsWith("_");
   }
 
+  // A link from before 1.2 may set what the panel has and the chapter has not.
+  hasAlone(name) {
+    return this.has(name) && !isParameter(name);
+  }
+
   // A panel that stores nothing keeps what is being explored for as long as the tab is open.
   heard({ params, shows }) {
     Object.assign(this, { shows, refusal: "" });
@@ -57,7 +60,7 @@ export class PanelCell extends Cell {
     const started = { ...this.params, ...settings };
     const moved = (name) => this.has(name) && !equal(explored.params[name], started[name]);
     if (explored && equal(explored.from, start)) return { ...settings, ...picked(explored.params, moved) };
-    return { ...settings, ...picked(textsInAddress(), (name) => this.has(name) && !isParameter(name)) };
+    return { ...settings, ...picked(textsInAddress(), (name) => this.hasAlone(name)) };
   }
 
   // What has been typed in a panel as a file's contents may exist nowhere else. It is replaced only

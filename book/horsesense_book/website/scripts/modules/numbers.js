@@ -19,10 +19,10 @@ export function proposed(texts, before = book) {
 
 // `report` is what parameters.py makes of the set, or nothing if Python failed on it.
 export function settle(set, report) {
-  const taken = report && Object.keys(report.refused).length === 0;
+  const taken = Boolean(report) && Object.keys(report.refused).length === 0;
   const { texts, source } = taken ? report : set.instead;
   Object.assign(set, { texts, source });
-  if (report) set.whenRead?.(report);
+  if (report) set.whenRead?.(report, taken);
 }
 
 const LIST = /^[\d.%]+(, [\d.%]+){2,}$/;
@@ -34,12 +34,15 @@ export function queryOf(texts) {
 
 export const textsOf = (query) => Object.fromEntries(new URLSearchParams(query));
 
-export function listed(words) {
-  return new Intl.ListFormat("en-GB").format(words);
-}
+export const picked = (all, wanted) => Object.fromEntries(Object.entries(all).filter(([name]) => wanted(name)));
+
+const LISTS = new Intl.ListFormat("en-GB");
+export const listed = (words) => LISTS.format(words);
 
 // Some texts as a phrase, such as "p = 0.35 and of = 5".
 export function inWords(texts) {
   const cut = (text) => (text.length > 48 ? `${text.slice(0, 45)}…` : text || "none");
   return listed(Object.entries(texts).map(([name, text]) => `${name}\u00a0=\u00a0${cut(text)}`));
 }
+
+export const described = (texts) => (isBooks({ texts }) ? "the book’s numbers" : inWords(texts));

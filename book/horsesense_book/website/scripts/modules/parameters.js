@@ -3,7 +3,7 @@
 import { textsInAddress, watchAddress, writeAddress } from "./address.js";
 import { filesIn, keepFile, outlastsReload, readFile, saveFile } from "./files.js";
 import { Notice, button } from "./notice.js";
-import { inWords, isBooks, isRead, numbers, proposed, queryOf, same } from "./numbers.js";
+import { described, inWords, isBooks, isRead, numbers, picked, proposed, queryOf, same } from "./numbers.js";
 import { askInTurn, catchUp, following, progress, refreshAll, trouble, warmUpEarly, watch } from "./running.js";
 import { withRole } from "./steps.js";
 
@@ -13,6 +13,7 @@ let latest = null; // the name that was changed last
 let unknown = {}; // what the link sets that is no parameter, with what it may have meant
 let said = ""; // a remark that lasts until the next change
 
+export const isParameter = (name) => Object.hasOwn(form.fields, name);
 const fields = () => Object.values(form.fields);
 const unfold = () => form.root.querySelector("details").setAttribute("open", "");
 export const booksTexts = (names) => Object.fromEntries(names.map((name) => [name, form.fields[name].dataset.usual]));
@@ -53,7 +54,7 @@ function propose(texts, heard) {
   const set = (numbers.chapter = proposed(texts, numbers.chapter));
   said = "";
   if (isRead(set)) heard({ texts, refused: {}, unknown: {} }, true);
-  else set.whenRead = (report) => numbers.chapter === set && heard(report, Object.keys(report.refused).length === 0);
+  else set.whenRead = (report, taken) => numbers.chapter === set && heard(report, taken);
 }
 
 // A field that has been typed in since Python was asked is left alone.
@@ -88,10 +89,8 @@ export function useTexts(texts, refusedFor = () => {}) {
   catchUp({ edits: true });
 }
 
-// A link from before 1.2 may also set what only the panel has.
 function useAddress() {
-  const isPanels = (name) => !Object.hasOwn(form.fields, name) && withRole("panel").some((cell) => cell.has(name));
-  const texts = Object.fromEntries(Object.entries(textsInAddress()).filter(([name]) => !isPanels(name)));
+  const texts = picked(textsInAddress(), (name) => !withRole("panel").some((cell) => cell.hasAlone(name)));
   fill(texts);
   const tidy = tidier();
   propose(texts, (report, taken) => {
@@ -164,7 +163,7 @@ function summary() {
   const files = filesIn(chapter.texts);
   const words = Object.entries(unknown).map(misspelt);
   const buttons = [];
-  if (mistaken) words.push(`A value was refused, so the chapter keeps ${isBooks(chapter) ? "the book’s numbers" : inWords(chapter.texts)}.`);
+  if (mistaken) words.push(`A value was refused, so the chapter keeps ${described(chapter.texts)}.`);
   else if (!isRead(chapter)) words.push(trouble() || `Working the chapter out for ${inWords(chapter.texts)}…`);
   else if (!isBooks(chapter)) words.push(`This chapter is using ${inWords(chapter.texts)}. Its text and figures keep the book’s numbers.`, aboutFiles(files));
   if (!isBooks(chapter) && !mistaken) {

@@ -1,9 +1,9 @@
 // The numbers that a chapter's questions are asked with, and the line above them that says so.
 
-import { keepVisit, visit } from "./address.js";
+import { keepVisit, linkLeft, visit } from "./address.js";
 import { otherNumbers, showEarlierWork } from "./earlier.js";
 import { Notice, button } from "./notice.js";
-import { inWords, isBooks, isRead, numbers, proposed, queryOf, same, textsOf } from "./numbers.js";
+import { described, inWords, isBooks, isRead, numbers, proposed, queryOf, same, textsOf } from "./numbers.js";
 import { catchUp, coming, progress, trouble, watch } from "./running.js";
 import { withRole } from "./steps.js";
 
@@ -11,7 +11,6 @@ let refusal = ""; // why the numbers that were to be asked are not
 
 export const questionsComing = () => withRole("exercise", "help").some(coming);
 export const numbersOnScreen = () => withRole("exercise")[0].numbers;
-export const described = (texts) => (isBooks({ texts }) ? "the book’s numbers" : inWords(texts));
 
 // A link's own texts may be untidy, so the visit keeps them as Python has read them.
 function askWith(query) {
@@ -45,7 +44,7 @@ function standing(others) {
   }
   const asked = queryOf(shown.texts);
   const mine = isRead(chapter) ? queryOf(chapter.texts) : asked;
-  const link = visit.link === visit.asked ? "" : visit.link;
+  const link = linkLeft();
   const words = mine === asked ? [] : [`The chapter above has ${described(chapter.texts)}.`];
   if (link) words.push(`Your link has ${described(textsOf(link))}.`);
   words.push(...others.map((query) => `Your answers for ${described(textsOf(query))} are kept.`));

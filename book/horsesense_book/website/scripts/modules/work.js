@@ -1,11 +1,12 @@
 // "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
 
-import { visit } from "./address.js";
+import { linkLeft } from "./address.js";
 import { earlierWork, occasion, otherNumbers } from "./earlier.js";
 import { filesIn, forgetFiles } from "./files.js";
+import { described } from "./numbers.js";
 import { element } from "./panel.js";
 import { form } from "./parameters.js";
-import { described, numbersOnScreen, questionsComing } from "./questions.js";
+import { numbersOnScreen, questionsComing } from "./questions.js";
 import { asked, watch } from "./running.js";
 import { storage } from "./saved.js";
 import { cells, withRole } from "./steps.js";
@@ -117,7 +118,7 @@ export function offerDownload(notebook) {
   };
   const caution = element("span", { className: "hs-whose" });
   watch(() => {
-    caution.textContent = visit.link && visit.link !== visit.asked ? "The questions on the screen are not those of your link. A button above them brings those back." : "";
+    caution.textContent = linkLeft() ? "The questions on the screen are not those of your link. A button above them brings those back." : "";
     downloadWhenReady();
   });
   const buttons = [element("button", { onclick: download }, "Download my work"), element("button", { onclick: startAfresh }, "Start afresh")];
