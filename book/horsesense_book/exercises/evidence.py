@@ -1,7 +1,6 @@
 """Is our board really unfair?"""
 
 from collections.abc import Mapping
-from random import Random
 from typing import Any
 
 from horsesense import derby
@@ -14,7 +13,7 @@ VARY = {"races": [n for n in range(23, 66) if n % 11], "seed": range(1, 100)}
 
 METHOD = """
 To test a model, pick a measure of how odd a result is, and simulate the model many times. The share
-of simulations that are at least as odd as the real result is the *p-value*. By custom, 0.05 or less
+of simulations that are at least as odd as the real result is the *p-value*. By custom, 5% or less
 counts as evidence against the model. It is *not* the chance that the model is true, and a large one
 proves nothing.
 
@@ -76,7 +75,7 @@ def twenty_families() -> Exercise:
         4,
         "Twenty families each test a board that really is fair. One gets a p-value of 0.03, and "
         "writes to the maker. What should the maker reply?",
-        hint="How often does a true model give 0.05 or less?",
+        hint="That is 3%. How often does a true model give 5% or less?",
         solution="One such letter is just what twenty fair boards should bring. The family could "
         "now name its suspects, and test them on fresh races.",
     )
@@ -147,12 +146,10 @@ def worksheet(
 ) -> Worksheet:
     games, seed = nb.run_size(games, seed, times=1000)
     rules = derby.Rules(board, fees=fees, scratch_by=scratch_by)
-    tally, rules = derby.tally_from(wins, rules, races=races, rng=Random(seed))
-    random = Random(seed + 1)
-    derby.tally_test(tally, games=games, rng=random)  # as the chapter does first, for its chart
-    if_fair = derby.tally_test(tally, games=games, rng=random)
+    tally, rules = derby.tally_from(wins, rules, races=races, rng=seed)
     odds = derby.forecast(derby.Race(rules=rules)).win
-    if_odds = derby.tally_test(tally, odds, games=games, rng=random)
+    if_fair = derby.tally_test(tally, games=games, rng=seed + 1)
+    if_odds = derby.tally_test(tally, odds, games=games, rng=seed + 1)
     line, working = _line_and_working(if_fair)
     return Worksheet(
         [METHOD, tally, line],

@@ -99,7 +99,7 @@ def let_off() -> Exercise:
         "When three play HORSE, many courts let the third off if the second has missed the shot. "
         "Among equals, who gains from that?",
         hint="The player just after the caller always has to shoot, and the next only sometimes. "
-        "To try it, add a `break` to `game_of_horse`, at the end of the block that gives a letter.",
+        "On the site, you can try it with **Let off** in the panel at the top.",
         solution="Mostly the last to call, who is now often let off when the first one calls. "
         "With three 50% shooters and five letters, their share rises from about 30% to about 32%, "
         "level with that of the second.",
@@ -110,7 +110,8 @@ def a_step_back() -> Exercise:
     return Exercise(
         7,
         "In the derby, make a double move its horse *back* a step. Does that make the board fair?",
-        hint="How can horses 2 and 12 ever move forward? To try it, play `race(-1)`.",
+        hint="How can horses 2 and 12 ever move forward? On the site, you can try it with "
+        "**Doubles** in the panel at the top.",
         solution="No. Horses 2 and 12 are only ever rolled as doubles, so they can never win, and "
         "the other even horses keep losing ground. On the standard board the odd horses share "
         "nearly every race, and among them the shortest lanes still do best.",

@@ -53,12 +53,16 @@ class Image:
 
 @dataclass(frozen=True)
 class Exhibit:
-    """A figure with its images, or a table. One with a name has an anchor and downloads."""
+    """A figure with its images, or a table. One with a name has an anchor and downloads.
+
+    `live` is the id of what shows the same thing for the reader's numbers, in the same chapter.
+    """
 
     name: str | None
     caption: str
     images: tuple[Image, ...] = ()
     table: Html | None = None
+    live: str | None = None
 
     @property
     def anchor(self) -> str | None:
@@ -74,7 +78,8 @@ class Exhibit:
         links = self._downloads(page) if self.name else None
         caption = tag("figcaption", words, links, class_="hs-caption")
         images = (image.html(page) for image in self.images)
-        return tag("figure", images, self.table, caption, id=self.anchor, class_="hs hs-figure")
+        marks = {"id": self.anchor, "class_": "hs hs-figure", "data_live": self.live}
+        return tag("figure", images, self.table, caption, **marks)
 
     def _downloads(self, page: str) -> Html:
         links = []

@@ -7,6 +7,7 @@ tables and panels. A figure gains a dark twin, a named exhibit its downloads, an
 import base64
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +81,7 @@ def decorate(app: Sphinx, node: nodes.container, cell: Any, *, has_files: bool) 
             bundle.replace_self(_shown(live))
         elif "figure" in about and has_files:  # which follows its picture
             figure = _figure(app, outputs[place - 1], **about.figure)
+            figure = replace(figure, live=cell.metadata.get("horsesense", {}).get("live"))
             bundles[place - 1].replace_self([])
             bundle.replace_self(_published(app, figure))
         elif "table" in about and has_files:

@@ -31,5 +31,6 @@ def live_html(name: str, params: Params, given: list[str]) -> Html:
         data_params=json.dumps(params),
         data_start=json.dumps(start_of(name, params, given)),
         data_stores=" ".join(panel.store(params)) if panel.store else None,
+        data_unstored=" ".join(panel.unstored) or None,
         data_borrows=panel.borrows,
     )

@@ -1,6 +1,7 @@
 """The tail of the binomial distribution, for any number of tries."""
 
 import math
+from bisect import bisect_left
 
 
 def at_least(k: int, n: int, p: float) -> float:
@@ -11,6 +12,15 @@ def at_least(k: int, n: int, p: float) -> float:
         return p
     odds = log_odds(k, n, p)
     return math.exp(min(odds, 0)) / (1 + math.exp(-abs(odds)))
+
+
+def usual_range(n: int, p: float) -> tuple[int, int]:
+    """The fewest and the most makes in n tries, leaving out the rarest 2.5% at each end."""
+
+    def first_rarer(than: float) -> int:
+        return bisect_left(range(1, n + 1), True, key=lambda k: at_least(k, n, p) < than)
+
+    return first_rarer(math.nextafter(0.975, 1)), first_rarer(0.025)
 
 
 def log_odds(k: int, n: int, p: float) -> float:

@@ -14,13 +14,15 @@ if TYPE_CHECKING:
         winning_sequences,
     )
     from horsesense.best_of.rules import BestOf
+    from horsesense.best_of.shuffles import StreakTest, shot_record, streak_test
     from horsesense.best_of.simulate import simulate_games
-    from horsesense.best_of.streaks import Streaky, shot_record, streaky
+    from horsesense.best_of.streaks import Streaky, streaky
 else:
     _NAMES = {
         "exact": ["Comparison", "compare", "crossing", "win_probability", "winning_sequences"],
         "rules": ["BestOf"],
+        "shuffles": ["StreakTest", "shot_record", "streak_test"],
         "simulate": ["simulate_games"],
-        "streaks": ["Streaky", "shot_record", "streaky"],
+        "streaks": ["Streaky", "streaky"],
     }
     __all__, __getattr__, __dir__ = lazy(__name__, _NAMES, parts=["plots"])

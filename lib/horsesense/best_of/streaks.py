@@ -1,12 +1,57 @@
 """Shooters whose next shot depends on the last."""
 
 from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
 
-from horsesense._core.checks import chance, number, refusal
+from horsesense._core.checks import chance, number
 from horsesense._core.words import percent, share
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Facts, Result
 from horsesense.best_of.exact import win_probability
+
+
+class Shooter(NamedTuple):
+    """The chance of a first shot, of one after a make, and of one after a miss.
+
+    `nerves` are taken off a third shot, which is always the deciding one.
+    """
+
+    p: float
+    hot: float
+    cold: float
+    nerves: float = 0.0
+
+    def next_chance(self, shots: list[bool]) -> float:
+        """The chance of the shot that follows these."""
+        if not shots:
+            return self.p
+        usual = self.hot if shots[-1] else self.cold
+        return min(max(usual - self.nerves, 0.0), 1.0) if len(shots) == 2 else usual
+
+    @property
+    def win(self) -> float:
+        """The chance of two of three: by make-make, make-miss-make or miss-make-make."""
+        p, hot, cold = self.p, self.hot, self.cold
+        after_miss, after_make = self.next_chance([True, False]), self.next_chance([False, True])
+        return p * hot + p * (1 - hot) * after_miss + (1 - p) * cold * after_make
+
+    def play(self, random: Random) -> list[bool]:
+        """Shots, until two have gone in or two have not. The last one tells which."""
+        shots = list[bool]()
+        while 2 not in (shots.count(True), shots.count(False)):
+            shots.append(random.random() < self.next_chance(shots))
+        return shots
+
+
+def at_equal_skill(p: float, streak: float) -> Shooter:
+    """A shooter with streaks who still makes the share `p` of all shots.
+
+    Hot and cold are twice `streak` apart, or as far as keeps them both between 0 and 1.
+    """
+    lowest = -min(p, 1 - p) / max(p, 1 - p)
+    gap = min(max(2 * streak, lowest), 1)
+    return Shooter(p, min(max(p + gap * (1 - p), 0.0), 1.0), min(max(p - gap * p, 0.0), 1.0))
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,8 +71,7 @@ class Streaky(Result):
     @property
     def win(self) -> float:
         """The chance of two of three."""
-        p, hot, cold = self.p, self.hot, self.cold
-        return p * hot + p * (1 - hot) * cold + (1 - p) * cold * hot
+        return Shooter(self.p, self.hot, self.cold).win
 
     @property
     def skill(self) -> float:
@@ -69,17 +113,3 @@ def streaky(p: float, streak: float) -> Streaky:
     """
     p, streak = chance(p, "p"), number(streak, "streak", -1, 1)
     return Streaky(p, min(max(p + streak, 0.0), 1.0), min(max(p - streak, 0.0), 1.0))
-
-
-def shot_record(shots: str) -> list[str]:
-    """Each game's shots, from text with H for a hit, M for a miss and a slash between games.
-
-    Examples
-    --------
-    >>> shot_record("h, h, m / HM")
-    ['HHM', 'HM']
-    """
-    letters = "".join(str(shots).upper().replace(",", " ").split())
-    if set(letters) - set("HM/"):
-        raise refusal("shots", "H for a hit and M for a miss, as in HHMH", shots)
-    return letters.split("/")

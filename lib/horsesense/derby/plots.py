@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from horsesense._core.binomial import at_least
+from horsesense._core.binomial import usual_range
 from horsesense._core.checks import InputError, chance, of_kind, several
 from horsesense._core.estimate import Estimate
 from horsesense._core.frozen import stored
@@ -139,12 +139,6 @@ def horse_bars(
     return ax
 
 
-def _usual_wins(races: int, chance: float) -> tuple[int, int]:
-    """The fewest and the most wins, leaving out the rarest 2.5% at each end."""
-    tails = [at_least(wins, races, chance) for wins in range(1, races + 1)]
-    return sum(tail > 0.975 for tail in tails), sum(tail >= 0.025 for tail in tails)
-
-
 def luck_ranges(wins: Mapping[int, int], chances: Mapping[int, float], *, axes: Any = None) -> Any:
     """Each horse's wins, against the range that luck allows on a fair board and by these chances.
 
@@ -157,7 +151,7 @@ def luck_ranges(wins: Mapping[int, int], chances: Mapping[int, float], *, axes: 
     races, strays, parts = sum(wins.values()), [], so_many(axes, 2)
     for ax, (title, model) in zip(parts, models.items(), strict=True):
         styled(ax, "Horse" if ax is parts[1] else "", "Wins", grid=False)
-        low, high = np.transpose([_usual_wins(races, model[horse]) for horse in HORSES])
+        low, high = np.transpose([usual_range(races, model[horse]) for horse in HORSES])
         ax.bar(HORSES, high - low + 0.6, bottom=low - 0.3, color=light("grid"), label="luck")
         ax.plot(HORSES, [races * model[h] for h in HORSES], "_", c=INK, ms=20, label="expected")
         ax.plot(HORSES, [wins[h] for h in HORSES], "o", c=light("blue"), label="our wins")

@@ -1,6 +1,7 @@
 """A tally of wins, from whichever of its descriptions a person gave."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from horsesense._core.checks import InputError, items, optional, whole
@@ -10,7 +11,12 @@ from horsesense._display.markup import Html, join
 from horsesense._display.results import Described
 from horsesense.derby.exact.odds import forecast
 from horsesense.derby.files.evening import read_evening
+from horsesense.derby.files.rows import read_row
+from horsesense.derby.money import Evening
 from horsesense.derby.rules import HORSES, Race, Rules, as_rules
+from horsesense.derby.simulate.tallies import winners
+
+MOST_WINS = 500  # of one horse, in a tally that is typed
 
 
 class Tally(Described, dict[int, int]):
@@ -21,6 +27,38 @@ class Tally(Described, dict[int, int]):
     def _sentence(self) -> Html:
         races = counted(sum(self.values()), "simulated race" if self.simulated else "race")
         return join(f"In {races}, horses 2 to 12 won {listed(self.values())} times.")
+
+
+def tally_of(won: Sequence[int | None]) -> Tally:
+    """The tally of some winners."""
+    return Tally((horse, won.count(horse)) for horse in HORSES)
+
+
+def counts_of(wins: object) -> list[int]:
+    """Eleven valid counts, or none at all."""
+    counts = [whole(count, "each of the wins", 0, MOST_WINS) for count in items(wins)]
+    if len(counts) not in (0, len(HORSES)):
+        raise InputError(f"wins needs 11 counts, for horses 2 to 12, not {len(counts)}")
+    return counts
+
+
+def evening_tally(evening: Evening, name: object) -> tuple[Tally, Rules]:
+    """The wins of an evening that goes by this name, and the rules that they were won under."""
+    races = [game.race for game in evening.games]
+    races = [race for race in races if race.winner] or races[-1:]
+    if len({(r.rules.board, len(r.rules.fees), r.rules.scratch_by) for r in races}) > 1:
+        raise InputError(f"{name} mixes boards or ways of scratching; give the wins under one")
+    return tally_of([race.winner for race in races]), races[0].rules
+
+
+def row_tally(line: str) -> tuple[str, list[int]]:
+    """The name on a line, if it has one, and the counts that it holds or links to."""
+    name, wins = read_row(line)
+    if isinstance(wins, Evening):
+        return name, list(evening_tally(wins, "that evening")[0].values())
+    if len(wins) != len(HORSES):
+        raise InputError(f"a tally needs 11 counts, for horses 2 to 12, and this has {len(wins)}")
+    return name, counts_of(wins)
 
 
 def _names_a_file(wins: object) -> bool:
@@ -45,18 +83,10 @@ def tally_from(
     races = whole(races, "races", 0, 1000)
     if optional(wins) is None:
         odds = forecast(Race(rules=as_rules(rules))).win
-        winners = plain_generator(rng).choices(HORSES, list(odds.values()), k=races)
-        example = Tally((horse, winners.count(horse)) for horse in HORSES)
+        example = tally_of(winners(odds, races, plain_generator(rng)))
         example.simulated = True
         return example, as_rules(rules)
-    if not _names_a_file(wins):
-        counts = [whole(count, "each of the wins", 0, 500) for count in items(wins)]
-        if len(counts) not in (0, len(HORSES)):
-            raise InputError(f"wins needs 11 counts, for horses 2 to 12, not {len(counts)}")
-        return Tally(zip(HORSES, counts or [0] * len(HORSES), strict=True)), as_rules(rules)
-    saved = [game.race for game in read_evening(wins).games]
-    saved = [race for race in saved if race.winner] or saved[-1:]
-    if len({(r.rules.board, len(r.rules.fees), r.rules.scratch_by) for r in saved}) > 1:
-        raise InputError(f"{wins} mixes boards or ways of scratching; give the wins under one")
-    won = [race.winner for race in saved]
-    return Tally((horse, won.count(horse)) for horse in HORSES), saved[0].rules
+    if _names_a_file(wins):
+        return evening_tally(read_evening(wins), wins)
+    counts = counts_of(wins) or [0] * len(HORSES)
+    return Tally(zip(HORSES, counts, strict=True)), as_rules(rules)

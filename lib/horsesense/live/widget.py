@@ -112,11 +112,9 @@ def panel(name: str, /, *parts: object, **parameters: object) -> anywidget.AnyWi
     Parameters
     ----------
     name : str
-        ``"best-of"``, ``"horse-map"``, ``"horse-gap"``, ``"coach"``, ``"scorekeeper"``,
-        ``"derby-odds"``, ``"derby-stopwatch"``, ``"derby-kitty"``, ``"derby-board"`` or
-        ``"tracker"``.
+        One of those in the manual's table of panels, such as ``"best-of"`` or ``"tally"``.
     *parts
-        Rules, a race, a derby's game or the shots of a file, which stand for their parameters.
+        Rules, a race, a derby's game, a tally or a file's shots, which stand for their parameters.
     **parameters
         Starting values.
 

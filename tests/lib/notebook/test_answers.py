@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from horsesense import InputError, best_of, derby, horse
 from horsesense import notebook as nb
+from horsesense._core.binomial import usual_range
 from horsesense._display.output import caught
-from horsesense.derby.plots import _usual_wins
 from horsesense.live import panel
 from support import AWKWARD, text_of
 
@@ -52,7 +52,7 @@ def test_a_streaky_shooter_against_every_sequence(p, streak):
 @given(st.integers(0, 60), st.floats(0.01, 0.99))
 def test_the_range_that_luck_allows_is_the_narrowest_that_leaves_out_little(races, chance):
     odds = [math.comb(races, k) * chance**k * (1 - chance) ** (races - k) for k in range(races + 1)]
-    low, high = _usual_wins(races, chance)
+    low, high = usual_range(races, chance)
     assert sum(odds[:low]) < 0.025 + 1e-9 < sum(odds[: low + 1]) + 2e-9
     assert sum(odds[high + 1 :]) < 0.025 + 1e-9 < sum(odds[high:]) + 2e-9
 

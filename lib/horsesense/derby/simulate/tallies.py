@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
+from random import Random
 from typing import Any
 
+from horsesense._core import p_values
 from horsesense._core.checks import InputError, chance, items, whole
-from horsesense._core.progress import meter
+from horsesense._core.progress import Work, finish
 from horsesense._core.randomness import Seed, plain_generator
 from horsesense._core.words import counted, percent
 from horsesense._display.markup import Html, join, strong
@@ -15,10 +18,11 @@ from horsesense.derby.rules import HORSES
 
 _MAX_WINS = 10**6
 _MAX_DRAWS = 10**9
-_FAIR = dict.fromkeys(HORSES, 1 / len(HORSES))
+FAIR = dict.fromkeys(HORSES, 1 / len(HORSES))
 
 
-def _pearson(wins: Mapping[int, int], chances: Mapping[int, float]) -> float:
+def pearson(wins: Mapping[int, int], chances: Mapping[int, float]) -> float:
+    """The sum over the horses of (wins − expected)² / expected."""
     races, score = sum(wins.values()), 0.0
     for horse, share in chances.items():
         if expected := races * share:
@@ -26,6 +30,27 @@ def _pearson(wins: Mapping[int, int], chances: Mapping[int, float]) -> float:
         elif wins[horse]:
             return float("inf")
     return score
+
+
+def reaches(score: float, ours: float) -> bool:
+    """Whether a score is at least ours. Equal scores may differ in their last digits."""
+    return score >= ours - 1e-9
+
+
+def winners(chances: Mapping[int, float], races: int, random: Random) -> list[int]:
+    """The winners of so many races that follow these chances."""
+    return random.choices(HORSES, list(chances.values()), k=races)
+
+
+def lucky_scores(
+    chances: Mapping[int, float], races: int, games: int, random: Random
+) -> Work[list[float]]:
+    """The scores of so many `games`, each a tally of `races` that follow these chances."""
+    scores = []
+    for game in range(games):
+        yield game / games
+        scores.append(pearson(Counter(winners(chances, races, random)), chances))
+    return scores
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,13 +73,13 @@ class TallyTest(Result):
     @property
     def score(self) -> float:
         """Pearson's measure: the sum over the horses of (wins − expected)² / expected."""
-        return _pearson(self.wins, self.chances)
+        return pearson(self.wins, self.chances)
 
     @property
     def p_value(self) -> float:
         """The share of tallies that score at least as much. Ours counts too, so it is never 0."""
-        ours = self.score - 1e-9
-        return (sum(score >= ours for score in self.luck) + 1) / (len(self.luck) + 1)
+        as_far = sum(map(reaches, self.luck, repeat(self.score)))
+        return p_values.p_value(as_far, len(self.luck))
 
     def columns(self) -> Columns:
         """Each ``horse``, with its ``wins`` and those ``expected`` under the model."""
@@ -65,15 +90,13 @@ class TallyTest(Result):
     def _how_often(self) -> str:
         if self.p_value == 1 / (len(self.luck) + 1):
             return f"so seldom that none of {len(self.luck):,} simulations did"
-        if 0.05 < self.p_value < 0.0505:
-            return "just over 5% of the time"
-        return f"{percent(self.p_value)} of the time"
+        return f"{p_values.written(self.p_value)} of the time"
 
     def _sentence(self) -> Html:
         if not (races := sum(self.wins.values())):
             return join("With no races there is ", strong("no evidence"), " either way.")
-        surprising = self.p_value <= 0.05
-        if self.chances == _FAIR:
+        surprising = self.p_value <= p_values.EVIDENCE
+        if self.chances == FAIR:
             tally = f"a tally as uneven as this one of {counted(races, 'race')}"
             lead = f"A fair board gives {tally} {self._how_often()}. That is "
             if surprising:
@@ -90,16 +113,16 @@ class TallyTest(Result):
         )
 
     def _facts(self) -> Facts:
-        races, figure = sum(self.wins.values()), f"{self.p_value:.3g}"
+        races, figure = sum(self.wins.values()), p_values.written(self.p_value)
         p_value = self.p_value if races else None
-        if self.chances != _FAIR:
+        if self.chances != FAIR:
             return Facts({"p, exact odds": figure}, {"p_model": p_value})
-        headline = {"Races": f"{races:,}", "Pearson’s measure": f"{self.score:.1f}"}
+        headline = {"Races": f"{races:,}", "Pearson’s measure": f"{self.score:.2f}"}
         return Facts(headline | {"p, fair board": figure}, {"p_fair": p_value})
 
     def _summary(self) -> str:
         races = counted(sum(self.wins.values()), "race")
-        return f"{races}, score {self.score:.2f}, p = {self.p_value:.3g}"
+        return f"{races}, score {self.score:.2f}, p = {p_values.written(self.p_value)}"
 
     def _sheet(self) -> Sheet:
         rows = zip(*self.columns().values(), strict=True)
@@ -133,15 +156,11 @@ def tally_test(wins: Any, chances: Any = None, *, games: int = 4000, rng: Seed =
     wins = {
         h: whole(n, "each of the wins", 0, _MAX_WINS) for h, n in _by_horse(wins, "wins").items()
     }
-    model = _FAIR if chances is None else _by_horse(chances, "chances")
+    model = FAIR if chances is None else _by_horse(chances, "chances")
     model = {horse: chance(share, "each of the chances") for horse, share in model.items()}
     if abs(sum(model.values()) - 1) > 1e-6:
         raise InputError(f"the chances must sum to 1, not {sum(model.values()):g}")
-    races, random, luck = sum(wins.values()), plain_generator(rng), []
+    races = sum(wins.values())
     games = whole(games, "games", 20, _MAX_DRAWS // max(races, 100))
-    with meter("Simulating", long=games * races > 10**7) as reach:
-        for game in range(games):
-            reach(game / games)
-            tally = Counter(random.choices(HORSES, list(model.values()), k=races))
-            luck.append(_pearson(tally, model))
-    return TallyTest(wins, model, luck)
+    work = lucky_scores(model, races, games, plain_generator(rng))
+    return TallyTest(wins, model, finish(work, "Simulating", long=games * races > 10**7))

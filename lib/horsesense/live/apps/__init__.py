@@ -4,12 +4,17 @@ from horsesense._core.checks import InputError, nearest
 from horsesense.live.apps.best_of import EXPLORER
 from horsesense.live.apps.coach import COACH
 from horsesense.live.apps.derby.board import BOARD
+from horsesense.live.apps.derby.dice import DICE
 from horsesense.live.apps.derby.kitty import KITTY
 from horsesense.live.apps.derby.odds import ODDS
 from horsesense.live.apps.derby.stopwatch import STOPWATCH
+from horsesense.live.apps.evidence.pool import POOL
+from horsesense.live.apps.evidence.streaks import STREAKS
+from horsesense.live.apps.evidence.tally import TALLY
 from horsesense.live.apps.horse import GAP, MAP
 from horsesense.live.apps.scorekeeper.panel import SCOREKEEPER
 from horsesense.live.apps.tracker.panel import TRACKER
+from horsesense.live.apps.what_if.panel import WHAT_IF
 from horsesense.live.kit.panel import Panel
 
 PANELS = {
@@ -20,9 +25,14 @@ PANELS = {
     "scorekeeper": SCOREKEEPER,
     "derby-odds": ODDS,
     "derby-stopwatch": STOPWATCH,
+    "derby-dice": DICE,
     "derby-kitty": KITTY,
     "derby-board": BOARD,
     "tracker": TRACKER,
+    "tally": TALLY,
+    "pool": POOL,
+    "streaks": STREAKS,
+    "what-if": WHAT_IF,
 }
 
 

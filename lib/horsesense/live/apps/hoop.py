@@ -27,6 +27,12 @@ def cross(x: float, y: float, radius: float = 6.5) -> Html:
     return tag("path", d=lines, style=f"{stroke('muted', radius / 3.5)};stroke-linecap:round")
 
 
+def word_of(letters: int) -> list[str]:
+    """What is written on each letter of a game."""
+    known = {3: "PIG", 5: "HORSE"}
+    return list(known.get(letters, "")) or [str(number + 1) for number in range(letters)]
+
+
 def letter_tile(x: float, y: float, letter: str, colour: str) -> Html:
     """The mark of a shot that gave a letter."""
     box = {"x": f"{x - 8:.1f}", "y": f"{y - 8:.1f}", "width": 16, "height": 16, "rx": 3}

@@ -1,11 +1,12 @@
 """The explorers for expected turns."""
 
 import math
+from typing import NamedTuple
 
-from horsesense._core.checks import chance, flag
+from horsesense._core.checks import chance, flag, optional
 from horsesense._core.words import amount, counted, percent, points, share
-from horsesense._display.markup import Html, join, strong
-from horsesense.horse.exact.turns import break_even, expected_turns, optimum, turns_with_gap
+from horsesense._display.markup import Html, join, strong, tag
+from horsesense.horse.exact.turns import expected_turns, optimum, turns_with_gap
 from horsesense.horse.rules import MAP_TURNS, MAX_LETTERS, letter_count, skill_gap
 from horsesense.live.apps.horse_games import (
     COLOURS,
@@ -16,38 +17,66 @@ from horsesense.live.apps.horse_games import (
     games_words,
     turns_picture,
 )
+from horsesense.live.apps.horse_maps import (
+    GAMES_A_SQUARE,
+    Means,
+    exact_map,
+    simulated_map,
+    simulation,
+)
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, verdict
-from horsesense.live.kit.controls import Control, button, group, note, range_field, row, slider
+from horsesense.live.kit.controls import (
+    Control,
+    button,
+    group,
+    note,
+    range_field,
+    row,
+    slider,
+    switch,
+)
+from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Panel, Params
 from horsesense.live.kit.playing import commentary, exact_box, play_buttons, start_again
 
 LETTERS = slider("letters", "Letters", 5, letter_count, (1, MAX_LETTERS, 1))
-# Turns per letter at the edge of each band, and its green.
-_BANDS = {10: "#d3eecd", 6: "#98d594", 4: "#57b668", 3: "#2f974e", 2: "#107a37", 1: "#005020"}
 
 
 def _map(params: Params) -> Html:
     p1, p2, letters = params["p1"], params["p2"], params["letters"]
-    chart = Chart(chance_axis("Your chance, p₁"), chance_axis("Your rival's chance, p₂"), 320)
-    heights = [1 - (1 - i / 40) ** 2 for i in range(40)]
-    for band, (per_letter, green) in enumerate(_BANDS.items()):
-        if (level := per_letter * letters) == 1:  # no game is shorter
-            continue
-        edge = [(break_even(level, height, letters), height) for height in heights]
-        chart.area([*edge, (1, 1), (1, 0)], green)
-        height = 0.62 - 0.09 * band
-        ink = "#000" if per_letter > 3 else "#fff"
-        chart.label(break_even(level, height, letters), height, level, ink, halo=green)
+    chart = exact_map(letters)
     for shot in reversed(SHOTS):
         chart.dot(*chances(params, shot), COLOURS[shot], shot)
     turns = expected_turns(p1, p2, letters)
     said = f"With shot A, which you make {share(p1)} of the time and your rival {share(p2)}, "
     ending = f"handing out {counted(letters, 'letter')} takes ", strong(f"{amount(turns)} turns")
     never = strong("you never win"), ": it cannot give a letter."
-    return join(
+    return tag(
+        "div",
         verdict(said, never if math.isinf(turns) else (*ending, " on average.")),
         chart.html("A map of expected turns, with shots A and B marked", pick="pick"),
-        note(f"Numbers are turns: deeper green is fewer, and blank over {MAP_TURNS * letters}."),
+        _key(letters),
+        id="live-map",
+    )
+
+
+def _key(letters: int) -> Html:
+    return note(f"Numbers are turns: deeper green is fewer, and blank over {MAP_TURNS * letters}.")
+
+
+def _jobs(params: Params) -> list[Job[Means]]:
+    return [simulation(params["letters"])] if params["simulated"] else []
+
+
+def _played_map(params: Params) -> Html:
+    if not params["simulated"]:
+        return join()
+    job = simulation(params["letters"])
+    if job.result is None:
+        return tag("p", job.progress("Playing the games"))
+    return join(
+        simulated_map(job.result, params["letters"]).html("The map of turns, from simulated games"),
+        note(f"Each square is the mean of {GAMES_A_SQUARE} games, so luck makes the edges ragged."),
     )
 
 
@@ -72,6 +101,7 @@ def _map_layout(params: Params, controls: dict[str, Html], result: Html) -> Html
         group(controls[name] for name in (*SHOTS["A"], *SHOTS["B"])),
         result,
         group(controls["letters"], swap),
+        tag("div", controls["simulated"], _played_map(params), id="live-simulated-map"),
     )
 
 
@@ -96,11 +126,13 @@ MAP = GAMES.added_to(
             _chance_slider("other_p2", "Shot B, rival", 0.0),
             LETTERS,
             exact_box("Show the exact means"),
+            switch("simulated", "Draw the map again by playing games"),
         ),
         _map,
         actions={"pick": _pick, "swap": _swap},
         layout=_map_layout,
         still=_map_still,
+        jobs=_jobs,
     )
 )
 
@@ -116,15 +148,36 @@ def _standing(edge: float) -> str:
     return f"{points(abs(edge), 0)} {'worse' if edge < 0 else 'better'}"
 
 
+class _Line(NamedTuple):
+    edge: float
+    colour: str
+    width: float
+
+
+def _three_lines(params: Params) -> list[_Line]:
+    """Equal shooters, and each side of the gap. The reader's side is the last, and the boldest."""
+    edge = _edge(params)
+    if not edge:
+        return [_Line(0, "ink", 3)]
+    theirs, mine = ("blue", "orange") if edge < 0 else ("orange", "blue")
+    return [_Line(0, "muted", 1.5), _Line(-edge, theirs, 1.5), _Line(edge, mine, 3.5)]
+
+
 def _gap(params: Params) -> Html:
     gap, letters = _edge(params), params["letters"]
     best, turns = optimum(gap, letters)
     top = max(MAP_TURNS * letters, 2.5 * turns)
+    lines = _three_lines(params)
     chart = Chart(chance_axis("Your chance, p₁"), Axis("Expected turns", 0, top))
     yours = [i / 200 for i in range(1, 200)]
-    for each, colour, dashed in ((0, "muted", True), (gap, "blue", False)):
-        chart.line(((p, turns_with_gap(p, each, letters)) for p in yours), colour, dashed=dashed)
-    chart.dot(best, turns, "blue")
+    for line in lines:
+        curve = ((p, turns_with_gap(p, line.edge, letters)) for p in yours)
+        chart.line(curve, line.colour, line.width, dashed=not line.edge)
+    chart.dot(best, turns, lines[-1].colour)
+    if params["p1"] is not None and 0 <= params["p1"] - gap <= 1:
+        own = turns_with_gap(params["p1"], gap, letters)
+        chart.dot(params["p1"], min(own, top), "ink")
+        chart.label(params["p1"], min(own, top), "your shot", lift=14)
     call, then = "the easiest shot", " that can still be missed: you can get close to "
     if gap < 0:
         call, then = f"a shot that you make {percent(best)} of the time", ": it takes "
@@ -134,8 +187,19 @@ def _gap(params: Params) -> Html:
     return join(
         verdict(f"When you are {_standing(gap)}, call ", strong(call), then, length, "."),
         chart.html("Expected turns against your chance, with the best shot marked"),
-        legend(("with this gap", "blue", False), ("equal shooters", "muted", True)),
+        legend(*((_standing(line.edge), line.colour, not line.edge) for line in lines)),
+        _lines_on_map(lines, letters),
     )
+
+
+def _lines_on_map(lines: list[_Line], letters: int) -> Html:
+    chart = exact_map(letters)
+    for line in lines:
+        ends = [(0, -line.edge), (1, 1 - line.edge)]
+        chart.line(ends, "paper", line.width + 2)
+        chart.line(ends, line.colour, line.width, dashed=not line.edge)
+    picture = chart.html("The shots open to each shooter, as lines on the map of expected turns")
+    return tag("div", picture, _key(letters), id="live-lines")
 
 
 def _set_edge(_: Params, edge: object) -> Params:
@@ -154,6 +218,7 @@ GAP = Panel(
     (
         Control("gap", 0.1, lambda gap: abs(skill_gap(gap))),
         Control("worse", True, lambda worse: flag(worse, "worse")),
+        Control("p1", None, lambda p1: None if optional(p1) is None else chance(p1, "p1")),
         LETTERS,
     ),
     _gap,

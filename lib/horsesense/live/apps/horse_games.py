@@ -9,7 +9,16 @@ from horsesense._core.words import amount, counted, share
 from horsesense._display.markup import Html, join, strong
 from horsesense.horse.exact.turns import expected_turns
 from horsesense.horse.rules import MAP_TURNS, called
-from horsesense.live.apps.hoop import HOOP_HEIGHT, HOOP_WIDTH, at, ball, cross, hoop, letter_tile
+from horsesense.live.apps.hoop import (
+    HOOP_HEIGHT,
+    HOOP_WIDTH,
+    at,
+    ball,
+    cross,
+    hoop,
+    letter_tile,
+    word_of,
+)
 from horsesense.live.kit.charts import WIDTH, Axis, fill, picture, text
 from horsesense.live.kit.film import Film, Value, shown
 from horsesense.live.kit.panel import Params
@@ -40,7 +49,8 @@ def chances(params: Params, shot: str) -> tuple[float, float]:
     return params[mine], params[theirs]
 
 
-def _one_game(mine: float, theirs: float, letters: int, random: Random) -> Game:
+def one_game(mine: float, theirs: float, letters: int, random: Random) -> Game:
+    """A game with one shot."""
     calls, given = [], 0
     for _ in range(_CALLS_A_LETTER * letters):
         outcome = called(mine, theirs, random)
@@ -56,18 +66,19 @@ def _player(params: Params) -> Callable[[Random], Pair]:
     # A shot that can give no letter is not played at all.
     shots = {shot: chances(params, shot) for shot in SHOTS if _exact(params, shot) < math.inf}
     return lambda random: {
-        shot: _one_game(mine, theirs, params["letters"], random)
+        shot: one_game(mine, theirs, params["letters"], random)
         for shot, (mine, theirs) in shots.items()
     }
 
 
-def _turns(calls: list[str]) -> int:
+def turns_in(calls: list[str]) -> int:
+    """The turns that some calls take."""
     return 1 + calls.count("miss")
 
 
 def _count(tally: Tally, games: Pair) -> None:
     for shot, game in games.items():
-        tally.count(shot, _turns(game.calls))
+        tally.count(shot, turns_in(game.calls))
         if not game.won:
             tally.count(f"{shot} given up")
 
@@ -79,14 +90,9 @@ def _exact(params: Params, shot: str) -> float:
     return float(expected_turns(*chances(params, shot), params["letters"]))
 
 
-def _word(letters: int) -> list[str]:
-    known = {3: "PIG", 5: "HORSE"}
-    return list(known.get(letters, "")) or [str(number + 1) for number in range(letters)]
-
-
 def _progress(shot: str, game: Game, made: int) -> dict[str, Value]:
     """How far a game has got once so many calls have been made."""
-    turns = _turns(game.calls[:made])
+    turns = turns_in(game.calls[:made])
     words = f"turn {turns}"
     if made == len(game.calls):
         words = counted(turns, "turn") if game.won else "given up"
@@ -96,7 +102,7 @@ def _progress(shot: str, game: Game, made: int) -> dict[str, Value]:
 def _quicker(games: Pair) -> str | None:
     """The shot that gave all its letters in fewer turns than the other, if one did."""
     turns = dict.fromkeys(SHOTS, math.inf)
-    turns |= {shot: _turns(game.calls) for shot, game in games.items() if game.won}
+    turns |= {shot: turns_in(game.calls) for shot, game in games.items() if game.won}
     return None if turns["A"] == turns["B"] else min(turns, key=turns.__getitem__)
 
 
@@ -129,7 +135,7 @@ def _film(params: Params, games: Pair) -> Film:
 
 
 def _marks(params: Params, shot: str, calls: list[str], top: float) -> list[Html]:
-    marks, word = [], iter(_word(params["letters"]))
+    marks, word = [], iter(word_of(params["letters"]))
     for index, outcome in enumerate(calls[:_MARKS]):
         line, place = divmod(index, _ACROSS)
         x, y = round(HOOP_WIDTH + 18 + _MARK * place, 1), round(top + 9 + _MARK * line, 1)
@@ -199,7 +205,7 @@ def games_words(params: Params) -> Html:
         if shot not in latest:
             return join(name, " never wins")
         if tally.watched:
-            turns = counted(_turns(latest[shot].calls), "turn")
+            turns = counted(turns_in(latest[shot].calls), "turn")
             given_up = not latest[shot].won
         else:
             turns = f"{amount(average(tally.pile(shot)))} turns"

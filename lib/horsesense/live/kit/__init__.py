@@ -11,8 +11,9 @@ names, which is how the tracker knows the race that an entry is for.
 
 Fields that belong together are one `form`, which is one event and is taken whole or not at all. The
 front end keeps typed text until Python has taken it. It sends what was refused again only when its
-form is edited, or a button with ``data-retries`` is pressed. The second half of a double tap is
-dropped, except on a button with ``data-repeats``.
+form is edited, or a button with ``data-retries`` is pressed. A field with ``data-key-by-key`` is
+sent as it is typed in. The second half of a double tap is dropped, except on a button with
+``data-repeats``.
 
 A slow answer is a `Job`, and the view draws a progress bar in its place. While the page holds one
 and no event waits, the front end gives Python short spells of work.

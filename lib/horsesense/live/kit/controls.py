@@ -118,6 +118,15 @@ def button(
     )
 
 
+def choices(name: str, label: str, options: Mapping[Any, object], chosen: object) -> Html:
+    """A row of buttons, of which the `chosen` one is marked."""
+    buttons = (
+        button(name, words, value, aria_pressed=str(value == chosen).lower(), data_repeats=True)
+        for value, words in options.items()
+    )
+    return tag("div", buttons, class_="hs-row", role="group", aria_label=label)
+
+
 def form(name: str, *children: object) -> Html:
     """Fields that are one event. It is sent by its `submit` button, or else as a field is left."""
     return tag("div", children, data_form=name)

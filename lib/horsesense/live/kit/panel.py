@@ -53,6 +53,8 @@ class Panel:
         Raises `InputError` for parameters that must never be entered.
     store
         The texts that the site keeps across a reload. They come back as ``restore:KEY`` events.
+    unstored
+        The parameters that those texts leave out, which a chapter gives again after a reload.
     borrows
         A text that another page's panel stores, as ``PAGE:PANEL:KEY``. It comes as a
         ``restore:borrowed`` event.
@@ -72,6 +74,7 @@ class Panel:
     follow: Callable[[Params, Collection[str]], Params] | None = None
     check: Callable[[Params], object] | None = None
     store: Callable[[Params], dict[str, str]] | None = None
+    unstored: tuple[str, ...] = ()
     borrows: str | None = None
     jobs: Callable[[Params], Iterable[Job[Any]]] = lambda _: ()
     as_parameters: Callable[[Params], Params] = public

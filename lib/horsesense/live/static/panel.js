@@ -199,7 +199,7 @@ function render({ model, el }) {
     if (!draft.submit) note.append(element("button", { type: "button", onclick: () => putBack(draft) }, "Put it back"));
     field.setAttribute("aria-invalid", "true");
     field.setAttribute("aria-description", words);
-    const line = field.closest(".hs-shot, .hs-row, .hs-naming");
+    const line = field.closest(".hs-shot, .hs-row, .hs-naming, .hs-wins");
     if (line) line.append(note);
     else field.closest("label").after(note);
     if (!isNew) return;
@@ -303,14 +303,18 @@ function render({ model, el }) {
       const { entry, submit } = addressOf(event.target);
       if (submit) submitForm(submit);
       else sendTyped((draft) => draft.entry === entry);
+      if (event.target.enterKeyHint === "next") fields()[fields().indexOf(event.target) + 1].focus();
     }
   });
   body.addEventListener("input", ({ target }) => {
     if (target.type === "range") send(eventName(target), target.value, { sliding: true });
     else if (target.matches(TYPED)) keepDraft(target);
+    if (target.matches("[data-key-by-key]")) sendTyped();
   });
   // The reason for an earlier refusal floats, and would be in the way of typing.
   body.addEventListener("focusin", ({ target }) => target.matches(TYPED) && body.querySelector(".hs-refusal").replaceChildren());
+  // A count is typed over, so that a 3 in place of a 2 does not make 23.
+  body.addEventListener("focusin", ({ target }) => target.matches("[data-count]") && target.select());
   // Typing a field back to what it held is no change to the browser, but it is to a refused draft.
   body.addEventListener("focusout", ({ target }) => target.matches(TYPED) && document.hasFocus() && sendTyped());
   body.addEventListener("change", async ({ target }) => {

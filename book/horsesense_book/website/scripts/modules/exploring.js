@@ -16,6 +16,7 @@ const isFile = (shown) => typeof shown === "object";
 
 export class PanelCell extends Cell {
   start = null;
+  texts = {}; // the chapter's, for that start
   shows = null;
   refusal = "";
   goingBack = false; // the reader has asked for it to be put back
@@ -55,7 +56,8 @@ export class PanelCell extends Cell {
   // What the panel is set to when the page opens. A saved game is disturbed only by a new link.
   opening(start) {
     const settings = equal(start, JSON.parse(this.panel.dataset.start)) ? {} : start.settings;
-    if (this.stores) return resumed ? {} : settings;
+    const unstored = this.panel.dataset.unstored?.split(" ") ?? [];
+    if (this.stores) return resumed ? picked(settings, (name) => unstored.includes(name)) : settings;
     const explored = resumed && JSON.parse(this.tab.get("explored"));
     const started = { ...this.params, ...settings };
     const moved = (name) => this.has(name) && !equal(explored.params[name], started[name]);
@@ -69,8 +71,14 @@ export class PanelCell extends Cell {
     return this.differing().filter((name) => isFile(this.shows[name]));
   }
 
+  // Once that has been used in the chapter, it is a file with the name that the panel gave it.
+  get used() {
+    const stem = (name) => this.shows[name].name.replace(/\.\w+$/, "");
+    return Object.keys(this.shows ?? {}).filter((name) => isFile(this.shows[name]) && this.texts[name]?.startsWith(stem(name)));
+  }
+
   follow(start) {
-    const replaces = this.typed.some((name) => isFile(start.shows[name]));
+    const replaces = [...this.typed, ...this.used].some((name) => isFile(start.shows[name]) && !equal(start.shows[name], this.shows[name]));
     if (!replaces && (!this.stores || this.differing(start).length)) this.set(start.settings);
   }
 
@@ -108,7 +116,7 @@ export class PanelCell extends Cell {
     if (!this.start) hosted.get(this.panel)?.open(this.opening(start));
     else if (this.stores && !this.shows) return; // until it is known what that would replace
     else if (!equal(start, this.start)) this.follow(start);
-    this.start = start;
+    Object.assign(this, { start, texts: numbers.chapter.texts });
     if (this.goingBack && this.shows && !this.typed.length) this.putBack();
   }
 

@@ -19,7 +19,7 @@ function wordsFor(set) {
   return `${isBooks(set) ? "The book’s" : "From before"}, for ${parts.filter(Boolean).join(", with ")}:`;
 }
 
-// A figure has no `cell`, since the page cannot draw it again.
+// A figure has no `cell`, since the page cannot draw it again. It may lead to a panel that can.
 function marker(root, cell) {
   const words = element("span");
   const again = () => {
@@ -27,7 +27,9 @@ function marker(root, cell) {
     catchUp({ edits: true });
   };
   const button = element("button", { onclick: again }, "Work it out again");
-  const line = element("p", { className: "hs hs-books" }, words, cell ? button : "");
+  const live = root.querySelector("figure[data-live]")?.dataset.live;
+  const link = live ? element("a", { href: `#${live}` }, "See it for your numbers") : "";
+  const line = element("p", { className: "hs hs-books" }, words, cell ? button : link);
   return () => {
     const waiting = Boolean(cell) && coming(cell);
     const text = waiting && cell.role === "panel" ? "" : wordsFor(cell?.numbers ?? numbers.book);

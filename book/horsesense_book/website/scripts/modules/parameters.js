@@ -165,7 +165,7 @@ function summary() {
   const buttons = [];
   if (mistaken) words.push(`A value was refused, so the chapter keeps ${described(chapter.texts)}.`);
   else if (!isRead(chapter)) words.push(trouble() || `Working the chapter out for ${inWords(chapter.texts)}…`);
-  else if (!isBooks(chapter)) words.push(`This chapter is using ${inWords(chapter.texts)}. Its text and figures keep the book’s numbers.`, aboutFiles(files));
+  else if (!isBooks(chapter)) words.push(`This chapter is using ${inWords(chapter.texts)}.`, aboutFiles(files));
   if (!isBooks(chapter) && !mistaken) {
     if (document.querySelector(".hs-answer")) buttons.push(button("Go to the answer", showAnswer));
     buttons.push(button("Copy a link", copyLink));

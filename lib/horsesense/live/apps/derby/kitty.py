@@ -32,7 +32,9 @@ from horsesense.live.kit.piles import Pile, Piles, average
 from horsesense.live.kit.playing import (
     Games,
     Tally,
+    afterwards,
     commentary,
+    exact,
     exact_answer,
     exact_box,
     play_buttons,
@@ -172,7 +174,12 @@ def _piles(params: Params) -> Html:
     if params["exact"]:
         known = (f"horse {horse} {dollars(mean)}" for horse, mean in means.items() if mean)
         words += f" Exact means: {commas(known)}"
-    return picture(piles.html(_figure, revealed=params["exact"]), piles.bottom, words)
+    line = f"M{piles.x(100 * outlook.expected_kitty)} {piles.top + 16}V{piles.floors[-1]}"
+    overall = exact("path", revealed=params["exact"], d=line, style=stroke("ink", dashed=True))
+    parts = piles.html(_figure, revealed=params["exact"]), afterwards("g", overall)
+    key = exact("div", note("The dashed line is the mean of all races."), revealed=params["exact"])
+    drawn = picture(parts, piles.bottom, words)
+    return tag("div", drawn, afterwards("div", key), id="live-kitties")
 
 
 def _figure(cents: float) -> str:

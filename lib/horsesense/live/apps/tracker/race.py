@@ -1,6 +1,7 @@
 """The tracker's picture of the race: what happens next, the odds, the track and the chart."""
 
 from functools import lru_cache
+from itertools import accumulate
 
 from horsesense._core.words import commas, counted, dollars, percent, ranked
 from horsesense._display.markup import Html, join, strong, tag
@@ -127,7 +128,7 @@ def so_far(game: Game) -> Html:
             class_="hs-history",
         ),
         tag("p", None if race.winner else ahead),
-        tag("div", _chart(race) if race.rolls else None),
+        tag("div", [_chart(race), _kitty_chart(game)] if race.rolls else None, id="live-story"),
     )
 
 
@@ -145,3 +146,13 @@ def _chart(race: Race) -> Html:
         )
     key = legend(*((horse, horse_colour(horse), horse > 7) for horse in race.steps_left))
     return join(chart.html("Each horse's chance to win after each roll"), key)
+
+
+def _kitty_chart(game: Game) -> Html:
+    race = game.race
+    fees = [race.fees.get(horse, 0) * race.rules.base for horse in race.rolls]
+    kitties = list(accumulate(fees, initial=game.kitty - sum(fees)))
+    up = Axis("Kitty", 0, max(1.1 * game.kitty, 1), lambda kitty: f"${kitty:g}")
+    chart = Chart(Axis("Roll", 0, max(10, len(race.rolls))), up, 150)
+    chart.line(enumerate(kitties), "gold")
+    return chart.html(f"The kitty after each roll, which has reached {dollars(game.kitty)}")

@@ -24,7 +24,7 @@ from horsesense.derby.files.evening import (
     game_to_dict,
     load_evening,
 )
-from horsesense.derby.money import Evening, Game
+from horsesense.derby.money import MAX_RACES, Evening, Game
 from horsesense.derby.rules import Table
 from horsesense.live.kit.panel import Params
 
@@ -114,9 +114,11 @@ def next_game(params: Params) -> Game:
 
 
 def with_next_race(params: Params) -> Params:
-    """The changes that add a race. Of those without players, only the one before it is kept."""
-    *earlier, last = evening_of(params).games
-    kept = [game_to_dict(game) for game in earlier if game.table] + [game_to_dict(last)]
+    """The changes that add a race. A full evening loses its oldest race that had no players."""
+    kept = races_of(params)
+    unpaid = [race for race in kept if not race["players"]]
+    if unpaid and len(kept) >= MAX_RACES:
+        kept.remove(unpaid[0])
     return game_to_dict(next_game(params)) | {"earlier": kept, "_moves": {}}
 
 

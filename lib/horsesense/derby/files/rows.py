@@ -1,0 +1,59 @@
+"""A tally on one line, as it is typed, pasted from a spreadsheet, or sent as a link."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlsplit
+
+from horsesense._core.checks import InputError, items
+from horsesense.derby.files.evening import from_link, load_evening
+from horsesense.derby.money import Evening
+from horsesense.derby.rules import HORSES
+
+_LINK = re.compile(r"\S*(?:://|\?wins=|#game=)\S*")
+# What stands before the counts, in the order in which each is looked for.
+_NAMES = (
+    re.compile(r"([^:]*):"),
+    re.compile(r"([^\t]*[^\W\d][^\t]*)\t"),
+    re.compile(r"((?:table|group|team)\s*\d+)\b[.),;]?", re.IGNORECASE),
+    re.compile(r"(\D*[^\W\d])[.),;]?(?:\s|(?<=[,;]))"),
+)
+
+
+class Row(NamedTuple):
+    """A line's name, which may be empty, and its counts as text or the evening that it links to."""
+
+    name: str
+    wins: list[str] | Evening
+
+
+def _linked(address: str) -> list[str] | Evening:
+    link = address.strip("<>().,;\"'")
+    query, fragment = urlsplit("?" + link.rpartition("?")[2])[3:]
+    if fragment.startswith("game="):
+        return load_evening(from_link(fragment.removeprefix("game=")))
+    if "wins" not in (parameters := parse_qs(query)):
+        raise InputError("that link has no tally in it")
+    return list(items(parameters["wins"][0]))
+
+
+def _cells(text: str) -> list[str]:
+    """In a spreadsheet's row, a horse that won nothing may have an empty cell."""
+    cells = [cell.strip() for cell in re.split(r"[\t,;]", text)]
+    if len(cells) == len(HORSES) and not any(" " in cell for cell in cells):
+        return [cell or "0" for cell in cells]
+    return list(items(text))
+
+
+def read_row(line: str) -> Row:
+    """Split a line into its name and its wins.
+
+    >>> read_row("Table 3, 1, 0, 2")
+    Row(name='Table 3', wins=['1', '0', '2'])
+    """
+    if link := _LINK.search(line):
+        return Row(line[: link.start()].strip(" \t:,;-–"), _linked(link[0]))
+    line = line.strip(" ")
+    for pattern in _NAMES:
+        if found := pattern.match(line):
+            return Row(found[1].strip(), _cells(line[found.end() :]))
+    return Row("", _cells(line))

@@ -1,0 +1,1 @@
+"""The panels that test a reader's own data against what luck alone does."""

@@ -1,0 +1,141 @@
+"""The ways in which a tally gets into its panel: typed, tapped, pasted, or from the tracker."""
+
+from functools import lru_cache
+from urllib.parse import urlencode
+
+from horsesense._core.checks import InputError, whole
+from horsesense._core.words import commas, counted
+from horsesense._display.markup import Html, join, tag
+from horsesense._display.palette import horse_colour, tint
+from horsesense.derby.files.evening import load_evening
+from horsesense.derby.rules import HORSES, Rules
+from horsesense.derby.tally import MOST_WINS, evening_tally, row_tally, tally_from
+from horsesense.live.apps.derby.rules import RULE_CONTROLS, rules_of, with_named_board
+from horsesense.live.kit.controls import button, fold, labelled, note, row, text_field
+from horsesense.live.kit.keeping import undo
+from horsesense.live.kit.panel import Action, Params
+
+ODDS_KEYS = ("board", "fees", "scratch_by")  # the rules that the exact odds depend on
+
+
+@lru_cache(16)
+def _example(rules: Rules, races: int, seed: int) -> dict[int, int]:
+    return tally_from(None, rules, races=races, rng=seed)[0]
+
+
+def wins_of(params: Params) -> dict[int, int]:
+    """The reader's tally, or else the chapter's example."""
+    if params["wins"]:
+        return dict(zip(HORSES, params["wins"], strict=True))
+    return _example(rules_of(params), params["races"], params["seed"])
+
+
+def _with_count(params: Params, horse: int, count: object) -> Params:
+    """The first entry starts from nothing, and not from the example."""
+    wins = list(params["wins"] or [0] * len(HORSES))
+    wins[HORSES.index(horse)] = whole(count, f"the wins of horse {horse}", 0, MOST_WINS)
+    return {"wins": wins}
+
+
+def _pasted(_: Params, line: str) -> Params:
+    return {"wins": row_tally(line)[1] if line.strip() else []}
+
+
+def _typed(params: Params, text: str, horse: str) -> Params:
+    """A whole row may be pasted into any box."""
+    if len(text) > len(HORSES):
+        return _pasted(params, text)
+    return _with_count(params, whole(horse, "horse", 2, 12), text.strip() or 0)
+
+
+def _tapped(params: Params, value: str) -> Params:
+    horse = whole(value, "horse", 2, 12)
+    return _with_count(params, horse, 1 + (wins_of(params)[horse] if params["wins"] else 0))
+
+
+def _from_tracker(params: Params, _: object) -> Params:
+    if params["_tracked"]:
+        tally, rules = evening_tally(load_evening(params["_tracked"]), "the tracker’s evening")
+        if any(tally.values()):
+            return {"wins": list(tally.values())} | {key: getattr(rules, key) for key in ODDS_KEYS}
+    raise InputError("the race tracker has no finished race in this browser")
+
+
+ACTIONS: dict[str, Action] = {
+    "count": _typed,
+    "won": _tapped,
+    "row": _pasted,
+    "clear": lambda *_: {"wins": [0] * len(HORSES)},
+    "tracker": _from_tracker,
+    "borrowed": lambda _, evening: {"_tracked": evening},
+}
+UNDOABLE = {
+    "count": "a count",
+    "won": "a win",
+    "row": "the row",
+    "clear": "Clear",
+    "tracker": "the tracker’s",
+}
+
+
+def tally_address(wins: list[int], **rules: object) -> str:
+    """Where on the site a tally opens."""
+
+    def written(value: object) -> object:
+        return (",".join(map(str, value)) or "[]") if isinstance(value, list) else value
+
+    values = {name: written(value) for name, value in ({"wins": wins} | rules).items()}
+    return f"notebooks/evidence.html?{urlencode(values, safe=',')}"
+
+
+def _link(params: Params) -> Html:
+    unusual = [c.name for c in RULE_CONTROLS if c.name in ODDS_KEYS and params[c.name] != c.default]
+    rules = {name: with_named_board(params)[name] for name in unusual}
+    address = tally_address(list(wins_of(params).values()), **rules)
+    return tag("button", "Link to this tally", type="button", data_copy=address)
+
+
+def _box(horse: int, count: int, *, own: bool) -> Html:
+    """A horse's key above its box. A 0, or the example, only shows through an empty box.
+
+    So the first entry puts nothing in the other boxes, in which the reader may be typing by then.
+    """
+    field = text_field(
+        f"count:{horse}",
+        count if own and count else "",
+        placeholder=0 if own else count,
+        aria_label=f"Wins of horse {horse}",
+        inputmode="numeric",
+        enterkeyhint="done" if horse == HORSES[-1] else "next",
+        data_count=True,
+    )
+    key = button(
+        "won",
+        horse,
+        horse,
+        aria_label=f"Add a win for horse {horse}",
+        style=tint(horse_colour(horse)),
+        tabindex=-1,  # so that Tab goes from box to box
+        data_repeats=True,
+    )
+    return tag("div", key, field)
+
+
+def entry(params: Params) -> Html:
+    """The boxes, and the other ways in."""
+    wins, own = wins_of(params), bool(params["wins"])
+    races = counted(sum(wins.values()), "race")
+    said = f"Your tally has {races}." if own else f"The grey counts are an example of {races}."
+    boxes = (_box(horse, count, own=own) for horse, count in wins.items())
+    pasted = text_field("row", commas(params["wins"]), data_count=True)
+    return join(
+        tag("p", "1. Enter your wins", class_="hs-step"),
+        note("Type each horse’s wins in its box, or tap its number for each win. ", said),
+        tag("div", boxes, class_="hs-wins", data_own=own),
+        row(undo(params), button("clear", "Clear"), _link(params)),
+        fold(
+            "Paste a row, or use the tracker",
+            labelled("A row of 11 counts, or a link", pasted),
+            row(button("tracker", "Take the tracker’s races")),
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Change a rule: each game with a change and without it, side by side."""

@@ -1,0 +1,149 @@
+"""Two games from the same luck, side by side, and how often each row has won in many of them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from horsesense._core.words import percent, share
+from horsesense._display.markup import Html, join, tag
+from horsesense._display.palette import horse_colour
+from horsesense.derby.rules import HORSES
+from horsesense.live.apps.derby.art import HORSE_LENGTH, horse
+from horsesense.live.apps.hoop import ball, cross, letter_tile, word_of
+from horsesense.live.apps.what_if.changes import MAKES, MISSES, Change, Played
+from horsesense.live.kit.charts import WIDTH, fill, picture, stroke, text
+from horsesense.live.kit.film import Film, Value, moved, paced, shown
+from horsesense.live.kit.panel import Params
+from horsesense.live.kit.playing import Tally
+
+SIDES = ("without", "with")
+COLOURS = ("muted", "orange")
+_HALF, _HEAD, _ROW = 172, 38, 22
+_BEATS = 80  # at most, in a film
+_BARS, _LONGEST, _PAIR = 112, 200, 26
+
+
+class Row(NamedTuple):
+    """What a row is called in a game and among the wins, and how far it can get."""
+
+    label: str
+    as_winner: str
+    length: int
+
+
+def rows_of(change: Change, params: Params) -> dict[int, Row]:
+    """The rows of a change's game."""
+    if change.game == "bet":
+        return {MAKES: Row("Makes", "You win", 2), MISSES: Row("Misses", "You lose", 2)}
+    if change.game == "group":
+        return {
+            place: Row(
+                f"{place + 1}: {share(round(p, 2))}", f"Player {place + 1}", params["letters"]
+            )
+            for place, p in enumerate(params["shooters"])
+        }
+    lanes = zip(HORSES, params["board"], strict=True)
+    return {number: Row("", f"Horse {number}", steps) for number, steps in lanes}
+
+
+def _film(change: Change, rows: Mapping[int, Row], games: list[Played], *, watched: bool) -> Film:
+    opening: dict[str, Value] = {f"{side}{row}": 0 for side in SIDES for row in rows}
+    film = Film(**opening, **dict.fromkeys(SIDES, ""))
+    longest = max((len(game.moves) for game in games), default=0)
+    beats = min(longest, _BEATS if watched else 1)
+    waits = [600.0] * beats if change.game == "bet" else paced(beats, 3000)
+    for beat, wait in enumerate(waits):
+        first, last = longest * beat // beats, longest * (beat + 1) // beats
+        changes: dict[str, Value] = {}
+        for side, game in zip(SIDES, games, strict=True):
+            changes |= {f"{side}{row}": got for row, got in game.moves[first:last]}
+            if last >= len(game.moves):
+                name = rows[game.winner].as_winner
+                changes[side] = name if change.game == "bet" else f"{name} wins"
+        film.then(wait if beat else 80, **changes)
+    film.then(300)
+    return film
+
+
+def _lane(number: int, steps: int, step: float, got: str, left: float, top: float) -> Html:
+    """A horse that goes back behind its start stays in the picture."""
+    finish = left + _HALF - 4
+    start, behind = finish - steps * step, finish - steps * step - left - HORSE_LENGTH
+    turf = {"x": f"{start:.1f}", "y": top + 2, "width": f"{steps * step:.1f}", "height": _ROW - 3}
+    runner = horse(number, start, top + _ROW, got)
+    return join(
+        tag("rect", style=fill(horse_colour(number)), opacity=0.15, **turf),
+        tag("path", d=f"M{finish} {top}v{_ROW}", style=stroke("muted", 2)),
+        moved(runner, x=f"clamp({-behind:.1f},{got}*{step:.2f},{steps * step:.1f})"),
+    )
+
+
+def _marks(change: Change, row: int, length: int, got: str, left: float, top: float) -> Html:
+    """A row's shots or letters, each over the empty place that waits for it."""
+    marks, y, apart = [], top + _ROW / 2, min(20, (_HALF - 70) / length)
+    for place, letter in enumerate(word_of(length)):
+        x = round(left + 68 + apart * place, 1)
+        if change.game == "group":
+            mark = letter_tile(x, y, letter, "violet")
+        else:
+            mark = ball(x, y, 8) if row == MAKES else cross(x, y, 8)
+        marks.append(tag("circle", cx=x, cy=y, r=2.5, style=fill("grid")))
+        marks.append(shown(mark, when=f"{got} - {place}"))
+    return join(marks)
+
+
+def _side(change: Change, rows: Mapping[int, Row], film: Film, index: int) -> Html:
+    side, left = SIDES[index], index * (WIDTH - _HALF)
+    start = {"text_anchor": "start"}
+    parts = [
+        text(left, 13, change.sides[index], font_weight=700, style=fill(COLOURS[index]), **start),
+        film.says(side, left, 30, font_weight=700, **start),
+    ]
+    step = (_HALF - 4 - HORSE_LENGTH) / max(row.length for row in rows.values())
+    for place, (key, row) in enumerate(rows.items()):
+        top, got = _HEAD + _ROW * place, f"var(--{side}{key})"
+        if change.game == "derby":
+            parts.append(_lane(key, row.length, step, got, left, top))
+        else:
+            parts.append(text(left, top + 15, row.label, **start))
+            parts.append(_marks(change, key, row.length, got, left, top))
+    return join(parts)
+
+
+def _playing(change: Change, rows: dict[int, Row], index: int) -> dict[int, Row]:
+    """The rows that take part on one side."""
+    return dict(list(rows.items())[: change.usual_rows]) if index == 0 else rows
+
+
+def games_picture(change: Change, params: Params, games: list[Played], tally: Tally) -> Html:
+    """The latest game without the change, and with it."""
+    rows = rows_of(change, params)
+    film = _film(change, rows, games, watched=tally.watched)
+    sides = (_side(change, _playing(change, rows, index), film, index) for index in (0, 1))
+    words = f"Two games side by side: {change.sides[0].lower()}, and {change.sides[1].lower()}."
+    return film.picture(sides, _HEAD + _ROW * len(rows) + 4, words, tally.take)
+
+
+def wins_picture(change: Change, params: Params, tally: Tally) -> Html:
+    """Each row's share of the wins, without the change and with it."""
+    rows = rows_of(change, params)
+    wins = [tally.pile(side) for side in SIDES]
+    most = max(1, *wins[0].values(), *wins[1].values())
+    parts, said = [text(0, 12, "Share of games", font_weight=700, text_anchor="start")], []
+    for index, name in enumerate(change.sides):
+        key = {"font_weight": 700, "text_anchor": "start", "style": fill(COLOURS[index])}
+        parts.append(text(_BARS + 124 * index, 12, f"■ {name}", **key))
+    for place, (key_of_row, row) in enumerate(rows.items()):
+        top = 22 + _PAIR * place
+        parts.append(text(0, top + 15, row.as_winner, text_anchor="start"))
+        for index in (0, 1):
+            if key_of_row not in _playing(change, rows, index):
+                continue
+            won, y = wins[index][key_of_row], top + 11 * index
+            length, style = round(_LONGEST * won / most, 1), fill(COLOURS[index])
+            figure = percent(won / tally.played) if tally.played else ""
+            parts += [
+                tag("rect", x=_BARS, y=y, width=max(length, 0.6), height=10, style=style),
+                text(_BARS + length + 4, y + 9, figure, font_size=10.5, text_anchor="start"),
+            ]
+            said.append(f"{row.as_winner}, {change.sides[index].lower()}: {figure or 'none'}.")
+    return picture(parts, 24 + _PAIR * len(rows), " ".join(["The shares of games won.", *said]))
