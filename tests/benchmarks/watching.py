@@ -15,6 +15,9 @@ STAGES = {
     "kitty": ("notebooks/derby-kitty.html", 0),
     "HORSE": ("notebooks/horse-turns.html", 0),
     "best-of": ("notebooks/best-of.html", 0),
+    "tally": ("notebooks/evidence.html", 0),
+    "streaks": ("notebooks/evidence.html", 1),
+    "what-if": ("notebooks/what-if.html", 0),
 }
 # The gaps between the frames of one replay.
 FRAMES = """async panel => {

@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from chapters import code_cells, live_cells, plain_output
-from horsesense import InputError, derby
+from horsesense import InputError, best_of, derby
+from horsesense._core.words import percent
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.reports.parameter_files import read_parameters
 
@@ -53,12 +54,26 @@ def test_the_stored_figures_agree_with_the_reference_values():
     assert "need 12 wins; on our board they get them 93.3%" in text
     assert "Weldon scores 35.49" in text
     assert round(chi_square_tail(35.49, 10), 4) == 0.0001  # the prose's once in ten thousand
-    p = float(re.search(r"score: 8.13 p-value: ([\d.]+\d)", text)[1])
+    p = float(re.search(r"score: 8.13 p-value: ([\d.]+)%", text)[1]) / 100
     assert p == pytest.approx(chi_square_tail(8.13, 3), abs=0.01)  # three errors
-    p = float(re.search(r"Hits after hits: 20\. Shuffled: 23\.\d\. p = ([\d.]+)", text)[1])
+    p = (
+        float(re.search(r"Hits after hits: 20\. Shuffled: 23\.\d\. p-value ([\d.]+)%", text)[1])
+        / 100
+    )
     assert p == pytest.approx(0.912363, abs=0.019)
     assert "17/42" in text
     assert "In 40 simulated races" in text
+
+
+@pytest.mark.parametrize("values", [{}, {"wins": "1 0 0 2 0 0 0 0 1 0 3", "shots": "HHHM/HMMH"}])
+def test_the_versions_by_hand_give_the_packages_figures_in_the_same_form(values):
+    names, text = run(readers_cells(), games=400, **values)
+    by_hand = re.search(r"of 401 tallies: ([\d.]+%)", text)[1]
+    assert names["by_luck"] == pytest.approx(names["if_fair"].luck)
+    assert f"{by_hand} of the time. That is" in str(names["if_fair"])
+    shuffled = best_of.streak_test(names["shots"], games=400, rng=names["seed"] + 1)
+    assert re.findall(r"p-value (\S+):", text)[-1] == percent(shuffled.p_value)
+    assert not re.search(r"\b0\.\d{3}", text)
 
 
 @pytest.mark.exhaustive

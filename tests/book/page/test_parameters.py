@@ -150,6 +150,9 @@ EXPLORED = [
     ("derby-race", "tracker", [("new", "abandon")]),
     ("derby-race", "tracker", [("new", "abandon"), *RULES, *(("tap", n) for n in "2345")]),
     ("derby-board", "derby-board", [("pair:2", "4"), ("scratch_count", "1")]),
+    ("evidence", "tally", [("won", "7"), ("count:2", "12"), ("scratch_count", "0")]),
+    ("evidence", "streaks", [("tap", "H"), ("tap", "/"), ("shots", "h, m / hh")]),
+    ("what-if", "what-if", [("double", "-1"), ("shooters", "40% 60%"), ("preset", "sprint")]),
 ]
 
 
@@ -160,7 +163,7 @@ def start_for(chapter, panel, texts):
     (call,) = (c.source for c in with_role(chapter, "panel") if f'panel("{panel}"' in c.source)
     markup = []
     with caught(lambda html, _: markup.append(html)):
-        exec(call.splitlines()[-1], names | {"panel": answers._settings})
+        exec(call.partition("import panel")[2], names | {"panel": answers._settings})
     return json.loads(BeautifulSoup(markup[0], "html.parser").p["data-start"])
 
 

@@ -220,6 +220,27 @@ def test_shots_typed_in_the_coach_reach_the_chapter_and_are_not_lost(reader):
     expect(reader.field("my_letters")).to_have_value("0")
 
 
+def test_shots_that_the_chapter_has_used_are_not_replaced_by_a_file_unasked(reader, tmp_path):
+    page = reader.page
+    reader.open("notebooks/horse-match.html?games=200")
+    reader.unfold()
+    reader.type("name:0", "scoop")
+    press(exploring := page.locator(".hs-exploring"), "Use in the chapter")
+    says(page.locator("[data-parameters]"), "shots = horse-shots.csv")
+    at_rest(page)
+    (other := tmp_path / "other.csv").write_text("shot,me,rival\ndunk,70%,50%")
+    unfold(page.locator("[data-parameters]"))
+    with page.expect_file_chooser() as chooser:
+        page.locator("[data-parameters]").get_by_role("button", name="Choose").click()
+    chooser.value.set_files(other)
+    says(page.locator("[data-parameters]"), "shots = other.csv")
+    says(exploring, "You are exploring other shots.")
+    expect(reader.field("name:0")).to_have_value("scoop")
+    press(exploring, "Put the panel back")
+    press(exploring, "Replace them")
+    expect(reader.field("name:0")).to_have_value("dunk")
+
+
 def test_a_tally_and_shots_of_ones_own(reader):
     page = reader.page
     page.goto(f"{reader.address}notebooks/evidence.html")

@@ -18,7 +18,7 @@ from horsesense._core.estimate import from_count
 from horsesense._core.words import dollars
 from horsesense.derby.exact.alone import Alone
 from horsesense.live import panel
-from horsesense.live.apps import find
+from horsesense.live.apps import find, horse_maps
 from horsesense.live.embed import still_html
 from horsesense.live.kit import playing
 from horsesense.live.kit.charts import Axis
@@ -359,7 +359,9 @@ def test_a_pile_stands_where_its_values_are_and_loses_no_game():
     assert ">more<" in html
 
 
-@pytest.mark.parametrize("name", [*PLAYABLE, "derby-board"])
+@pytest.mark.parametrize(
+    "name", [*PLAYABLE, "derby-board", "derby-dice", "tally", "pool", "streaks", "what-if"]
+)
 def test_a_still_is_the_same_each_time_and_has_its_answer(name):
     params = panel(name)._params()
     still = still_html(name, params)
@@ -412,3 +414,25 @@ def test_the_front_pages_recording_is_honest():
 def test_the_readme_shows_the_race_as_it_is_drawn_now():
     assert (ROOT / "book" / "race.svg").read_bytes() == readme_picture()
     assert ElementTree.fromstring(readme_picture()).tag.endswith("svg")
+
+
+def test_the_dice_close_in_on_their_chances():
+    play(visit := Visit("derby-dice"), 1000, 1000, 1000)
+    totals = piles(visit)["totals"]
+    assert_within_noise((from_count(totals[n], 3000), derby.WAYS[n] / 36) for n in derby.HORSES)
+    last = watch(visit)[-1]
+    assert piles(visit)["totals"] - totals == {last["a"] + last["b"]: 1}
+
+
+def test_the_simulated_map_scatters_around_the_exact_one():
+    (job := horse_maps.simulation(3)).advance()
+    middles = [(n + 0.5) / horse_maps.SQUARES for n in range(horse_maps.SQUARES)]
+    exact = {
+        (across, up): horse.expected_turns(p1, p2, 3)
+        for across, p1 in enumerate(middles)
+        for up, p2 in enumerate(middles)
+    }
+    ratios = [job.result[square] / turns for square, turns in exact.items() if turns < 15]
+    assert_within_noise([(Estimate.of(ratios), 1)])
+    assert max(ratios) > 1.1
+    assert not [square for square in job.result if exact[square] > 60]

@@ -14,8 +14,8 @@ _LINK = re.compile(r"\S*(?:://|\?wins=|#game=)\S*")
 _NAMES = (
     re.compile(r"([^:]*):"),
     re.compile(r"([^\t]*[^\W\d][^\t]*)\t"),
-    re.compile(r"((?:table|group|team)\s*\d+)\b[.),;]?", re.IGNORECASE),
-    re.compile(r"(\D*[^\W\d])[.),;]?(?:\s|(?<=[,;]))"),
+    re.compile(r"((?:table|group|team)\s*\d+)\b(?:[.),;]| [-–](?= ))?", re.IGNORECASE),
+    re.compile(r"(\D*[^\W\d])(?:[,;]|[.)]?\s(?:[-–] )?)"),
 )
 
 
@@ -36,9 +36,33 @@ def _linked(address: str) -> list[str] | Evening:
     return list(items(parameters["wins"][0]))
 
 
+def _split(text: str) -> list[str]:
+    return [cell.strip() for cell in text.split("\t" if "\t" in text else ",")]
+
+
+def heading_start(line: str) -> int | None:
+    """If this line is a spreadsheet's heading, the place of its column for horse 2."""
+    titles = [re.sub(r"(?i)^(horse|h|#) ?", "", cell) for cell in _split(line)]
+    horses = [str(horse) for horse in HORSES]
+    starts = (n for n in range(len(titles)) if titles[n : n + len(horses)] == horses)
+    return next(starts, None)
+
+
+def under_heading(line: str, start: int) -> str:
+    """A spreadsheet's row as a name and its counts, without columns such as a total.
+
+    Any other line stays as it is.
+    """
+    cells, end = _split(line), start + len(HORSES)
+    if len(cells) < end or _LINK.search(line) or ":" in line:
+        return line
+    return f"{' '.join(cells[:start])}:" + "\t".join(cells[start:end])
+
+
 def _cells(text: str) -> list[str]:
     """In a spreadsheet's row, a horse that won nothing may have an empty cell."""
-    cells = [cell.strip() for cell in re.split(r"[\t,;]", text)]
+    text = text.strip(" []()").removesuffix(".")
+    cells = _split(text)
     if len(cells) == len(HORSES) and not any(" " in cell for cell in cells):
         return [cell or "0" for cell in cells]
     return list(items(text))

@@ -15,26 +15,30 @@ _VERSION = 1
 _TYPING = "the typing"
 
 
+def _latest(params: Params) -> str:
+    return str(params["history"][-1][0]) if params["history"] else ""
+
+
 def undo(params: Params) -> Html:
     """The button that takes the last change back."""
-    return undo_button(params["history"][-1][0] if params["history"] else "")
+    return undo_button(_latest(params))
 
 
 def keeping(panel: Panel, names: tuple[str, ...], undoable: Mapping[str, str]) -> Panel:
     """A panel that stores the parameters with these `names`.
 
     `undoable` has the events that change them, each with what Undo calls it. One that is called
-    nothing is sent key by key, and a run of it is one step. A text that the panel `borrows` comes
-    as the event ``borrowed``.
+    nothing is sent key by key, and a run of it that only adds text is one step. A text that the
+    panel `borrows` comes as the event ``borrowed``.
     """
     passing = [control.name for control in panel.controls if control.name not in names]
 
     def with_undo(event: str, label: str) -> Action:
         def act(params: Params, value: object, *about: str) -> Params:
             after = panel.respond(params, ":".join([event, *about]), value)
-            if label or not params["history"] or params["history"][-1][0] != _TYPING:
-                return with_step(params, after, label or _TYPING, passing)
-            return after
+            if not label and _latest(params) == _TYPING and after[event].startswith(params[event]):
+                return after
+            return with_step(params, after, label or _TYPING, passing)
 
         return act
 

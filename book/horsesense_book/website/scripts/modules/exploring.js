@@ -26,6 +26,7 @@ export class PanelCell extends Cell {
     this.panel = root.querySelector("[data-panel]");
     this.params = JSON.parse(this.panel.dataset.params);
     this.stores = "stores" in this.panel.dataset;
+    this.unstored = this.panel.dataset.unstored?.split(" ") ?? [];
     this.tab = storageFor(this.panel.dataset.panel, "sessionStorage");
     this.notice = new Notice("hs-exploring");
     this.panel.after(this.notice.root);
@@ -53,11 +54,18 @@ export class PanelCell extends Cell {
     return Object.keys(this.shows ?? {}).filter((name) => isParameter(name) && !equal(this.shows[name], start.shows[name]));
   }
 
+  // What a new start sets. If it changes nothing that the panel stores, that is left as the reader had it.
+  settingsAfter(before, start) {
+    const isKept = (name) => this.unstored.includes(name) || equal(start.settings[name], before.settings[name]);
+    if (!this.unstored.length || !Object.keys(start.settings).every(isKept)) return start.settings;
+    return picked(start.settings, (name) => this.unstored.includes(name));
+  }
+
   // What the panel is set to when the page opens. A saved game is disturbed only by a new link.
   opening(start) {
-    const settings = equal(start, JSON.parse(this.panel.dataset.start)) ? {} : start.settings;
-    const unstored = this.panel.dataset.unstored?.split(" ") ?? [];
-    if (this.stores) return resumed ? picked(settings, (name) => unstored.includes(name)) : settings;
+    const books = JSON.parse(this.panel.dataset.start);
+    const settings = equal(start, books) ? {} : this.settingsAfter(books, start);
+    if (this.stores) return resumed ? picked(settings, (name) => this.unstored.includes(name)) : settings;
     const explored = resumed && JSON.parse(this.tab.get("explored"));
     const started = { ...this.params, ...settings };
     const moved = (name) => this.has(name) && !equal(explored.params[name], started[name]);
@@ -79,7 +87,7 @@ export class PanelCell extends Cell {
 
   follow(start) {
     const replaces = [...this.typed, ...this.used].some((name) => isFile(start.shows[name]) && !equal(start.shows[name], this.shows[name]));
-    if (!replaces && (!this.stores || this.differing(start).length)) this.set(start.settings);
+    if (!replaces && (!this.stores || this.differing(start).length)) this.set(this.settingsAfter(this.start, start));
   }
 
   set(settings) {

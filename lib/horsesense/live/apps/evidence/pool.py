@@ -9,6 +9,7 @@ from horsesense._core import p_values
 from horsesense._core.checks import InputError, refusal
 from horsesense._core.words import commas, counted
 from horsesense._display.markup import Html, join, strong, tag
+from horsesense.derby.files.rows import heading_start, under_heading
 from horsesense.derby.rules import HORSES
 from horsesense.derby.simulate.tallies import FAIR, TallyTest, lucky_scores
 from horsesense.derby.tally import MOST_WINS, row_tally, tally_from
@@ -22,7 +23,7 @@ from horsesense.live.kit.luck import FAR, OURS
 from horsesense.live.kit.panel import Panel, Params, sentence
 
 _MOST_TABLES, _MOST_TEXT = 60, 100_000
-_SUMS = ("total", "totals", "sum", "class", "class wins", "the class")
+_SUMS = ("total", "totals", "sum", "class total", "class wins")
 _HEAD, _ROW, _NAME = 32, 30, 13  # the last is in letters
 _BARS, _BAR = 94, 6.5
 _SCALE, _LENGTH = 180, 96  # where the p-values are drawn
@@ -43,28 +44,38 @@ class Reading(NamedTuple):
     set_aside: list[str]
 
 
+def _add(reading: Reading, number: int, line: str) -> None:
+    name, wins = row_tally(line)
+    if tuple(wins) == HORSES:
+        reading.set_aside.append(f"Line {number} is taken as a heading.")
+    elif name.lower() not in _SUMS:
+        name = f"Table {name}" if name.isdigit() else name
+        reading.tables.append(Table(name or f"Table {len(reading.tables) + 1}", wins))
+    elif reading.problems or wins == _sum(reading.tables):
+        reading.set_aside.append(f"Line {number} is a total, so it is not added again.")
+    else:
+        raise InputError("it is named as a total, but is not the sum of the lines above it")
+
+
 @lru_cache(8)
 def _read(lines: str) -> Reading:
-    tables, problems, set_aside = list[Table](), [], []
+    reading, start = Reading([], [], []), None
     for number, line in enumerate(lines.splitlines(), 1):
-        if not line.strip():
-            continue
-        try:
-            name, wins = row_tally(line)
-        except InputError as error:
-            problems.append(f"Line {number}, “{line.strip()[:30]}”: {sentence(str(error))}")
-            continue
-        if tuple(wins) == HORSES:
-            set_aside.append(f"Line {number} is taken as a heading.")
-        elif name.lower() in _SUMS and tables and wins == _sum(tables):
-            set_aside.append(f"Line {number} is the sum of those above, so it is not added again.")
-        else:
-            tables.append(Table(name or f"Table {len(tables) + 1}", wins))
+        if (heading := heading_start(line)) is not None:
+            start = heading
+            reading.set_aside.append(f"Line {number} is taken as a heading.")
+        elif line.strip():
+            try:
+                _add(reading, number, line if start is None else under_heading(line, start))
+            except InputError as error:
+                said = f"Line {number}, “{line.strip()[:30]}”: {sentence(str(error))}"
+                reading.problems.append(said)
+    tables = reading.tables
     if len(tables) > _MOST_TABLES:
         return Reading([], [f"A class has at most {_MOST_TABLES} tables, not {len(tables)}."], [])
     if tables and max(_sum(tables)) > MOST_WINS:
         return Reading([], [f"A horse can have at most {MOST_WINS} wins in the class."], [])
-    return Reading(tables, problems, set_aside)
+    return reading
 
 
 def _sum(tables: list[Table]) -> list[int]:
