@@ -99,7 +99,7 @@ def let_off() -> Exercise:
         "When three play HORSE, many courts let the third off if the second has missed the shot. "
         "Among equals, who gains from that?",
         hint="The player just after the caller always has to shoot, and the next only sometimes. "
-        "On the site, you can try it with **Let off** in the panel at the top.",
+        "On the site, you can try it with **Let the rest off** in the panel.",
         solution="Mostly the last to call, who is now often let off when the first one calls. "
         "With three 50% shooters and five letters, their share rises from about 30% to about 32%, "
         "level with that of the second.",

@@ -55,7 +55,7 @@ class Image:
 class Exhibit:
     """A figure with its images, or a table. One with a name has an anchor and downloads.
 
-    `live` is the id of what shows the same thing for the reader's numbers, in the same chapter.
+    `live` says, in JSON, where a panel shows the same thing for the reader's numbers.
     """
 
     name: str | None

@@ -81,7 +81,8 @@ def decorate(app: Sphinx, node: nodes.container, cell: Any, *, has_files: bool) 
             bundle.replace_self(_shown(live))
         elif "figure" in about and has_files:  # which follows its picture
             figure = _figure(app, outputs[place - 1], **about.figure)
-            figure = replace(figure, live=cell.metadata.get("horsesense", {}).get("live"))
+            if live := cell.metadata.get("horsesense", {}).get("live"):
+                figure = replace(figure, live=json.dumps(live))
             bundles[place - 1].replace_self([])
             bundle.replace_self(_published(app, figure))
         elif "table" in about and has_files:

@@ -25,8 +25,8 @@ def shot_record(shots: str) -> list[str]:
     ['HHM', 'HM']
     """
     letters = "".join(str(shots).upper().replace(",", " ").split())
-    if set(letters) - set("HM/"):
-        raise refusal("shots", "H for a hit and M for a miss, as in HHMH", shots)
+    if strays := [letter for letter in letters if letter not in "HM/"]:
+        raise refusal("shots", "H for a hit and M for a miss, as in HHMH", strays[0])
     return letters.split("/")
 
 

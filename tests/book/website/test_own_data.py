@@ -1,5 +1,6 @@
 """A reader's own data and rules on the site, with no code, and the pictures that follow."""
 
+import json
 import re
 
 import pytest
@@ -55,6 +56,10 @@ def test_what_is_typed_outlasts_mistakes_reloads_and_other_parameters(reader):
     assert "horse 3 must be a whole number" in reader.fill_in("Wins of horse 3", "x")
     assert "Your tally has 8 races" in reader.press("Add a win for horse 12")
     expect(box(reader, 3)).to_have_value("x")
+    assert "of the time" not in reader.press("Play 100")
+    says(page.locator(".cell:has(.hs-answer)"), "and not for those in the panel")
+    press(exploring := page.locator(".hs-exploring").first, "Put the panel back")
+    press(exploring, "Keep mine")
     turn_to(reader, "streaks")
     type_over(reader.field("shots"), "hhmh")
     says(reader.panel, "3 hits in 4 shots")
@@ -66,8 +71,9 @@ def test_what_is_typed_outlasts_mistakes_reloads_and_other_parameters(reader):
     assert "Your tally has 8 races" in turn_to(reader, "tally")
     assert "Your tally has 40 races" in reader.open(f"{EVIDENCE}?games=300&wins={','.join(OURS)}")
     page.reload()
+    says(reader.panel, "Undo brings that back")
     assert "Your tally has 8 races" in reader.press("Undo")
-    press(page.locator(".hs-exploring").first, "Use in the chapter")
+    press(exploring, "Use in the chapter")
     says(page.locator(".hs-answer:visible"), "this one of 8 races")
 
 
@@ -124,11 +130,18 @@ def test_a_figure_leads_to_its_picture_for_the_readers_numbers(reader):
     cell.get_by_role("link", name="See it for your numbers").click()
     expect(page.locator("#live-map")).to_be_in_viewport()
     says(page.locator("#live-map"), "handing out 3 letters")
-    reader.panel.get_by_label("Draw the map again").check()
+    page.locator(".cell:has(#simulated-contour-plot)").get_by_role("link", name="See it").click()
     says(reader.panel, "Each square is the mean of 25 games")
     page.go_back()
     at_rest(page)
     assert "letters=3" in page.url
+
+
+def test_a_figure_of_many_races_has_them_played(reader):
+    reader.open("notebooks/derby-odds.html?board=sprint&games=100")
+    reader.page.locator(".cell:has(#wins-by-horse)").get_by_role("link", name="See it").click()
+    says(reader.panel, "won race 1,000")
+    expect(reader.panel).to_be_in_viewport()
 
 
 def test_each_figure_of_the_articles_leads_to_something_in_a_panel(site):
@@ -140,7 +153,7 @@ def test_each_figure_of_the_articles_leads_to_something_in_a_panel(site):
     for name in chapter_names():
         page = read(f"notebooks/{name}.html")
         for figure in page.select("figure[data-live]"):
-            live = figure["data-live"]
+            live = json.loads(figure["data-live"])["id"]
             assert page.select_one(f"[data-panel]#{live}, [data-panel] #{live}"), live
             wanted.discard(figure["id"])
     assert wanted == set()

@@ -83,7 +83,7 @@ def test_a_tally_is_typed_marked_and_tested_against_each_model():
     assert stated(said) < 0.01
     assert "If the board were fair, luck alone would give a tally at least as uneven" in said
     assert "evidence that the board is unfair" in said
-    assert "Outside it: 2, 6 and 12." in said
+    assert "Outside it are horses 2, 6 and 12." in said
     assert "to get a p-value" in visit.do("model", "odds")
     said = play(visit, 1000)
     assert stated(said) > 0.5
@@ -92,7 +92,7 @@ def test_a_tally_is_typed_marked_and_tested_against_each_model():
 
 def test_the_share_of_coloured_dots_closes_in_on_the_exact_p_value():
     visit = Visit("tally", wins=[3, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1])
-    far = int(re.search(r"evenings, (\d+) scored", play(visit, *[1000] * 5))[1])
+    far = int(re.search(r"evenings, (\d+) reached", play(visit, *[1000] * 5))[1])
     assert_within_noise([(from_count(far, 5000), exact_p_value(visit.params["wins"]))])
 
 
@@ -109,6 +109,14 @@ def test_the_dots_beyond_the_line_are_the_p_value(wins, model):
     assert len(far) + len(near) == 101
     assert max(near, default=0) < line < min(far) < 360
     assert stated(said) == pytest.approx(len(far) / 101, abs=0.0006)
+
+
+def test_a_borderline_tally_is_not_called_on_a_few_plays():
+    wins = [7, 4, 2, 1, 1, 0, 2, 1, 3, 3, 6]  # whose p-value is near 7%
+    for _ in range(20):
+        assert "counts as evidence that" not in play(Visit("tally", wins=wins), 100)
+    assert "not enough to call the board unfair" in play(Visit("tally", wins=wins), *[1000] * 4)
+    assert "evidence that the board" in play(Visit("tally", wins=[9, *[0] * 10]), 100)
 
 
 def test_the_evening_on_the_screen_is_the_one_that_is_scored():
@@ -157,6 +165,8 @@ def test_a_tally_at_the_edges(wins):
         ("Table 4 - 1 0 0 2 0 0 0 0 1 0 3", "Table 4"),
         ("4: 1 0 0 2 0 0 0 0 1 0 3", "4"),
         ("Ann & Bo 1, 0, 0, 2, 0, 0, 0, 0, 1, 0 and 3", "Ann & Bo"),
+        ("Table 6: 1 0 0 2 0 0 0 0 1 0 3 (7 races)", "Table 6"),
+        ("Table 7: the winners were 12, 5, 2, 12, 10, 5 and 12.", "Table 7"),
         ("Zoë,1,,,2,,,,,1,,3", "Zoë"),
         ("Blue 2\t1\t\t\t2\t\t\t\t\t1\t\t3", "Blue 2"),
         ("Ann: https://example.org/notebooks/evidence.html?wins=1,0,0,2,0,0,0,0,1,0,3.", "Ann"),
@@ -173,6 +183,9 @@ def test_a_row_as_people_send_it(line, name):
         ("Table 4: 1 0 0 2 0 0 0 0 1 0", "this has 10"),
         ("Table 4 1 0 0 2 0 0 0 0 1 0", "this has 10"),
         ("4 1 0 0 2 0 0 0 0 1 0 3", "this has 12"),
+        ("Table 7: 2, 12, 12, 4, 9", "list each race’s winner"),
+        ("winners 2 13", "each of the winners"),
+        ("http://a.org/e?wins=1,0,0,2,0,0,0,0,1,0,3" * 2, "more than one link"),
         ("1 O 0 2 0 0 0 0 1 0 3", "not 'O'"),
         ("https://example.org/notebooks/evidence.html", "no tally in it"),
         ("https://example.org/book/tracker.html#game=abc", "damaged"),
@@ -262,6 +275,7 @@ def test_a_spreadsheets_heading_and_totals_are_no_wins(between):
         return visit.wait()
 
     assert "none of 2 tables can tell. Together they have 14 races" in pasted([2 * n for n in ROW])
+    assert "Line 3 has the same wins as Table 1" in pasted([2 * n for n in ROW])
     assert "is not the sum of the lines above" in pasted(ROW)
 
 
@@ -282,7 +296,7 @@ def test_the_shuffles_close_in_on_all_the_orders():
     pairs = [(a, b) for a in permutations("HHHMM") for b in permutations("HHMM")]
     exact = sum(score(a) + score(b) >= 3 for a, b in pairs) / len(pairs)
     said = play(Visit("streaks", shots="HHHMM / MMHH"), 1000, 1000)
-    far = int(re.search(r"shuffles, (\d+) were", said)[1])
+    far = int(re.search(r"shuffles, (\d+) reached", said)[1])
     test = best_of.streak_test("HHHMM/MMHH", rng=1)
     by_package = from_count(sum(score >= 3 for score in test.luck), 4000)
     assert_within_noise([(from_count(far, 2000), exact), (by_package, exact)])

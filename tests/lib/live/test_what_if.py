@@ -152,10 +152,12 @@ def test_a_guess_comes_before_its_answer(values, guess, said):
 
 def test_a_small_difference_is_not_called_until_there_are_games_enough():
     visit = Visit("what-if", change="let_off")
-    assert "too close to call" in play(visit, 100)
+    assert "too soon to tell" in play(visit, 100)
     said = play(visit, *[1000] * 10)
     assert "goes up" in said
-    gain, error = map(float, re.search(r"is ([\d.]+) points.* error of ([\d.]+),", said).groups())
+    gain, error = map(
+        float, re.search(r"is ([\d.]+) points.* moves that by ([\d.]+),", said).groups()
+    )
     before, after = (exact_wins([0.5] * 3, 5, 2, let_off=on) for on in (False, True))
     assert abs(gain - 100 * (after - before)) < 4 * error < 2
 

@@ -7,9 +7,10 @@ from urllib.parse import parse_qs, urlsplit
 from horsesense._core.checks import InputError, items
 from horsesense.derby.files.evening import from_link, load_evening
 from horsesense.derby.money import Evening
-from horsesense.derby.rules import HORSES
+from horsesense.derby.rules import HORSES, horses
 
 _LINK = re.compile(r"\S*(?:://|\?wins=|#game=)\S*")
+_WINNERS = re.compile(r"(.*?)\b(?:the )?winners\b(?: were| are)?:?(.*)", re.IGNORECASE)
 # What stands before the counts, in the order in which each is looked for.
 _NAMES = (
     re.compile(r"([^:]*):"),
@@ -74,9 +75,14 @@ def read_row(line: str) -> Row:
     >>> read_row("Table 3, 1, 0, 2")
     Row(name='Table 3', wins=['1', '0', '2'])
     """
+    if len(re.findall(r"\bwins=|#game=", line)) > 1:
+        raise InputError("there is more than one link here; put each on a line of its own")
     if link := _LINK.search(line):
         return Row(line[: link.start()].strip(" \t:,;-–"), _linked(link[0]))
-    line = line.strip(" ")
+    line = re.sub(r"\(\d+ races\)", "", line).strip(" ")
+    if found := _WINNERS.fullmatch(line):
+        won = horses(found[2].rstrip(". "), "each of the winners")
+        return Row(found[1].strip(" \t:,;-–"), [str(won.count(horse)) for horse in HORSES])
     for pattern in _NAMES:
         if found := pattern.match(line):
             return Row(found[1].strip(), _cells(line[found.end() :]))

@@ -6,22 +6,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from horsesense._core.checks import InputError
-from horsesense._display.markup import Html
-from horsesense.live.kit.controls import undo_button
+from horsesense._display.markup import Html, join, tag
+from horsesense.live.kit.controls import button, row, undo_button
 from horsesense.live.kit.panel import Action, Panel, Params
 from horsesense.live.kit.undo import HISTORY, undone, with_step
 
 _VERSION = 1
-_TYPING = "the typing"
+_TYPING, _REPLACING = "the typing", "the replacing"
 
 
 def _latest(params: Params) -> str:
     return str(params["history"][-1][0]) if params["history"] else ""
 
 
-def undo(params: Params) -> Html:
-    """The button that takes the last change back."""
-    return undo_button(_latest(params))
+def undo_row(params: Params, *more: Html) -> Html:
+    """Undo, the button for the event ``clear``, and any more."""
+    replaced = _latest(params) == _REPLACING and len(params["history"]) > 1
+    said = "A link or the chapter has replaced what was here. Undo brings that back."
+    buttons = row(undo_button(_latest(params)), button("clear", "Clear"), more)
+    return join(buttons, tag("div", tag("p", said, class_="hs-later") if replaced else None))
 
 
 def keeping(panel: Panel, names: tuple[str, ...], undoable: Mapping[str, str]) -> Panel:
@@ -54,7 +57,7 @@ def keeping(panel: Panel, names: tuple[str, ...], undoable: Mapping[str, str]) -
                 return kept_panel.changed(params, saved["params"])
         raise InputError("what this browser had saved could not be opened, and has been set aside")
 
-    labels = {**undoable, "settings": "the chapter’s"}
+    labels = {**undoable, "settings": _REPLACING}
     actions = {event: with_undo(event, label) for event, label in labels.items()}
     actions["undo"] = lambda params, _: undone(params) if params["history"] else {}
     kept_panel = replace(

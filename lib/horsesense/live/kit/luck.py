@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from horsesense._core import p_values
+from horsesense._core.binomial import at_least
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense.live.kit.charts import WIDTH, Axis, fill, stroke, text, verdict
 from horsesense.live.kit.film import moved, shown
@@ -34,12 +35,33 @@ def p_value_of(tally: Tally) -> float:
     return p_values.p_value(as_far(tally), tally.played)
 
 
-def counted_share(tally: Tally) -> Html:
-    """How the p-value comes from the picture."""
-    dots, share = strong(f"{as_far(tally) + 1:,}", FAR), p_values.written(p_value_of(tally))
-    return join(
-        "With the ringed dot, that colours ", dots, f" of {tally.played + 1:,}, or {share}."
+def share_words(tally: Tally) -> Html:
+    """How the p-value is read off the picture."""
+    share = strong(p_values.written(p_value_of(tally)), FAR)
+    return join("Of the dots, ", share, " are coloured, since they are on the line or beyond it.")
+
+
+def counting(tally: Tally, plays: str, ours: str) -> str:
+    """How that share is counted. `plays` names the dots, and `ours` the reader's own."""
+    far, played = as_far(tally), tally.played
+    return (
+        f"Of {played:,} {plays}, {far:,} reached the line. The ringed dot is {ours}, "
+        f"which makes {far + 1:,} of {played + 1:,}."
     )
+
+
+def is_close(tally: Tally) -> bool:
+    """Whether so few dots could well have put the p-value on the wrong side of 5%."""
+    as_many = at_least(as_far(tally), tally.played, p_values.EVIDENCE)
+    as_few = at_least(tally.played - as_far(tally), tally.played, 1 - p_values.EVIDENCE)
+    return min(as_many, as_few) > 0.01
+
+
+CLOSE = join(
+    "By custom, 5% or less counts as evidence. This is ",
+    strong("too close to call"),
+    ": another run could fall on the other side. Play more.",
+)
 
 
 def p_value_words(tally: Tally, condition: str, event: str) -> Html:
@@ -176,7 +198,7 @@ class LuckPile:
             "g",
             self._heap(near, NEAR, tallest),
             self._heap(far, FAR, tallest),
-            tag("circle", cx=x, cy=y, r=4.8, style=stroke(OURS, 1.6)),
+            tag("circle", cx=x, cy=y, r=4.8, style=f"{stroke(OURS, 2.2)};{fill(FAR)}"),
         )
         return join(self._own_line(), heaps, self._ruler())
 

@@ -8,7 +8,7 @@ import { hosted } from "./host.js";
 import { Notice, button } from "./notice.js";
 import { inWords, listed, numbers, picked } from "./numbers.js";
 import { isParameter, useTexts } from "./parameters.js";
-import { coming } from "./running.js";
+import { coming, refreshAll } from "./running.js";
 import { storageFor } from "./storage.js";
 
 const equal = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -46,7 +46,7 @@ export class PanelCell extends Cell {
   heard({ params, shows }) {
     Object.assign(this, { shows, refusal: "" });
     if (!this.stores) this.tab.set("explored", JSON.stringify({ from: this.start, params: picked(params, (name) => this.has(name)) }));
-    this.refresh();
+    refreshAll();
   }
 
   // The names of the chapter's parameters for which the panel shows something else.
@@ -73,10 +73,11 @@ export class PanelCell extends Cell {
     return { ...settings, ...picked(textsInAddress(), (name) => this.hasAlone(name)) };
   }
 
-  // What has been typed in a panel as a file's contents may exist nowhere else. It is replaced only
-  // if the reader says so.
+  // What has been typed in a panel, as a file's contents or as data that it stores, may exist nowhere
+  // else. It is replaced only if the reader says so.
   get typed() {
-    return this.differing().filter((name) => isFile(this.shows[name]));
+    const isData = (name) => this.unstored.length > 0 && !this.unstored.includes(name);
+    return this.differing().filter((name) => isFile(this.shows[name]) || isData(name));
   }
 
   // Once that has been used in the chapter, it is a file with the name that the panel gave it.

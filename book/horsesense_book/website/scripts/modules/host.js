@@ -174,7 +174,7 @@ function host(root, python) {
         if (asEvents(settings).length) expect();
         resolve([...asEvents(settings), ...(storage ? linked() : [])]);
       };
-      hosted.set(root, { expect, open, set: (settings) => apply(asEvents(settings)) });
+      hosted.set(root, { expect, open, apply, set: (settings) => apply(asEvents(settings)) });
     });
   }
 

@@ -12,7 +12,7 @@ from horsesense.derby.rules import HORSES, Rules
 from horsesense.derby.tally import MOST_WINS, evening_tally, row_tally, tally_from
 from horsesense.live.apps.derby.rules import RULE_CONTROLS, rules_of, with_named_board
 from horsesense.live.kit.controls import button, fold, labelled, note, row, text_field
-from horsesense.live.kit.keeping import undo
+from horsesense.live.kit.keeping import undo_row
 from horsesense.live.kit.panel import Action, Params
 
 ODDS_KEYS = ("board", "fees", "scratch_by")  # the rules that the exact odds depend on
@@ -108,6 +108,7 @@ def _box(horse: int, count: int, *, own: bool) -> Html:
         inputmode="numeric",
         enterkeyhint="done" if horse == HORSES[-1] else "next",
         data_count=True,
+        data_key_by_key=True,
     )
     key = button(
         "won",
@@ -132,7 +133,7 @@ def entry(params: Params) -> Html:
         tag("p", "1. Enter your wins", class_="hs-step"),
         note("Type each horse’s wins in its box, or tap its number for each win. ", said),
         tag("div", boxes, class_="hs-wins", data_own=own),
-        row(undo(params), button("clear", "Clear"), _link(params)),
+        undo_row(params, _link(params)),
         fold(
             "Paste a row, or use the tracker",
             labelled("A row of 11 counts, or a link", pasted),

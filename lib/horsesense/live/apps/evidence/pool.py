@@ -16,9 +16,9 @@ from horsesense.derby.tally import MOST_WINS, row_tally, tally_from
 from horsesense.live.apps.evidence.entering import tally_address
 from horsesense.live.apps.evidence.settings import GAMES, SEED, seed_of_luck
 from horsesense.live.kit.charts import WIDTH, fill, picture, stroke, text, verdict
-from horsesense.live.kit.controls import Control, button, labelled, note, row, text_area
+from horsesense.live.kit.controls import Control, labelled, note, text_area
 from horsesense.live.kit.jobs import Job
-from horsesense.live.kit.keeping import keeping, undo
+from horsesense.live.kit.keeping import keeping, undo_row
 from horsesense.live.kit.luck import FAR, OURS
 from horsesense.live.kit.panel import Panel, Params, sentence
 
@@ -37,22 +37,24 @@ class Table(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """The tables in some text, what is wrong with its other lines, and those that are no table."""
+    """The tables in some text, what is wrong with its other lines, and remarks on any."""
 
     tables: list[Table]
     problems: list[str]
-    set_aside: list[str]
+    remarks: list[str]
 
 
 def _add(reading: Reading, number: int, line: str) -> None:
     name, wins = row_tally(line)
     if tuple(wins) == HORSES:
-        reading.set_aside.append(f"Line {number} is taken as a heading.")
+        reading.remarks.append(f"Line {number} is taken as a heading.")
     elif name.lower() not in _SUMS:
+        if any(wins) and (twin := next((t for t in reading.tables if t.wins == wins), None)):
+            reading.remarks.append(f"Line {number} has the same wins as {twin.name}. Both count.")
         name = f"Table {name}" if name.isdigit() else name
-        reading.tables.append(Table(name or f"Table {len(reading.tables) + 1}", wins))
+        reading.tables.append(Table(name or f"Line {number}", wins))
     elif reading.problems or wins == _sum(reading.tables):
-        reading.set_aside.append(f"Line {number} is a total, so it is not added again.")
+        reading.remarks.append(f"Line {number} is a total, so it is not added again.")
     else:
         raise InputError("it is named as a total, but is not the sum of the lines above it")
 
@@ -63,7 +65,7 @@ def _read(lines: str) -> Reading:
     for number, line in enumerate(lines.splitlines(), 1):
         if (heading := heading_start(line)) is not None:
             start = heading
-            reading.set_aside.append(f"Line {number} is taken as a heading.")
+            reading.remarks.append(f"Line {number} is taken as a heading.")
         elif line.strip():
             try:
                 _add(reading, number, line if start is None else under_heading(line, start))
@@ -96,7 +98,7 @@ def _reading(params: Params) -> Reading:
 def _rows(params: Params) -> list[Table]:
     """The tables, and then the class, unless it lacks a line that could not be read."""
     tables, problems, _ = _reading(params)
-    return tables if problems or not tables else [*tables, Table("The class", _sum(tables))]
+    return tables if problems or len(tables) < 2 else [*tables, Table("The class", _sum(tables))]
 
 
 @lru_cache(2 * _MOST_TABLES)
@@ -124,7 +126,7 @@ def _finding(p: float) -> str:
 
 def _line(table: Table, p: float | None, top: float, most: int) -> Html:
     """A table's name, its tally in bars that go up to `most`, and its p-value."""
-    name = table.name if len(table.name) <= _NAME else table.name[: _NAME - 1] + "…"
+    name = table.name if len(table.name) <= _NAME else f"{table.name[:6]}…{table.name[-6:]}"
     small, floor = {"font_size": 10.5, "style": fill("muted")}, top + _ROW - 5
     bars = "".join(
         f"M{_BARS + (place + 0.5) * _BAR} {floor}v{-0.6 - 20 * wins / most:.1f}"
@@ -192,11 +194,11 @@ def _verdict(whole_class: Table, ps: list[float]) -> Html:
 
 
 def _view(params: Params) -> Html:
-    (tables, problems, set_aside), rows = _reading(params), _rows(params)
+    (tables, problems, remarks), rows = _reading(params), _rows(params)
     ps = [_p_value(params, table) for table in rows]
     waiting = next((job for job in _jobs(params) if job.result is None), None)
     if not params["tallies"].strip():
-        set_aside = ["This is an example: eight simulated tables, with the standard board."]
+        remarks = ["This is an example: eight simulated tables, with the standard board."]
     ending = None
     if waiting:
         ending = tag("p", waiting.progress("Playing fair boards"))
@@ -204,7 +206,7 @@ def _view(params: Params) -> Html:
         ending = _verdict(rows[-1], [p for p in ps if p is not None])
     return join(
         tag("div", (tag("p", problem, class_="hs-problem") for problem in problems[:5])),
-        note(" ".join(set_aside)),
+        note(" ".join(remarks)),
         tag("div", _picture(rows, ps, len(tables)) if rows else None),
         tag("div", ending),
     )
@@ -218,16 +220,20 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         8,
         placeholder=_example(params["seed"]),
         spellcheck="false",
-        wrap="off",
         data_key_by_key=True,
     )
     total = None
     if tables and not problems:
-        link = tag("a", "Test it dot by dot", data_page=tally_address(_sum(tables)), href="#")
+        address = f"{tally_address(_sum(tables))}#panel-tally"
+        link = tag("a", "Test them dot by dot", data_page=address, href="#")
         total = join(f"The class’s wins are {commas(_sum(tables))}. ", link, ".")
     return join(
-        labelled("Each table’s link, or its 11 counts, one to a line", box),
-        row(undo(params), button("clear", "Clear")),
+        labelled("The tables’ tallies, one to a line", box),
+        note(
+            "A line is a link to a tally or to the tracker’s game, or 11 counts, or a list such ",
+            "as “Ann: winners 2, 12, 7”. From a spreadsheet, copy the heading of 2 to 12 too.",
+        ),
+        undo_row(params),
         result,
         note(total),
     )

@@ -10,7 +10,7 @@ from horsesense.live.apps.scorekeeper import stored
 from horsesense.live.apps.scorekeeper.game import whole_season
 from horsesense.live.apps.scorekeeper.panel import SCOREKEEPER
 from horsesense.live.kit.controls import Control, button, choices, labelled, note, row, text_area
-from horsesense.live.kit.keeping import undo
+from horsesense.live.kit.keeping import undo_row
 from horsesense.live.kit.panel import Action, Params
 
 EXAMPLE = "HHHHMMHMMMMHHHHHMMHM"
@@ -85,7 +85,10 @@ def _whose(value: object) -> str:
 
 def _tapped(params: Params, letter: str) -> Params:
     """The first tap starts from nothing, and not from the example."""
-    return {"shots": (params["shots"] if _is_own(params) else "") + letter, "whose": "mine"}
+    shots = params["shots"] if _is_own(params) else ""
+    if letter == "/":
+        shots = shots.removesuffix("/")  # a game with no shots is no game
+    return {"shots": shots + letter, "whose": "mine"}
 
 
 CONTROLS = (
@@ -126,7 +129,7 @@ def entry(params: Params) -> Html:
         tag("p", "1. Enter your shots, in order", class_="hs-step"),
         row(button("tap", label, letter, data_repeats=True) for letter, label in taps.items()),
         labelled("Or type H for a hit, M for a miss and / between games", box),
-        row(undo(params), button("clear", "Clear")),
+        undo_row(params),
         tag("p", "2. Choose whose shots to test", class_="hs-step"),
         choices("whose", "Whose shots", records, chosen),
         note(source),

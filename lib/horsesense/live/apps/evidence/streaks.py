@@ -183,11 +183,10 @@ def _words(params: Params) -> Html:
         side = strong("at least as many as", FAR) if latest.far else strong("fewer than")
         scored = f"Shuffle {tally.played:,} has {_scored(latest.score)}, which is "
         return join(scored, side, " the real order.")
-    reached = f"Of {tally.played:,} shuffles, {luck.as_far(tally):,} were at least as streaky as"
-    return join(reached, " the real order. ", luck.counted_share(tally))
+    return luck.share_words(tally)
 
 
-def _verdict(record: Record, tally: Tally) -> Html:
+def _verdict(record: Record, tally: Tally, *, close: bool = False) -> Html:
     shots = "".join(record.games)
     hits = f"{counted(shots.count('H'), 'hit')} in {counted(len(shots), 'shot')}"
     tested = tag("p", "This tests ", strong(record.phrase, OURS), f": {hits}.")
@@ -201,11 +200,17 @@ def _verdict(record: Record, tally: Tally) -> Html:
         found = "It is over 5%, so there is ", strong("no evidence of streaks"), caution
     condition = "If a hit made no difference to the next shot"
     event = "an order at least as streaky as this one"
-    return join(tested, luck.p_value_words(tally, condition, event), tag("p", found))
+    return join(
+        tested,
+        luck.p_value_words(tally, condition, event),
+        tag("p", luck.CLOSE if close else found),
+        note(luck.counting(tally, "shuffles", "the real order")),
+    )
 
 
 def _view(params: Params) -> Html:
-    said = _verdict(record_of(params), SHUFFLES.tally(params))
+    tally = SHUFFLES.tally(params)
+    said = _verdict(record_of(params), tally, close=luck.is_close(tally))
     return afterwards("div", said, class_="hs-verdict")
 
 

@@ -37,8 +37,8 @@ from horsesense.live.kit.playing import (
 
 _MODELS = {"fair": "A fair board", "odds": "The exact odds"}
 _MEANINGS = {
-    "fair": "On a fair board, every horse wins one race in eleven.",
-    "odds": "The exact odds are each horse’s chance as worked out from the lanes and the dice.",
+    "fair": "Could the board be fair? If it were, every horse would win one race in eleven.",
+    "odds": "This asks another question: does the tally fit the odds that the lanes and dice give?",
 }
 _HALF, _BAR = 170, 15  # the width of a tally, and of each horse in it
 _FLOOR, _TALLEST, _PILE = 84, 52, 118
@@ -194,8 +194,7 @@ def _words(params: Params) -> Html:
         side = strong("at least as much as", FAR) if latest.far else strong("less than")
         scored = f"Evening {tally.played:,} scored {_written(latest.score)}, which is "
         return join(scored, side, f" {whose}.")
-    reached = f"Of {tally.played:,} evenings, {luck.as_far(tally):,} scored at least as much as"
-    return join(reached, f" {whose}. ", luck.counted_share(tally))
+    return luck.share_words(tally)
 
 
 def _conclusion(params: Params, p: float) -> Html:
@@ -208,7 +207,7 @@ def _conclusion(params: Params, p: float) -> Html:
     return join("It is over 5%, so this is ", strong(found), f". It does not prove that {proof}.")
 
 
-def _verdict(params: Params, tally: Tally) -> Html:
+def _verdict(params: Params, tally: Tally, *, close: bool = False) -> Html:
     if not _races(params):
         return note("With no races there is nothing to test. Enter some wins.")
     if tally.played < luck.ENOUGH:
@@ -220,8 +219,9 @@ def _verdict(params: Params, tally: Tally) -> Html:
     event = f"a tally at least {far} {'yours' if params['wins'] else 'the example'}"
     return join(
         luck.p_value_words(tally, condition, event),
-        tag("p", _conclusion(params, luck.p_value_of(tally))),
+        tag("p", luck.CLOSE if close else _conclusion(params, luck.p_value_of(tally))),
         note(f"The p-value is not the chance that {truth}."),
+        note(luck.counting(tally, "evenings", _whose(params))),
     )
 
 
@@ -235,7 +235,9 @@ def _ranges(params: Params) -> Html:
         left, right, under, over = horse - 0.35, horse + 0.35, low - 0.3, high + 0.3
         chart.area([(left, under), (left, over), (right, over), (right, under)], "grid")
         chart.dot(horse, wins[horse], FAR if horse in strays else OURS)
-    outside = f"Outside it: {listed(strays)}." if strays else "Every horse is inside its range."
+    outside = "Every horse is inside its range."
+    if strays:
+        outside = f"Outside it {'is horse' if len(strays) == 1 else 'are horses'} {listed(strays)}."
     return tag(
         "div",
         chart.html(f"Each horse's wins, on the range that luck allows. {outside}"),
@@ -248,7 +250,9 @@ def _ranges(params: Params) -> Html:
 
 
 def _view(params: Params) -> Html:
-    return afterwards("div", _verdict(params, EVENINGS.tally(params)), class_="hs-verdict")
+    tally = EVENINGS.tally(params)
+    said = _verdict(params, tally, close=luck.is_close(tally))
+    return afterwards("div", said, class_="hs-verdict")
 
 
 def _still(params: Params) -> Html:

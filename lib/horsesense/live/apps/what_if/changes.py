@@ -123,7 +123,7 @@ def double_words(steps: int) -> str:
     """What a double does."""
     if steps == 0:
         return "no move"
-    return counted(abs(steps), "step") + (" back" if steps < 0 else "")
+    return counted(abs(steps), "step") + (" back" if steps < 0 else " on")
 
 
 CHANGES = {
@@ -161,7 +161,7 @@ CHANGES = {
         usual_rows=2,
     ),
     "let_off": Change(
-        "Let off",
+        "Let the rest off",
         "group",
         ("shooters", "letters"),
         lambda _: (
@@ -177,8 +177,9 @@ CHANGES = {
         "derby",
         ("double", "board"),
         lambda params: (
-            "In a derby with no scratches, a double such as 3 and 3 is worth "
-            f"{double_words(params['double'])} for its horse. Usually it is worth one."
+            "In a derby with no scratches, each roll moves its horse one step on. With the change, "
+            f"a double such as 3 and 3 means {double_words(params['double'])}. Only even horses "
+            "come up as doubles, and 2 and 12 come up in no other way."
         ),
         ("Usual rule", "With doubles"),
         _doubles,

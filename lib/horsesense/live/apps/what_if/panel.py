@@ -35,6 +35,12 @@ from horsesense.live.kit.playing import (
 )
 
 _GUESSES = {"up": "Goes up", "same": "No change", "down": "Goes down"}
+_FINDINGS = {
+    "up": "the answer is that it goes up",
+    "same": "the answer is that it stays the same",
+    "down": "the answer is that it goes down",
+    None: "luck could still explain the difference",
+}
 _SETTINGS = ("change", "p", "streak", "nerves", "shooters", "letters", "double", "board")
 # A simulated difference counts once it has so many games, and is so many standard errors from 0.
 # The reader looks after every press, so the usual two would be reached too often by luck.
@@ -107,7 +113,7 @@ def _finding(params: Params, direction: str | None) -> Html:
     before, after = (points(each) if is_lead else percent(each) for each in _measures(params))
     if direction is None:
         so_far = f"So far, {change.measure} is {before} without the change and {after} with it."
-        return join(so_far, " That is ", strong("too close to call"), ", so play more games.")
+        return join(so_far, " It is ", strong("too soon to tell"), ", so play more games.")
     measure = change.measure[0].upper() + change.measure[1:]
     if direction == "same":
         return join(f"{measure} ", strong("stays"), f" at {before}.")
@@ -116,11 +122,13 @@ def _finding(params: Params, direction: str | None) -> Html:
 
 def _how_sure(params: Params) -> Html:
     if _change(params).exact:
-        return note("These figures are exact, and the games that are played close in on them.")
+        return note(
+            "Those figures are exact. The bars are the games played, so they have luck in them."
+        )
     difference = _difference(params)
     return note(
-        f"The difference is {points(difference.mean)}, give or take a standard error of ",
-        f"{100 * difference.error:.1f}, in {difference.games:,} pairs of games.",
+        f"The difference is {points(difference.mean)}. In {difference.games:,} pairs of games, ",
+        f"luck typically moves that by {100 * difference.error:.1f}, which is its standard error.",
     )
 
 
@@ -176,7 +184,8 @@ def _words(params: Params) -> str:
     if latest is None:
         return "Each play is a game without the change and one with it. Both get the same luck."
     if not tally.watched:
-        return f"You have played {counted(tally.played, 'game')} of each kind."
+        found = _FINDINGS[_direction(params)]
+        return f"After {counted(tally.played, 'game')} of each kind, {found}."
     if latest[0].winner == latest[1].winner:
         return f"In game {tally.played:,}, the change made no difference to who won."
     return f"In game {tally.played:,}, the same luck gave another result with the change."
@@ -245,7 +254,7 @@ WHAT_IF = PAIRS.added_to(
         (
             Control("change", "streak", lambda change: one_of(change, "change", CHANGES)),
             slider("p", "Your chance", 0.6, lambda p: chance(p, "p"), (0, 1, 0.01), share),
-            _in_points("streak", "Streak", 0.2),
+            _in_points("streak", "Streak, each way", 0.2),
             _in_points("nerves", "Nerves", 0.1),
             Control("shooters", [0.5, 0.5, 0.5], _shooters, _shooters_field),
             LETTERS,
