@@ -39,7 +39,8 @@ def lab(tmp_path_factory, kernels):
         cells=[nbformat.v4.new_code_cell(c) for c in CELLS], metadata={"kernelspec": kernel}
     )
     nbformat.write(notebook, tmp_path / "try.ipynb")
-    shutil.copy(ROOT / "notebooks" / "best-of.ipynb", tmp_path)
+    for name in ("best-of", "evidence"):
+        shutil.copy(ROOT / "notebooks" / f"{name}.ipynb", tmp_path)
     folders = (
         "JUPYTER_RUNTIME_DIR",
         "JUPYTER_CONFIG_DIR",
@@ -148,4 +149,21 @@ def test_a_notebook_that_is_not_trusted_shows_its_panels_chart(browser, lab):
         "b => b.map(k => getComputedStyle(k).color)"
     )
     assert len(set(colours)) == 2
+    page.close()
+
+
+def test_a_tally_is_tested_in_its_chapter(browser, lab):
+    page = browser.new_page(viewport={"width": 1200, "height": 2400})
+    page.set_default_timeout(90_000)
+    page.goto(lab.replace("try.ipynb", "evidence.ipynb") + "&reset")
+    page.get_by_text("| Idle").wait_for()
+    page.locator(".jp-Notebook .jp-MarkdownCell:visible").first.click()
+    for _ in range(5):
+        page.keyboard.press("Shift+Enter")
+    panel = page.locator("[data-panel=tally][role=group]")
+    panel.get_by_label("Wins of horse 2", exact=True).click()
+    page.keyboard.type("9\t2\t3\t1\t0\t2\t1\t3\t4\t5\t10")
+    panel.get_by_role("button", name="Play 1,000").click()
+    expect(panel).to_contain_text("Of 1,000 evenings", timeout=30_000)
+    expect(panel).to_contain_text("Your tally: 28.75")
     page.close()
