@@ -35,6 +35,7 @@ FRAMES = """async panel => {
 # From a click to the frame in which the tally first changes, and to that with its total.
 THOUSAND = """async ([panel, total]) => {
     const tally = panel.querySelector("[data-after]:not(p)"), before = tally.innerHTML;
+    const said = () => [...panel.querySelectorAll(".hs-said, .hs-verdict")].map(p => p.textContent);
     const start = performance.now();
     const when = async (happened) => {
         do await new Promise(requestAnimationFrame); while (!happened());
@@ -42,7 +43,7 @@ THOUSAND = """async ([panel, total]) => {
     };
     panel.querySelector('[name=play][value="1000"]').click();
     const first = await when(() => tally.innerHTML !== before);
-    return [first, await when(() => panel.querySelector(".hs-said").textContent.includes(total))];
+    return [first, await when(() => said().join().includes(total))];
 }"""
 # A reader who presses Play 1 the moment that it is there, and when a horse then takes a step.
 EAGER = """(async () => {

@@ -57,8 +57,8 @@ def row_tally(line: str) -> tuple[str, list[int]]:
     if isinstance(wins, Evening):
         return name, list(evening_tally(wins, "that evening")[0].values())
     if len(wins) != len(HORSES):
-        numbers = all(entry.isdigit() for entry in wins)
-        found = f"this has {len(wins)}" if numbers else "this has more than numbers"
+        strays = [entry for entry in wins if not entry.isdigit()]
+        found = f"“{strays[0][:20]}” is not a count" if strays else f"this has {len(wins)}"
         raise InputError(
             f"a tally needs 11 counts, for horses 2 to 12, and {found}. You can also list each "
             "race’s winner, as in “Ann: winners 2, 12, 7”"

@@ -167,6 +167,7 @@ def test_a_tally_at_the_edges(wins):
         ("Ann & Bo 1, 0, 0, 2, 0, 0, 0, 0, 1, 0 and 3", "Ann & Bo"),
         ("Table 6: 1 0 0 2 0 0 0 0 1 0 3 (7 races)", "Table 6"),
         ("Table 7: the winners were 12, 5, 2, 12, 10, 5 and 12.", "Table 7"),
+        ("Ann: counts 1 0 0 2 0 0 0 0 1 0 3", "Ann"),
         ("Zoë,1,,,2,,,,,1,,3", "Zoë"),
         ("Blue 2\t1\t\t\t2\t\t\t\t\t1\t\t3", "Blue 2"),
         ("Ann: https://example.org/notebooks/evidence.html?wins=1,0,0,2,0,0,0,0,1,0,3.", "Ann"),
@@ -184,6 +185,7 @@ def test_a_row_as_people_send_it(line, name):
         ("Table 4 1 0 0 2 0 0 0 0 1 0", "this has 10"),
         ("4 1 0 0 2 0 0 0 0 1 0 3", "this has 12"),
         ("Table 7: 2, 12, 12, 4, 9", "list each race’s winner"),
+        ("Ann: 1 0 0 2 0 0 0 0 1 0 3 🐎", "“🐎” is not a count"),
         ("winners 2 13", "each of the winners"),
         ("http://a.org/e?wins=1,0,0,2,0,0,0,0,1,0,3" * 2, "more than one link"),
         ("1 O 0 2 0 0 0 0 1 0 3", "not 'O'"),
@@ -200,7 +202,7 @@ def test_the_link_to_a_tally_opens_its_chapter_with_its_rules():
     visit = Visit("tally", wins=ROW, board="sprint", fees=[])
     address = page(visit).select_one("[data-copy]")["data-copy"]
     assert row_tally(address)[1] == ROW
-    assert address.endswith("&board=sprint&fees=%5B%5D")
+    assert address.endswith("&board=sprint&fees=%5B%5D#panel-tally")
 
 
 def test_every_race_of_the_tracker_is_taken_even_without_players():
@@ -277,6 +279,30 @@ def test_a_spreadsheets_heading_and_totals_are_no_wins(between):
     assert "none of 2 tables can tell. Together they have 14 races" in pasted([2 * n for n in ROW])
     assert "Line 3 has the same wins as Table 1" in pasted([2 * n for n in ROW])
     assert "is not the sum of the lines above" in pasted(ROW)
+
+
+def test_eleven_numbers_that_are_all_horses_are_asked_about():
+    def pasted(text):
+        return Visit("pool", tallies=text).wait()
+
+    numbers = "2,12,12,4,9,2,3,11,7,12,3"
+    assert "11 counts, or the winners of 11 races?" in pasted(f"Ann: {numbers}")
+    assert "77 races" not in pasted(f"Ann: {numbers}")
+    assert "11 races" in pasted(f"Ann: winners {numbers}")
+    heading = ",".join(map(str, derby.HORSES))
+    for plain in (f"Ann: counts {numbers}", f"e.html?wins={numbers}", f"{heading}\n{numbers}"):
+        assert "77 races" in pasted(plain)
+    assert "77 races" in pasted([numbers.split(",")])
+
+
+def test_a_new_tally_from_a_link_starts_against_a_fair_board():
+    visit = Visit("tally", wins=ROW, model="odds")
+    visit.do("settings", {"wins": ROW, "seed": 3})
+    assert visit.params["model"] == "odds"
+    visit.do("settings", {"wins": OURS})
+    assert visit.params["model"] == "fair"
+    visit.do("undo")
+    assert (visit.params["wins"], visit.params["model"]) == (ROW, "odds")
 
 
 def test_a_line_that_cannot_be_read_holds_back_the_class():

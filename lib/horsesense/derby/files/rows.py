@@ -10,7 +10,7 @@ from horsesense.derby.money import Evening
 from horsesense.derby.rules import HORSES, horses
 
 _LINK = re.compile(r"\S*(?:://|\?wins=|#game=)\S*")
-_WINNERS = re.compile(r"(.*?)\b(?:the )?winners\b(?: were| are)?:?(.*)", re.IGNORECASE)
+_LABELLED = re.compile(r"(.*?)\b(?:the )?(winners|counts)\b(?: were| are)?:?(.*)", re.IGNORECASE)
 # What stands before the counts, in the order in which each is looked for.
 _NAMES = (
     re.compile(r"([^:]*):"),
@@ -69,6 +69,11 @@ def _cells(text: str) -> list[str]:
     return list(items(text))
 
 
+def could_be_winners(line: str, counts: list[int]) -> bool:
+    """Whether each of a line's counts is also a horse, with nothing to say which was meant."""
+    return set(counts) <= set(HORSES) and not (_LINK.search(line) or _LABELLED.fullmatch(line))
+
+
 def read_row(line: str) -> Row:
     """Split a line into its name and its wins.
 
@@ -80,9 +85,12 @@ def read_row(line: str) -> Row:
     if link := _LINK.search(line):
         return Row(line[: link.start()].strip(" \t:,;-–"), _linked(link[0]))
     line = re.sub(r"\(\d+ races\)", "", line).strip(" ")
-    if found := _WINNERS.fullmatch(line):
-        won = horses(found[2].rstrip(". "), "each of the winners")
-        return Row(found[1].strip(" \t:,;-–"), [str(won.count(horse)) for horse in HORSES])
+    if found := _LABELLED.fullmatch(line):
+        name, label, numbers = found[1].strip(" \t:,;-–"), found[2], found[3]
+        if label.lower() == "counts":
+            return Row(name, _cells(numbers))
+        won = horses(numbers.rstrip(". "), "each of the winners")
+        return Row(name, [str(won.count(horse)) for horse in HORSES])
     for pattern in _NAMES:
         if found := pattern.match(line):
             return Row(found[1].strip(), _cells(line[found.end() :]))

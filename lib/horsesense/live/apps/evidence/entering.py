@@ -79,13 +79,13 @@ UNDOABLE = {
 
 
 def tally_address(wins: list[int], **rules: object) -> str:
-    """Where on the site a tally opens."""
+    """Where on the site a tally opens, in its panel."""
 
     def written(value: object) -> object:
         return (",".join(map(str, value)) or "[]") if isinstance(value, list) else value
 
     values = {name: written(value) for name, value in ({"wins": wins} | rules).items()}
-    return f"notebooks/evidence.html?{urlencode(values, safe=',')}"
+    return f"notebooks/evidence.html?{urlencode(values, safe=',')}#panel-tally"
 
 
 def _link(params: Params) -> Html:

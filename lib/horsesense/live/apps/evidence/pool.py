@@ -9,7 +9,7 @@ from horsesense._core import p_values
 from horsesense._core.checks import InputError, refusal
 from horsesense._core.words import commas, counted
 from horsesense._display.markup import Html, join, strong, tag
-from horsesense.derby.files.rows import heading_start, under_heading
+from horsesense.derby.files.rows import could_be_winners, heading_start, under_heading
 from horsesense.derby.rules import HORSES
 from horsesense.derby.simulate.tallies import FAIR, TallyTest, lucky_scores
 from horsesense.derby.tally import MOST_WINS, row_tally, tally_from
@@ -44,11 +44,17 @@ class Reading(NamedTuple):
     remarks: list[str]
 
 
-def _add(reading: Reading, number: int, line: str) -> None:
-    name, wins = row_tally(line)
+def _add(reading: Reading, number: int, line: str, start: int | None) -> None:
+    """Under a heading, `start` is the column in which the counts begin."""
+    name, wins = row_tally(line if start is None else under_heading(line, start))
     if tuple(wins) == HORSES:
         reading.remarks.append(f"Line {number} is taken as a heading.")
     elif name.lower() not in _SUMS:
+        if start is None and could_be_winners(line, wins):
+            raise InputError(
+                "are these 11 counts, or the winners of 11 races? Write “counts” or “winners” "
+                "before the numbers"
+            )
         if any(wins) and (twin := next((t for t in reading.tables if t.wins == wins), None)):
             reading.remarks.append(f"Line {number} has the same wins as {twin.name}. Both count.")
         name = f"Table {name}" if name.isdigit() else name
@@ -68,7 +74,7 @@ def _read(lines: str) -> Reading:
             reading.remarks.append(f"Line {number} is taken as a heading.")
         elif line.strip():
             try:
-                _add(reading, number, line if start is None else under_heading(line, start))
+                _add(reading, number, line, start)
             except InputError as error:
                 said = f"Line {number}, “{line.strip()[:30]}”: {sentence(str(error))}"
                 reading.problems.append(said)
@@ -224,8 +230,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     )
     total = None
     if tables and not problems:
-        address = f"{tally_address(_sum(tables))}#panel-tally"
-        link = tag("a", "Test them dot by dot", data_page=address, href="#")
+        link = tag("a", "Test them dot by dot", data_page=tally_address(_sum(tables)), href="#")
         total = join(f"The class’s wins are {commas(_sum(tables))}. ", link, ".")
     return join(
         labelled("The tables’ tallies, one to a line", box),
@@ -242,7 +247,8 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
 def _text(value: object) -> str:
     """Lines, which from Python may be a list of rows."""
     if isinstance(value, list | tuple):
-        value = "\n".join(line if isinstance(line, str) else commas(line) for line in value)
+        lines = (line if isinstance(line, str) else f"counts {commas(line)}" for line in value)
+        value = "\n".join(lines)
     if not isinstance(value, str) or len(value) > _MOST_TEXT:
         raise refusal("tallies", f"text of at most {_MOST_TEXT:,} characters", value)
     return value

@@ -294,6 +294,12 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     )
 
 
+def _given(params: Params, settings: Params) -> Params:
+    """A tally from a link or the chapter is first tested against a fair board."""
+    is_new = counts_of(settings.get("wins", params["wins"])) != params["wins"]
+    return {"model": "fair"} | settings if is_new else settings
+
+
 def _as_parameters(params: Params) -> Params:
     shared = {key: with_named_board(params)[key] for key in (*ODDS_KEYS, "races", "games", "seed")}
     return {"wins": params["wins"] or None} | shared
@@ -311,7 +317,7 @@ _PANEL = Panel(
         Control("_tracked", "", str),
     ),
     _view,
-    actions={**RULE_ACTIONS, **entering.ACTIONS},
+    actions={**RULE_ACTIONS, **entering.ACTIONS, "settings": _given},
     layout=_layout,
     still=_still,
     borrows="book/tracker:tracker:game",

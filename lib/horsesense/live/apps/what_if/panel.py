@@ -113,7 +113,8 @@ def _finding(params: Params, direction: str | None) -> Html:
     before, after = (points(each) if is_lead else percent(each) for each in _measures(params))
     if direction is None:
         so_far = f"So far, {change.measure} is {before} without the change and {after} with it."
-        return join(so_far, " It is ", strong("too soon to tell"), ", so play more games.")
+        advice = ", so play more games. A small effect takes thousands of them to show."
+        return join(so_far, " It is ", strong("too soon to tell"), advice)
     measure = change.measure[0].upper() + change.measure[1:]
     if direction == "same":
         return join(f"{measure} ", strong("stays"), f" at {before}.")
@@ -254,7 +255,7 @@ WHAT_IF = PAIRS.added_to(
         (
             Control("change", "streak", lambda change: one_of(change, "change", CHANGES)),
             slider("p", "Your chance", 0.6, lambda p: chance(p, "p"), (0, 1, 0.01), share),
-            _in_points("streak", "Streak, each way", 0.2),
+            _in_points("streak", "Half the gap from cold to hot", 0.2),
             _in_points("nerves", "Nerves", 0.1),
             Control("shooters", [0.5, 0.5, 0.5], _shooters, _shooters_field),
             LETTERS,
