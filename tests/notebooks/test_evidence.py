@@ -69,8 +69,9 @@ def test_the_stored_figures_agree_with_the_reference_values():
 def test_the_versions_by_hand_give_the_packages_figures_in_the_same_form(values):
     names, text = run(readers_cells(), games=400, **values)
     by_hand = re.search(r"of 401 tallies: ([\d.]+%)", text)[1]
-    assert names["by_luck"] == pytest.approx(names["if_fair"].luck)
-    assert f"{by_hand} of the time. That is" in str(names["if_fair"])
+    package = derby.tally_test(names["tally"], games=400, rng=names["seed"] + 1)
+    assert names["by_luck"] == pytest.approx(package.luck)
+    assert f"{by_hand} of the time. That is" in str(package)
     shuffled = best_of.streak_test(names["shots"], games=400, rng=names["seed"] + 1)
     assert re.findall(r"p-value (\S+):", text)[-1] == percent(shuffled.p_value)
     assert not re.search(r"\b0\.\d{3}", text)

@@ -1,6 +1,7 @@
 """Is our board really unfair?"""
 
 from collections.abc import Mapping
+from random import Random
 from typing import Any
 
 from horsesense import derby
@@ -148,8 +149,10 @@ def worksheet(
     rules = derby.Rules(board, fees=fees, scratch_by=scratch_by)
     tally, rules = derby.tally_from(wins, rules, races=races, rng=seed)
     odds = derby.forecast(derby.Race(rules=rules)).win
-    if_fair = derby.tally_test(tally, games=games, rng=seed + 1)
-    if_odds = derby.tally_test(tally, odds, games=games, rng=seed + 1)
+    random = Random(seed + 1)  # a key must keep the figures of a sheet that is already printed
+    derby.tally_test(tally, games=games, rng=random)  # as the chapter does first, for its chart
+    if_fair = derby.tally_test(tally, games=games, rng=random)
+    if_odds = derby.tally_test(tally, odds, games=games, rng=random)
     line, working = _line_and_working(if_fair)
     return Worksheet(
         [METHOD, tally, line],

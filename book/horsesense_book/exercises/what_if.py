@@ -111,7 +111,7 @@ def a_step_back() -> Exercise:
         7,
         "In the derby, make a double move its horse *back* a step. Does that make the board fair?",
         hint="How can horses 2 and 12 ever move forward? On the site, you can try it with "
-        "**Doubles** in the panel at the top.",
+        "**Doubles** in the panel.",
         solution="No. Horses 2 and 12 are only ever rolled as doubles, so they can never win, and "
         "the other even horses keep losing ground. On the standard board the odd horses share "
         "nearly every race, and among them the shortest lanes still do best.",

@@ -1,5 +1,6 @@
 """Is a record of shots streakier than its own shuffles? This needs no NumPy."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -24,10 +25,9 @@ def shot_record(shots: str) -> list[str]:
     >>> shot_record("h, h, m / HM")
     ['HHM', 'HM']
     """
-    letters = "".join(str(shots).upper().replace(",", " ").split())
-    if strays := [letter for letter in letters if letter not in "HM/"]:
-        raise refusal("shots", "H for a hit and M for a miss, as in HHMH", strays[0])
-    return letters.split("/")
+    if stray := re.search(r"[^HMhm/,\s]+", str(shots)):
+        raise refusal("shots", "H for a hit and M for a miss, as in HHMH", stray[0])
+    return "".join(str(shots).upper().replace(",", " ").split()).split("/")
 
 
 def hits_after_hits(record: Iterable[str]) -> int:

@@ -256,6 +256,7 @@ def test_with_little_room_the_image_gives_way_to_the_offline_copy(context, site)
 
 
 def test_a_tab_that_was_open_through_an_upgrade_says_to_reload(context, site, tmp_path):
+    context.add_init_script(SAVE_DATA)  # or the chapter's panel would have fetched Python already
     served = shutil.copytree(site, tmp_path / "www")
     (old,) = served.glob("_static/live/*")
 

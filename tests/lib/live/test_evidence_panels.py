@@ -362,8 +362,12 @@ def test_a_record_at_the_edges(shots):
 
 
 def test_a_still_has_the_p_value_of_its_report():
-    tally = panel("tally", derby.tally_from(OURS)[0], games=500, seed=7)
-    said = text_of(still_html("tally", tally._params()))
-    assert stated(said) == stated(str(derby.tally_test(OURS, games=500, rng=8)))
+    values = {name: each.default for name, each in Chapter("evidence").parameters.items()}
+    wins = [6, 2, 3, 1, 3, 2, 5, 3, 4, 5, 6]  # middling under both models, so other luck would show
+    answers = Chapter("evidence").worksheet(values | {"wins": wins, "games": 500, "seed": 7}).answer
+    for model, answer in zip(("fair", "odds"), answers, strict=True):
+        tally = panel("tally", derby.tally_from(wins)[0], model=model, games=500, seed=7)
+        said = text_of(still_html("tally", tally._params()))
+        assert stated(said) == stated(str(answer))
     said = text_of(still_html("streaks", panel("streaks", shots="HHMM", seed=7)._params()))
     assert stated(said) == stated(str(best_of.streak_test("HHMM", rng=8)))

@@ -56,7 +56,6 @@ def _map(params: Params) -> Html:
         verdict(said, never if math.isinf(turns) else (*ending, " on average.")),
         chart.html("A map of expected turns, with shots A and B marked", pick="pick"),
         _key(letters),
-        id="live-map",
     )
 
 
@@ -99,7 +98,7 @@ def _map_layout(params: Params, controls: dict[str, Html], result: Html) -> Html
         turns_picture(params),
         row(start_again(tally), controls["exact"]),
         group(controls[name] for name in (*SHOTS["A"], *SHOTS["B"])),
-        result,
+        tag("div", result, id="live-map"),
         group(controls["letters"], swap),
         tag("div", controls["simulated"], _played_map(params), id="live-simulated-map"),
     )

@@ -179,7 +179,7 @@ def _piles(params: Params) -> Html:
     parts = piles.html(_figure, revealed=params["exact"]), afterwards("g", overall)
     key = exact("div", note("The dashed line is the mean of all races."), revealed=params["exact"])
     drawn = picture(parts, piles.bottom, words)
-    return tag("div", drawn, afterwards("div", key), id="live-kitties")
+    return tag("div", drawn, afterwards("div", key))
 
 
 def _figure(cents: float) -> str:
@@ -199,7 +199,8 @@ def _words(params: Params, tally: Tally) -> str:
 def _stage(params: Params) -> Html:
     tally = KITTIES.tally(params)
     said = commentary(tally, _words(params, tally))
-    return join(_race_picture(params), play_buttons(tally), said, _piles(params))
+    piles = tag("div", _piles(params), id="live-kitties")
+    return join(_race_picture(params), play_buttons(tally), said, piles)
 
 
 def _kitty(params: Params) -> Html:

@@ -14,9 +14,9 @@ from horsesense.derby.rules import HORSES
 from horsesense.derby.simulate.tallies import FAIR, TallyTest, lucky_scores
 from horsesense.derby.tally import MOST_WINS, row_tally, tally_from
 from horsesense.live.apps.evidence.entering import tally_address
-from horsesense.live.apps.evidence.settings import GAMES, SEED, seed_of_luck
+from horsesense.live.apps.evidence.settings import GAMES, SEED, generator_after, seed_of_luck
 from horsesense.live.kit.charts import WIDTH, fill, picture, stroke, text, verdict
-from horsesense.live.kit.controls import Control, labelled, note, text_area
+from horsesense.live.kit.controls import Control, labelled, note, row, text_area
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.keeping import keeping, undo_row
 from horsesense.live.kit.luck import FAR, OURS
@@ -109,7 +109,7 @@ def _rows(params: Params) -> list[Table]:
 
 @lru_cache(2 * _MOST_TABLES)
 def _luck(races: int, games: int, seed: int) -> Job[list[float]]:
-    return Job(lucky_scores(FAIR, races, games, Random(seed)))
+    return Job(lucky_scores(FAIR, races, games, generator_after(games, races, seed)))
 
 
 def _job(params: Params, table: Table) -> Job[list[float]]:
@@ -230,8 +230,11 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
     )
     total = None
     if tables and not problems:
-        link = tag("a", "Test them dot by dot", data_page=tally_address(_sum(tables)), href="#")
-        total = join(f"The class’s wins are {commas(_sum(tables))}. ", link, ".")
+        address = tally_address(_sum(tables))
+        total = join(
+            note(f"The class’s wins are {commas(_sum(tables))}."),
+            row(tag("a", "Test them dot by dot", data_page=address, class_="hs-button")),
+        )
     return join(
         labelled("The tables’ tallies, one to a line", box),
         note(
@@ -240,7 +243,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         ),
         undo_row(params),
         result,
-        note(total),
+        tag("div", total),
     )
 
 

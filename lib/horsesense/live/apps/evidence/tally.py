@@ -18,7 +18,7 @@ from horsesense.derby.tally import counts_of
 from horsesense.live.apps.derby.rules import RULE_ACTIONS, RULE_CONTROLS, rules_of, with_named_board
 from horsesense.live.apps.evidence import entering
 from horsesense.live.apps.evidence.entering import ODDS_KEYS, wins_of
-from horsesense.live.apps.evidence.settings import GAMES, SEED, seed_of_luck
+from horsesense.live.apps.evidence.settings import GAMES, SEED, generator_after, seed_of_luck
 from horsesense.live.kit import luck
 from horsesense.live.kit.charts import WIDTH, Axis, Chart, fill, picture, stroke, text
 from horsesense.live.kit.controls import Control, choices, fold, group, note, row
@@ -257,9 +257,9 @@ def _view(params: Params) -> Html:
 
 def _still(params: Params) -> Html:
     """It has the chapter's own simulations, so that a report has one p-value."""
-    test = tally_test(
-        wins_of(params), _chances(params), games=params["games"], rng=seed_of_luck(params)
-    )
+    games, earlier_runs = params["games"], 1 if params["model"] == "fair" else 2
+    random = generator_after(earlier_runs * games, _races(params), seed_of_luck(params))
+    test = tally_test(wins_of(params), _chances(params), games=games, rng=random)
     tally, ours = Tally([], played=len(test.luck)), test.score
     for score in test.luck:
         luck.count_score(tally, score, far=reaches(score, ours))

@@ -178,7 +178,7 @@ def _layout(params: Params, _: dict[str, Html], result: Html) -> Html:
         _of_the_race(mark, row(button("deal", "Deal the cards") if undealt else None)),
         note(kept if params["shelf"] else None),
         tag("div", money, class_="hs-money"),
-        tag("div", so_far(game)),
+        tag("div", so_far(game), id="live-story"),
         tag("div", _corrections(params, mark)),
         _of_the_race(
             mark,

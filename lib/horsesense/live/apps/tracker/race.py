@@ -128,7 +128,7 @@ def so_far(game: Game) -> Html:
             class_="hs-history",
         ),
         tag("p", None if race.winner else ahead),
-        tag("div", [_chart(race), _kitty_chart(game)] if race.rolls else None, id="live-story"),
+        tag("div", [_chart(race), _kitty_chart(game)] if race.rolls else None),
     )
 
 
