@@ -1,15 +1,16 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+FOR_SITE := .venv/.for-the-site
 READY := .venv/.installed
 ESLINT := tests/npm/node_modules/.bin/eslint
 
 .PHONY: serve book lab test lint refresh bench pins
 
-serve: $(READY)
+serve: $(FOR_SITE)
 	$(BIN)/horsesense serve --port $(PORT)
 
-book: $(READY)
+book: $(FOR_SITE)
 	$(BIN)/horsesense build
 
 lab: $(READY)
@@ -34,22 +35,27 @@ bench: $(READY)
 	$(BIN)/python tests/benchmarks/run.py
 
 pins: $(READY)
-	$(BIN)/python -m pip install --quiet uv
-	head -n 3 requirements.txt > requirements.new
 	tail -n +4 requirements.txt > .venv/pins.txt
 	$(BIN)/uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 \
 		--extra dev --no-annotate --no-header pyproject.toml -o .venv/pins.txt $(UPGRADE)
-	cat .venv/pins.txt >> requirements.new
+	$(BIN)/python tests/wheels.py .venv/pins.txt
+	head -n 3 requirements.txt | cat - .venv/pins.txt > requirements.new
 	mv requirements.new requirements.txt
 
 $(ESLINT): tests/npm/package-lock.json
 	npm ci --prefix tests/npm --ignore-scripts --no-audit --no-fund --loglevel error
 	touch $@
 
-$(READY): requirements.txt pyproject.toml
+# The site needs only the package, so JupyterLab and the test tools wait until they are asked for.
+$(FOR_SITE): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) and print("The pins are ready-built for Python 3.11 to 3.14, so this one may need a C++ compiler and some minutes. To avoid that: press Ctrl+C, delete .venv, and add PYTHON=python3.14")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@$(BIN)/python -m pip install --quiet --only-binary :all: $$(grep -o '^numpy==[^ ]*' requirements.txt) 2>/dev/null || \
-		echo "No ready-built NumPy was found for this Python, so it will be compiled. That takes minutes and a C++ compiler. To avoid it: press Ctrl+C, delete .venv, and add PYTHON=python3.13"
+	tail -n +4 requirements.txt > .venv/pins.txt
+	$(BIN)/python -m pip install --quiet --no-compile --constraint .venv/pins.txt -e .
+	$(BIN)/python -m compileall -qq -j 0 .venv/lib || true  # as pip would, but on every core
+	touch $@
+
+$(READY): $(FOR_SITE)
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@

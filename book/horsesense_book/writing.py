@@ -1,10 +1,13 @@
 """Write a file whole or not at all."""
 
 import os
-import tempfile
 from pathlib import Path
 
 from horsesense import InputError
+
+
+def _draft_of(path: Path) -> Path:
+    return path.parent / f".{path.name[:40]}.{os.getpid()}.part"
 
 
 def check_writable(path: Path, *, folder: bool = False) -> None:
@@ -13,14 +16,17 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
         if path.exists() and path.is_dir() != folder:
             raise InputError(f"cannot write {path}: it is {'not ' * folder}a folder")
         places = [path] * folder + list(path.absolute().parents)
-        tempfile.TemporaryFile(dir=next(filter(os.path.lexists, places))).close()
+        # Not by tempfile, which on Windows takes "access denied" as a reason to try again.
+        trial = _draft_of(next(filter(os.path.lexists, places)) / "trial")
+        trial.write_bytes(b"")
+        trial.unlink()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that a failure leaves an earlier file as it was."""
-    draft = path.parent / f".{path.name[:40]}.{os.getpid()}.part"
+    draft = _draft_of(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -11,9 +11,9 @@ export default [
   { rules: { "no-restricted-globals": ["error", ...everyday], "prefer-const": "error", eqeqeq: "error" } },
   { ignores: ["**/{worker,offline}.js", "**/*.mjs"], languageOptions: { globals: globals.browser } },
   { files: ["**/worker.js"], languageOptions: { globals: globals.worker } },
-  { files: ["**/offline.js"], languageOptions: { sourceType: "script", globals: globals.serviceworker } },
+  { files: ["**/offline.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["**/from-disk.js"], languageOptions: { sourceType: "script" } },
-  // Sphinx loads this as a plain script, after its own, which has `Search`.
-  { files: ["**/search.js"], languageOptions: { sourceType: "script", globals: { Search: "readonly" } } },
+  // Sphinx loads this as a plain script, after its own, which have these.
+  { files: ["**/search.js"], languageOptions: { sourceType: "script", globals: { Search: "readonly", stopwords: "readonly" } } },
 ];

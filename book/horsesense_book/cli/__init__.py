@@ -1,5 +1,6 @@
 """The ``horsesense`` command. Quick answers must start fast, so heavy imports wait until needed."""
 
+import codecs
 import io
 import sys
 from typing import Any
@@ -12,10 +13,23 @@ from horsesense_book.cli.publishing import build_command, report_command, serve_
 from horsesense_book.cli.racing import board_command, derby_command
 
 
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """What to print for signs that the output's encoding lacks, as code page 1252 lacks a minus."""
+    from anyascii import anyascii
+
+    assert isinstance(error, UnicodeEncodeError)
+    return anyascii(error.object[error.start : error.end]) or "?", error.end
+
+
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        codecs.register_error("nearest-ascii", _nearest_ascii)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="nearest-ascii")
+        return super().main(*args, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
         try:
             return super().invoke(ctx)
         except (InputError, click.BadParameter) as error:

@@ -4,8 +4,12 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from ntpath import expandvars  # the only kind that takes brackets in a name
 from pathlib import Path
+
+import psutil
 
 from horsesense import InputError
 from horsesense_book.chapters.sources import PublishError
@@ -31,6 +35,7 @@ _BROWSERS = (
         for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
     ),
 )
+_PATIENCE = 180  # seconds
 _SNAP = Path("/snap/bin/chromium")
 _QUIET = (
     "--disable-gpu",
@@ -69,7 +74,7 @@ def print_to_pdf(page: str) -> bytes:
     for browser in _browsers():
         try:
             return _printed(browser, page)
-        except (OSError, subprocess.TimeoutExpired, PublishError) as error:
+        except (OSError, PublishError) as error:
             failures.append(f"{browser} could not print the page: {error}")
     raise PublishError("\n".join(failures))
 
@@ -96,7 +101,42 @@ def _printed(browser: str, page: str) -> bytes:
         # Chromium will not start as root otherwise.
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.insert(1, "--no-sandbox")
-        run = subprocess.run(command, capture_output=True, timeout=180, check=False)
-        if not printed.is_file():
-            raise PublishError(run.stderr.decode(errors="replace").strip()[-300:])
+        log = Path(folder, "browser.log")
+        with log.open("wb") as output:
+            process = subprocess.Popen(command, stdout=output, stderr=output)
+        try:
+            _wait_for(printed, process)
+        finally:
+            _end(process)
+        if not _is_complete(printed):
+            said = log.read_text(errors="replace").strip()[-300:]
+            raise PublishError(said or "it ended without a whole PDF")
         return printed.read_bytes()
+
+
+def _is_complete(pdf: Path) -> bool:
+    try:
+        return pdf.read_bytes().rstrip().endswith(b"%%EOF")
+    except OSError:  # it is not begun, or Windows has it locked while it is written
+        return False
+
+
+def _wait_for(pdf: Path, process: subprocess.Popen[bytes]) -> None:
+    """Chrome on macOS may go on running after it has printed, so the file is what is watched."""
+    deadline = time.monotonic() + _PATIENCE
+    while process.poll() is None and not _is_complete(pdf):
+        if time.monotonic() > deadline:
+            raise PublishError(f"it had not finished after {_PATIENCE} seconds")
+        time.sleep(0.05)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """End a browser and all that it started, since the command may be a script that starts it."""
+    if process.poll() is not None:
+        return
+    helpers = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    for helper in helpers:
+        with suppress(psutil.Error):
+            helper.kill()
+    process.wait()

@@ -81,7 +81,9 @@ def build(site: Path) -> list[str]:
 
     An earlier site is replaced only on success.
     """
-    check_writable(site := site.resolve(), folder=True)
+    site = site.resolve()
+    check_writable(site, folder=True)
+    check_writable(site.parent, folder=True)  # the build is made beside the site
     ours = (site / _LISTING).is_file() or (site / "_static" / "horsesense.css").is_file()
     if site.exists() and not ours and any(site.iterdir()):
         raise InputError(

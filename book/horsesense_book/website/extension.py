@@ -13,12 +13,13 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from horsesense.live.embed import panel_css
-from horsesense_book.chapters.kernels import saving_cell
 from horsesense_book.chapters.sources import code_fingerprint, mathjax
 from horsesense_book.reports.render import STYLES
 from horsesense_book.website import figures, live_cells, outputs, print_offer
+from horsesense_book.website.ahead import Ahead
 from horsesense_book.website.archives import numpy_archive
 from horsesense_book.website.bundles import SCRIPTS
+from horsesense_book.website.notebook_links import write_downloads
 from horsesense_book.website.npm import node_modules
 from horsesense_book.website.offline import write_offline
 from horsesense_book.website.pages import chapter_at, complete_page, manifests
@@ -63,17 +64,6 @@ def _outdated(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
     return sorted(env.found_docs) if now != before else []
 
 
-def _before_running(app: Sphinx, page: str, source: list[str]) -> None:
-    if chapter_at(page) is None:
-        return
-    notebook = nbformat.reads(source[0], as_version=4)
-    live_cells.fit_to_site(notebook)
-    folder = outputs.pictures_folder(app, page)
-    folder.mkdir(parents=True, exist_ok=True)
-    notebook.cells.insert(0, saving_cell(folder, twins=True))
-    source[0] = nbformat.writes(notebook)
-
-
 def _after_running(app: Sphinx, doctree: nodes.document) -> None:
     page = app.env.docname
     if page in manifests(app):
@@ -98,6 +88,7 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
         f'<meta http-equiv="Refresh" content="0; url={app.config.root_doc}.html">'
         '<link rel="icon" href="data:,">'  # or the browser asks the host's root for one
     )
+    write_downloads(site)
     write_offline(site, [f"{page}.html" for page in manifests(app)], write_runtime(site))
     if node_modules() is None:
         logging.getLogger(__name__).info(
@@ -135,5 +126,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _repository)
     app.connect("builder-inited", _start)
     app.connect("env-get-outdated", _outdated)
-    app.connect("source-read", _before_running)
-    return {"parallel_read_safe": True, "parallel_write_safe": True}
+    ahead = Ahead()
+    app.connect("env-before-read-docs", ahead.begin)
+    app.connect("source-read", ahead.read)
+    app.connect("env-updated", ahead.finish)
+    return {"parallel_read_safe": False, "parallel_write_safe": True}

@@ -13,6 +13,7 @@ from horsesense._display.markup import Html, tag
 from horsesense_book.chapters.cells import role, tags
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.sources import PublishError
+from horsesense_book.website.notebook_links import for_download
 from horsesense_book.website.outputs import parts
 from horsesense_book.website.parameter_form import parameter_form
 
@@ -70,7 +71,7 @@ def chapter_data(chapter: Chapter) -> Html:
 
     The notebook travels with the page, so that the two are always of one edition.
     """
-    notebook = chapter.read()
+    notebook = for_download(chapter)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None

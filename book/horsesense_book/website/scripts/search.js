@@ -11,17 +11,46 @@ var Scorer = {
   },
 };
 
+// The stems that Sphinx looks for, and the words as typed, since "kitti" is no part of "kitty".
+function patternFor(stems) {
+  const typed = new URLSearchParams(location.search).get("q").match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
+  const words = [...typed.filter((word) => !stopwords.includes(word.toLowerCase())), ...stems];
+  return new RegExp(`(?<![\\p{L}\\p{N}_])(?:${words.join("|")})[\\p{L}\\p{N}_]*`, "iu");
+}
+
+// A text fragment, which has the browser scroll to the first such word in these blocks and mark it.
+// The words on either side tell it from the same word in a menu.
+function fragmentFor(pattern, blocks) {
+  const encoded = (words) => encodeURIComponent(words.join(" ")).replaceAll("-", "%2D");
+  for (const block of blocks) {
+    const texts = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const text = texts.currentNode.data;
+      const match = pattern.exec(text);
+      if (!match) continue;
+      const before = encoded((text.slice(0, match.index).match(/\S+/g) ?? []).slice(-3));
+      const after = encoded((text.slice(match.index + match[0].length).match(/\S+/g) ?? []).slice(0, 3));
+      return `#:~:text=${before && `${before}-,`}${encoded([match[0]])}${after && `,-${after}`}`;
+    }
+  }
+  return "";
+}
+
 // An excerpt is whole sentences of prose, without code, formulas or the text of controls.
-Search.makeSearchSummary = (html, words, anchor) => {
+Search.makeSearchSummary = (html, stems, anchor) => {
   const page = new DOMParser().parseFromString(html, "text/html");
   const part = (anchor && page.getElementById(anchor.slice(1))) || page.querySelector("article") || page.body;
-  for (const extra of part.querySelectorAll(".hs-panel, .hs-downloads, .cell_input, details, .onlyprint")) extra.remove();
-  const sentences = [...part.querySelectorAll("p, figcaption")]
+  for (const unseen of part.querySelectorAll("script, style, .hs-panel, .hs-downloads, .onlyprint")) unseen.remove();
+  const prose = [...part.querySelectorAll("p, figcaption")].filter((block) => !block.closest(".cell_input, details"));
+  const sentences = prose
     .flatMap((block) => block.textContent.trim().split(/(?<=[.?!])\s+(?=[A-Z])/))
     .filter((sentence) => sentence.length > 20 && !sentence.includes("\\("));
-  const found = sentences.findIndex((sentence) => [...words].some((word) => sentence.toLowerCase().includes(word)));
+  const pattern = patternFor(stems);
+  const found = sentences.findIndex((sentence) => pattern.test(sentence));
   const excerpt = document.createElement("p");
   excerpt.className = "context";
   excerpt.textContent = sentences.slice(Math.max(found, 0)).slice(0, 2).join(" ");
+  // Sphinx is about to put the excerpt after its link. A link to a heading is right as it is.
+  if (!anchor) queueMicrotask(() => (excerpt.parentNode.querySelector("a").href += fragmentFor(pattern, [...prose, part])));
   return excerpt;
 };

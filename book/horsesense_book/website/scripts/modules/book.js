@@ -1,6 +1,13 @@
 // The script of a plain page. That of any other page imports it.
 
-import "./keep.js";
+import "./downloads.js";
+import { keepPage, loaded } from "./keep.js";
+import { offerBook } from "./whole-book.js";
+
+loaded.then(() => {
+  const place = document.querySelector("#whole-book");
+  return place ? offerBook(place) : keepPage();
+});
 
 // Paper is light, whatever the screen's theme.
 const { dataset } = document.documentElement;

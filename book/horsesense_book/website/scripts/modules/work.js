@@ -1,6 +1,7 @@
 // "Download my work": the chapter's own notebook, with the reader's text and marks put into it.
 
 import { linkLeft } from "./address.js";
+import { saveNotebook } from "./downloads.js";
 import { earlierWork, occasion, otherNumbers } from "./earlier.js";
 import { filesIn, forgetFiles } from "./files.js";
 import { described } from "./numbers.js";
@@ -81,11 +82,9 @@ function fileName(student) {
 function downloadWork(notebook, student) {
   const [title, ...rest] = notebook.cells.flatMap(handedIn);
   const work = { ...notebook, cells: [title, cover(student), ...rest, ...appendix()] };
-  const file = new Blob([JSON.stringify(work, null, 1)], { type: "application/x-ipynb+json" });
-  const link = element("a", { href: URL.createObjectURL(file), download: fileName(student) });
-  link.click();
+  saveNotebook(fileName(student), JSON.stringify(work, null, 1));
   const { texts } = numbersOnScreen();
-  const said = [`Saved as ${link.download}, with the questions for ${described(texts)} and your answers, marks and edits.`];
+  const said = [`Saved as ${fileName(student)}, with the questions for ${described(texts)} and your answers, marks and edits.`];
   if (!student) said.push("It has no name in it: to add yours, type it here and download again.");
   if (withRole("answer", "attempt").some((cell) => outcome(cell) === "Not checked")) said.push("Some answers have not been checked.");
   if (otherNumbers().length) said.push("Your answers for other numbers are not in it.");

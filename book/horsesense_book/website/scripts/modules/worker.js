@@ -10,16 +10,15 @@
 // request: any news that running cells tell, and then "reply". In place of either end: "error".
 // A request that turns out to need NumPy is made again once that has come, so its news starts over.
 
+import { cacheNames } from "./copies.js";
+import { received } from "./receiving.js";
 import SETUP from "./setup.js";
 
 const at = (name) => new URL(name, import.meta.url).href;
-const KEPT = `horsesense-site ${at("../../../")} files`; // the service worker's cache
-const OWN_IMAGES = `horsesense-python ${at("..")}`;
-const STALL = 30_000; // milliseconds without a byte, before a download counts as cut off
+const { files: KEPT, images: OWN_IMAGES } = cacheNames(at("../../../"));
 const LIBRARY = "python_stdlib.zip";
 
 const tell = (kind, value) => postMessage({ kind, value });
-const fetchFromNetwork = fetch;
 const quietly = (action) => Promise.resolve().then(action).catch(() => null);
 const shares = {}; // how much of each download has come
 const toKeep = [];
@@ -27,30 +26,17 @@ const toKeep = [];
 // SETUP.files has each file's address and, unless it comes from a CDN, its size when unpacked.
 const addressOf = (name) => at(SETUP.files[name]?.[0] ?? name);
 
-async function received(name, cache) {
-  const stalled = new AbortController();
-  const patience = () => setTimeout(() => stalled.abort(), STALL);
-  let timer = patience();
-  const response = await fetchFromNetwork(addressOf(name), { cache, signal: stalled.signal });
-  if (!response.ok) throw new Error(`${response.status} for ${name}`);
-  const parts = [];
-  const length = Number(response.headers.get("Content-Length")) || SETUP.files[name]?.[1] || Infinity;
-  for (let reader = response.body.getReader(), part, sum = 0; (part = (await reader.read()).value); ) {
-    clearTimeout(timer);
-    timer = patience();
-    parts.push(part);
-    shares[name] = Math.min((sum += part.length) / length, 1);
-    if (name === "numpy") tell("working", `Fetching NumPy… ${Math.round(100 * shares.numpy)}%`);
-    else tell("progress", 0.35 * (shares["pyodide.asm.wasm"] ?? 0) + 0.65 * (shares.image ?? shares[LIBRARY] ?? 0));
-  }
-  clearTimeout(timer);
-  return new Blob(parts);
+function tellShare(name, bytes, promised) {
+  shares[name] = Math.min(bytes / (promised || SETUP.files[name]?.[1] || Infinity), 1);
+  if (name === "numpy") tell("working", `Fetching NumPy… ${Math.round(100 * shares.numpy)}%`);
+  else tell("progress", 0.35 * (shares["pyodide.asm.wasm"] ?? 0) + 0.65 * (shares.image ?? shares[LIBRARY] ?? 0));
 }
 
 // A file's bytes. A gzipped one may or may not have been unpacked on its way.
 async function download(name, cache = "default") {
   const kept = cache === "default" && (await quietly(() => caches.match(addressOf(name), { cacheName: KEPT })));
-  const blob = await (kept ? kept.blob() : received(name, cache));
+  const progress = (bytes, promised) => tellShare(name, bytes, promised);
+  const blob = await (kept ? kept.blob() : received(addressOf(name), { cache, progress }));
   const packed = String(new Uint8Array(await blob.slice(0, 2).arrayBuffer())) === "31,139";
   const bytes = await quietly(() => new Response(packed ? blob.stream().pipeThrough(new DecompressionStream("gzip")) : blob).arrayBuffer());
   if (bytes && bytes.byteLength === (SETUP.files[name]?.[1] ?? bytes.byteLength)) {
@@ -63,10 +49,7 @@ async function download(name, cache = "default") {
 }
 
 function keepImage(bytes) {
-  toKeep.push(async () => {
-    await caches.delete(OWN_IMAGES); // those of earlier builds
-    await (await caches.open(OWN_IMAGES)).put(at("image"), new Response(bytes));
-  });
+  toKeep.push(async () => (await caches.open(OWN_IMAGES)).put(at("image"), new Response(bytes)));
   return bytes;
 }
 
@@ -107,6 +90,7 @@ async function start() {
     download("pyodide-lock.json"),
   ]);
   // It takes the other files as options. It always fetches this one, so only a patch can hand it over.
+  const fetchFromNetwork = fetch;
   self.fetch = async (address, more) =>
     String(address).endsWith("/pyodide.asm.wasm")
       ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } })

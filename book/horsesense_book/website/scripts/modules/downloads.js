@@ -1,0 +1,29 @@
+// A figure's file or a chapter's notebook is fetched by the page. Chromium's own downloads pass the
+// offline copy by, and a notebook's links must lead back to wherever this site is.
+
+import { site } from "./places.js";
+
+const BUILT_FOR = "http://127.0.0.1:8000/"; // where notebook_links.py has a notebook's links lead
+
+export function saveAs(name, blob) {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name }).click();
+}
+
+export function saveNotebook(name, json) {
+  saveAs(name, new Blob([json.replaceAll(`](${BUILT_FOR}`, `](${site}`)], { type: "application/x-ipynb+json" }));
+}
+
+async function download(link) {
+  const name = link.download || link.pathname.split("/").pop();
+  const reply = await fetch(link.href);
+  if (!reply.ok) throw new Error(`${reply.status} for ${link.href}`);
+  if (name.endsWith(".ipynb")) saveNotebook(name, await reply.text());
+  else saveAs(name, await reply.blob());
+}
+
+addEventListener("click", (event) => {
+  const link = event.target.closest?.("a[download][href*='figures/'], a[href*='_sources/'][href$='.ipynb']");
+  if (!link || location.protocol === "file:") return;
+  event.preventDefault();
+  download(link).catch(() => alert("This file is not saved on this device, and the site cannot be reached."));
+});
