@@ -13,8 +13,10 @@ serve: $(FOR_SITE)
 book: $(FOR_SITE)
 	$(BIN)/horsesense build
 
+# It has the whole project, so that a chapter's links reach the manual, whose pages it shows formatted.
 lab: $(READY)
-	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root notebooks
+	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root --LabApp.default_url=/lab/tree/notebooks \
+		--LabApp.app_settings_dir=book/jupyterlab
 
 test: $(READY)
 	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadgroup --no-loadscope-reorder \
@@ -37,7 +39,8 @@ bench: $(READY)
 pins: $(READY)
 	tail -n +4 requirements.txt > .venv/pins.txt
 	$(BIN)/uv pip compile --quiet --universal --fork-strategy fewest --python-version 3.11 \
-		--extra dev --no-annotate --no-header pyproject.toml -o .venv/pins.txt $(UPGRADE)
+		--python $(BIN)/python --extra dev --no-annotate --no-header \
+		pyproject.toml -o .venv/pins.txt $(UPGRADE)
 	$(BIN)/python tests/wheels.py .venv/pins.txt
 	head -n 3 requirements.txt | cat - .venv/pins.txt > requirements.new
 	mv requirements.new requirements.txt

@@ -60,6 +60,20 @@ def serving(folder, host=None):
             running.shutdown()
 
 
+class SlowLink:
+    """20 Mbit/s, shared among all the downloads."""
+
+    lock, free_at = threading.Lock(), 0
+
+    def copyfile(self, source, output):
+        while part := source.read(32_768):
+            with SlowLink.lock:
+                now = time.perf_counter()
+                SlowLink.free_at = sent_at = max(SlowLink.free_at, now) + 8 * len(part) / 20e6
+            time.sleep(sent_at - now)
+            output.write(part)
+
+
 def type_over(locator, text):
     """Click a field, select all that it holds, and type `text` key by key. The focus stays."""
     keys = locator.page.keyboard

@@ -24,6 +24,7 @@ FROM_SOURCE = {("Windows on Arm", "3.11"): ["--no-binary", "pyyaml"]}
 def fault(system, python, arguments):
     """What uv has against the pins there, or None."""
     command = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--no-deps"]
+    command += ["--python", sys.executable]  # or uv would download each of those Pythons
     command += ["--python-platform", SYSTEMS[system], "--python-version", python]
     command += ["--only-binary", ":all:", *FROM_SOURCE.get((system, python), ()), *arguments]
     run = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -1,13 +1,12 @@
 """How quickly the built site's panels answer."""
 
-import threading
 import time
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from browsing import BROWSER_FLAGS, PHONE, Reader, serving
+from browsing import BROWSER_FLAGS, PHONE, Reader, SlowLink, serving
 from editing import at_rest, press, result, write
 from support import INPUTS
 
@@ -38,20 +37,6 @@ def season(attempts):
         for n in range(attempts)
     )
     return "\n".join(["player,shot,result,date,game", *rows]).encode()
-
-
-class SlowLink:
-    """20 Mbit/s, shared among all the downloads."""
-
-    lock, free_at = threading.Lock(), 0
-
-    def copyfile(self, source, output):
-        while part := source.read(32_768):
-            with SlowLink.lock:
-                now = time.perf_counter()
-                SlowLink.free_at = sent_at = max(SlowLink.free_at, now) + 8 * len(part) / 20e6
-            time.sleep(sent_at - now)
-            output.write(part)
 
 
 def start_times(browser, site, host):

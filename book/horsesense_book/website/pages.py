@@ -55,6 +55,8 @@ def _drop_unused_assets(context: Context) -> None:
     unused = ["thebe", "_model_module"]
     if 'class="math' not in context["body"]:
         unused.append("tex-svg")
+    if context["pagename"] != "search":  # a result's link has the browser mark its word
+        unused.append("sphinx_highlight")
 
     def is_used(asset: Any) -> bool:
         about = f"{asset.filename} {asset.attributes.get('body', '')}".lower()

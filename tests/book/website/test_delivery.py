@@ -2,25 +2,33 @@
 
 import gzip
 import io
-import json
-import os
 import re
 import shutil
 import zipfile
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, serving, type_over
+from delivering import (
+    CHAPTER,
+    FRONT,
+    MB,
+    PATIENCE,
+    TRACKER,
+    deploy,
+    edit,
+    kept,
+    metered,
+    new_package,
+    save_the_book,
+    total,
+)
 from horsesense_book.website import runtime
-from horsesense_book.website.offline import write_offline
 from released import RELEASES, released_site
 from support import unavailable
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
-FRONT, TRACKER, CHAPTER = "book/index.html", "book/tracker.html", "notebooks/horse-turns.html"
-MB, PATIENCE = 1_000_000, 90_000
 SAVE_DATA = "Object.defineProperty(navigator.connection, 'saveData', {value: true})"
 
 
@@ -28,47 +36,6 @@ SAVE_DATA = "Object.defineProperty(navigator.connection, 'saveData', {value: tru
 def context(browser):
     with browser.new_context(**PHONE) as context:
         yield context
-
-
-@contextmanager
-def metered(folder):
-    """A host that compresses nothing, and the bytes of each file that it has sent."""
-    sent = []
-
-    class Metered:
-        def copyfile(self, source, output):
-            sent.append((self.path, len(data := source.read())))
-            output.write(data)
-
-    with serving(folder, Metered) as root:
-        yield root, sent
-
-
-def total(sent):
-    return sum(size for _, size in sent)
-
-
-def kept(page, what="page"):
-    page.wait_for_selector(f"html[data-kept~={what}]", state="attached")
-
-
-def save_the_book(reader):
-    reader.page.goto(reader.address + FRONT)
-    reader.page.get_by_role("button", name="Save the whole book").click()
-    expect(reader.page.locator("#whole-book")).to_contain_text("is saved", timeout=PATIENCE)
-
-
-def deploy(served, change):
-    """Publish again, with a change, and with a new date on every file."""
-    change()
-    listing = json.loads((served / "offline.json").read_text())
-    write_offline(served, listing["apps"], listing["extras"])
-    for path in served.rglob("*"):
-        os.utime(path, (later := path.stat().st_mtime + 3600, later))
-
-
-def edit(path, old, new):
-    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
 def test_the_front_page_is_light_and_its_offer_is_true(context, site):
@@ -258,17 +225,10 @@ def test_with_little_room_the_image_gives_way_to_the_offline_copy(context, site)
 def test_a_tab_that_was_open_through_an_upgrade_says_to_reload(context, site, tmp_path):
     context.add_init_script(SAVE_DATA)  # or the chapter's panel would have fetched Python already
     served = shutil.copytree(site, tmp_path / "www")
-    (old,) = served.glob("_static/live/*")
-
-    def new_code():
-        for path in (*served.glob("*/*.html"), served / "offline.json"):
-            edit(path, f"live/{old.name}", "live/next")
-        old.rename(old.with_name("next"))
-
     with serving(served) as root:
         (page := Reader(context, root).page).goto(f"{root}notebooks/what-if.html")
         kept(page)
-        deploy(served, new_code)
+        new_package(served)
         spare = page.locator(".tag_spare")
         type_over(spare.get_by_role("textbox"), "6 * 7")
         spare.get_by_role("button", name="Run").click()

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import pytest
 
-from browsing import SEEN, serving
+from browsing import SEEN, SlowLink, serving
 from support import unavailable
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
@@ -60,12 +60,15 @@ def listening(port):
     return True
 
 
-def firefox(stack, folder):
+def firefox(stack, folder, preferences=()):
     program = shutil.which("firefox-esr") or shutil.which("firefox") or unavailable("no Firefox")
     from marionette_driver.marionette import Marionette
 
     port = free_port()
-    (folder / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    settings = [("marionette.port", port), *preferences]
+    (folder / "user.js").write_text(
+        "".join(f'user_pref("{key}", {value});' for key, value in settings)
+    )
     options = ("--headless", "--marionette", "--no-remote", "--profile", folder)
     stack.enter_context(running(program, *options, stdout=subprocess.DEVNULL))
     driver = Marionette("127.0.0.1", port=port)
@@ -305,3 +308,17 @@ def test_every_kind_of_field_takes_every_key(tab, address, enter):
         f"{field} return field.compareDocumentPosition(document.activeElement)"
         " === Node.DOCUMENT_POSITION_FOLLOWING"
     )
+
+
+def test_firefox_saves_the_book_on_a_link_that_outlasts_a_service_worker(site, tmp_path):
+    """Firefox ends a worker after 60 s. Here it has 2 s, and the link has 20 Mbit/s to match."""
+    limits = [(f"dom.serviceWorkers.idle{kind}_timeout", 1000) for kind in ("", "_extended")]
+    with ExitStack() as stack:
+        tab = firefox(stack, tmp_path, limits)
+        with serving(site, SlowLink) as root:
+            tab.go(f"{root}book/index.html")
+            tab.click("#whole-book button:not([hidden])")
+            wait_for(lambda: "is saved" in tab.script("return document.body.innerText"))
+        tab.go(f"{root}notebooks/best-of.html")
+        tab.click('[name=series][value="7"]')
+        assert "You win 71.0% with 4 of 7" in tab.text()

@@ -1,10 +1,12 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import nbformat
 import pytest
@@ -41,6 +43,13 @@ def lab(tmp_path_factory, kernels):
     nbformat.write(notebook, tmp_path / "try.ipynb")
     for name in ("best-of", "evidence"):
         shutil.copy(ROOT / "notebooks" / f"{name}.ipynb", tmp_path)
+    with jupyterlab(tmp_path, kernels, "--allow-root", "--ip=127.0.0.1") as (root, token):
+        yield f"{root}lab/tree/try.ipynb?token={token}"
+
+
+@contextmanager
+def jupyterlab(tmp_path, kernels, *arguments):
+    """A server in a folder: its address and its token."""
     folders = (
         "JUPYTER_RUNTIME_DIR",
         "JUPYTER_CONFIG_DIR",
@@ -49,8 +58,6 @@ def lab(tmp_path_factory, kernels):
     )
     options = [
         "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
         "--port=0",
         "--LabApp.news_url=None",
         "--LabApp.extension_manager=readonly",
@@ -59,7 +66,7 @@ def lab(tmp_path_factory, kernels):
     env = os.environ | dict.fromkeys(folders, str(tmp_path / "jupyter"))
     env["JUPYTER_PATH"] = kernels
     with subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options], cwd=tmp_path, env=env
+        [sys.executable, "-m", "jupyterlab", *arguments, *options], cwd=tmp_path, env=env
     ) as server:
         try:
             started = tmp_path / "jupyter" / f"jpserver-{server.pid}-open.html"
@@ -67,7 +74,7 @@ def lab(tmp_path_factory, kernels):
                 assert server.poll() is None
                 time.sleep(0.2)
             about = json.loads(started.with_name(f"jpserver-{server.pid}.json").read_text())
-            yield f"{about['url']}lab/tree/try.ipynb?token={about['token']}"
+            yield about["url"], about["token"]
         finally:
             server.terminate()
 
@@ -167,3 +174,30 @@ def test_a_tally_is_tested_in_its_chapter(browser, lab):
     expect(panel).to_contain_text("Of 1,000 evenings", timeout=30_000)
     expect(panel).to_contain_text("Your tally: 28.75")
     page.close()
+
+
+def test_under_make_lab_a_chapters_links_lead_to_the_manual_and_back(browser, kernels, tmp_path):
+    for folder in ("book", "notebooks"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    recipe = subprocess.check_output(["make", "--dry-run", "lab"], cwd=ROOT, text=True)
+    arguments = shlex.split(
+        recipe.partition("jupyter lab")[2].partition("\nmake")[0].replace("\\\n", "")
+    )
+    with (
+        jupyterlab(tmp_path, kernels, *arguments) as (root, token),
+        browser.new_page(viewport={"width": 1200, "height": 2400}) as page,
+    ):
+        page.set_default_timeout(90_000)
+        page.goto(f"{root}?token={token}")
+        page.locator(".jp-DirListing").get_by_text("derby-race.ipynb").dblclick()
+        page.locator(".jp-Notebook a[href*='tracker.md']").first.click()
+        manual = page.locator(".jp-MarkdownViewer:visible")
+        expect(manual.get_by_role("heading", name="Race tracker")).to_be_visible(timeout=30_000)
+        expect(manual.get_by_role("link", name="open the tracker")).to_be_visible()
+        manual.get_by_role("link", name="Game night").click()
+        expect(manual.get_by_role("heading", name="Game night")).to_be_visible(timeout=30_000)
+        page.locator(".jp-DirListing").get_by_text("evidence.ipynb").dblclick()
+        chapter = page.locator(".jp-Notebook:visible")
+        chapter.get_by_role("link", name="your own shots for streaks").click()
+        section = chapter.locator("p").filter(has_text="Does a hit make the next")
+        expect(section).to_be_in_viewport(timeout=15_000)

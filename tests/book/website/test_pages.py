@@ -5,10 +5,11 @@ from collections import Counter
 from urllib.parse import unquote, urldefrag
 from xml.etree import ElementTree
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from browsing import PHONE
+from browsing import PHONE, type_over
 from chapters import with_role
 from horsesense_book.chapters.chapter import chapter_names
 from support import ROOT, text_of
@@ -177,7 +178,7 @@ def test_search_puts_chapters_first_with_readable_excerpts(reader, word, leaders
     expect(excerpt).to_have_text(re.compile(r"^[A-Z][^{}=\\]+[.?]\s*$"))
 
 
-def test_dark_mode_swaps_the_figures_and_the_notebook_downloads(reader):
+def test_dark_mode_swaps_the_figures(reader):
     page = reader.page
     reader.open("notebooks/best-of.html")
     expect(page.locator("img.hs-dark").first).to_be_hidden()
@@ -185,10 +186,53 @@ def test_dark_mode_swaps_the_figures_and_the_notebook_downloads(reader):
     expect(page.locator("img.hs-dark").first).to_be_visible()
     expect(page.locator("img.hs-light").first).to_be_hidden()
     expect(reader.panel).to_have_css("background-color", "rgb(18, 18, 18)")
-    link = page.locator("a.btn-download-source-button").evaluate("a => a.href")
-    assert page.request.get(link).json() == json.loads(
-        (ROOT / "notebooks" / "best-of.ipynb").read_bytes()
-    )
+
+
+def test_a_downloaded_chapter_is_the_books_own_with_links_that_lead_to_this_site(reader):
+    page = reader.page
+    reader.open("notebooks/best-of.html")
+    page.get_by_label("Download this page").click()
+    downloads = []
+    for button in (page.get_by_text("The book’s notebook"), page.get_by_text("Download my work")):
+        with page.expect_download() as download:
+            button.click()
+        downloads.append(download.value)
+    assert downloads[0].suggested_filename == "best-of.ipynb"
+    whole, work = (nbformat.read(each.path(), as_version=4) for each in downloads)
+    for notebook in (whole, work):
+        prose = "".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        links = re.findall(r"\]\((?!https:)(.*?)\)", prose)
+        assert f"{reader.address}book/live-cells.html" in links
+        assert f"{reader.address}notebooks/what-if.html" in links
+        assert all(page.request.get(link).ok for link in links)
+    stored = nbformat.read(ROOT / "notebooks" / "best-of.ipynb", as_version=4)
+    for cell in (*whole.cells, *stored.cells):
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"\]\((?!https:).*?\)", "]", cell.source)
+    assert whole == stored
+
+
+@pytest.mark.parametrize(
+    ("word", "title", "words"),
+    [
+        ("Geiger", "Which horse wins the derby?", "Geiger"),
+        ("Safari", "Running the book", "as Safari does"),
+        ("dots", "Running the book", "share of the dots"),
+    ],
+)
+def test_a_search_result_leads_to_its_word(reader, word, title, words):
+    page = reader.page
+    page.goto(f"{reader.address}search.html")
+    field = page.locator(".bd-search-container").get_by_role("searchbox")
+    icon = page.locator(".bd-search-container .fa-magnifying-glass").bounding_box()
+    assert icon["x"] + icon["width"] <= field.bounding_box()["x"]
+    type_over(field, word)
+    page.keyboard.press("Enter")
+    result = page.locator("ul.search > li").filter(has_text=title).first
+    expect(result.locator(".context")).to_contain_text(word)
+    result.get_by_role("link").click()
+    page.wait_for_selector("html[data-kept]", state="attached")  # by when its formulas are drawn
+    expect(page.locator("article p").filter(has_text=words).first).to_be_in_viewport()
 
 
 def test_a_dark_page_prints_light_and_without_controls(reader):

@@ -11,8 +11,26 @@ process.argv[1] = "python";
 Date.now = performance.now = () => 0;
 createRequire(import.meta.url)("node:crypto").randomFillSync = crypto.getRandomValues = (bytes) => bytes.fill(7);
 
+// What the compiler left in memory that is free again would be a tenth of the download. So take every
+// free block, from the large to the small, fill it with zeros, and give it back.
+function blankFreeMemory(module) {
+  const taken = [];
+  const end = module._sbrk(0);
+  for (let size = 1 << 16; size >= 8; size /= 2) {
+    let block = module._malloc(size);
+    for (; block + size <= end; block = module._malloc(size)) {
+      module.HEAPU8.fill(0, block, block + size);
+      taken.push(block);
+    }
+    module._free(block); // the first that needed new memory
+  }
+  for (const block of taken) module._free(block);
+}
+
 const { loadPyodide } = await import(pathToFileURL("pyodide.mjs"));
 const pyodide = await loadPyodide({ indexURL: "./", _makeSnapshot: true, env: { _: "python", TZ: "UTC", LANG: "C.UTF-8" } });
 pyodide.FS.writeFile(setup.archive, readFileSync("horsesense.zip"));
 pyodide.runPython(setup.imports);
+pyodide.runPython("__import__('gc').collect()");
+blankFreeMemory(pyodide._module);
 writeFileSync("image", pyodide.makeMemorySnapshot());

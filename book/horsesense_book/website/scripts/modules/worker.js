@@ -81,14 +81,14 @@ function libraryOnDemand({ FS }) {
 
 async function start() {
   // Pyodide waits for ever if one of its own downloads fails, so it gets them from here.
-  const [{ loadPyodide }, { default: createPyodideModule }, archive, snapshot, wasm, lock] = await Promise.all([
+  const [{ loadPyodide }, { default: createPyodideModule }, snapshot, wasm, lock] = await Promise.all([
     import(addressOf("pyodide.mjs")),
     download("pyodide.asm.mjs").then((bytes) => import(URL.createObjectURL(new Blob([bytes], { type: "text/javascript" })))),
-    download("horsesense.zip"),
     image(),
     download("pyodide.asm.wasm"),
     download("pyodide-lock.json"),
   ]);
+  const archive = download("horsesense.zip"); // while Python boots, when the network would be idle
   // It takes the other files as options. It always fetches this one, so only a patch can hand it over.
   const fetchFromNetwork = fetch;
   self.fetch = async (address, more) =>
@@ -103,7 +103,7 @@ async function start() {
       stdLibURL: URL.createObjectURL(new Blob([library])),
       ...options,
     });
-    pyodide.FS.writeFile(SETUP.archive, new Uint8Array(archive));
+    pyodide.FS.writeFile(SETUP.archive, new Uint8Array(await archive));
     return pyodide;
   };
   const lazy = !self.name.includes("cells") && snapshot && SETUP.files[LIBRARY][1];
