@@ -13,10 +13,9 @@ serve: $(FOR_SITE)
 book: $(FOR_SITE)
 	$(BIN)/horsesense build
 
-# It has the whole project, so that a chapter's links reach the manual, whose pages it shows formatted.
+# It has the whole project, so that a chapter's links reach the manual.
 lab: $(READY)
-	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root --LabApp.default_url=/lab/tree/notebooks \
-		--LabApp.app_settings_dir=book/jupyterlab
+	$(BIN)/jupyter lab --ip 127.0.0.1 --allow-root --LabApp.default_url=/lab/tree/notebooks
 
 test: $(READY)
 	$(BIN)/pytest --nbval --nbval-current-env -n 2 --dist loadgroup --no-loadscope-reorder \

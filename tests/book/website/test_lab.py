@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -180,9 +179,7 @@ def test_under_make_lab_a_chapters_links_lead_to_the_manual_and_back(browser, ke
     for folder in ("book", "notebooks"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     recipe = subprocess.check_output(["make", "--dry-run", "lab"], cwd=ROOT, text=True)
-    arguments = shlex.split(
-        recipe.partition("jupyter lab")[2].partition("\nmake")[0].replace("\\\n", "")
-    )
+    arguments = re.search("jupyter lab (.*)", recipe)[1].split()
     with (
         jupyterlab(tmp_path, kernels, *arguments) as (root, token),
         browser.new_page(viewport={"width": 1200, "height": 2400}) as page,
@@ -198,6 +195,7 @@ def test_under_make_lab_a_chapters_links_lead_to_the_manual_and_back(browser, ke
         expect(manual.get_by_role("heading", name="Game night")).to_be_visible(timeout=30_000)
         page.locator(".jp-DirListing").get_by_text("evidence.ipynb").dblclick()
         chapter = page.locator(".jp-Notebook:visible")
-        chapter.get_by_role("link", name="your own shots for streaks").click()
         section = chapter.locator("p").filter(has_text="Does a hit make the next")
+        section.wait_for(state="attached")  # JupyterLab draws its later cells when it is idle
+        chapter.get_by_role("link", name="your own shots for streaks").click()
         expect(section).to_be_in_viewport(timeout=15_000)
