@@ -20,7 +20,7 @@ from horsesense import InputError
 from horsesense._core.checks import nearest
 from horsesense.notebook import number, optional
 from horsesense_book.chapters.cells import tags
-from horsesense_book.chapters.sources import BOOK, PACKAGE
+from horsesense_book.chapters.sources import BOOK, PACKAGE, PublishError
 from horsesense_book.exercises import Worksheet
 from horsesense_book.page.values import check_kind, plain, shown, typed
 
@@ -197,8 +197,13 @@ class Chapter:
         """Check the names, and run any cell tagged ``checks`` on the values."""
         self.check_names(values)
         defaults = {name: p.default for name, p in self.parameters.items()}
-        with self._naming_parameters():
-            exec(self._checks, defaults | self.typed(values))
+        try:
+            with self._naming_parameters():
+                exec(self._checks, defaults | self.typed(values))
+        except (ImportError, NameError, AttributeError, SyntaxError) as error:  # a slip in editing
+            raise PublishError(
+                f"{self.path.name} failed: {type(error).__name__}: {error}"
+            ) from None
 
     @contextmanager
     def _naming_parameters(self) -> Iterator[None]:

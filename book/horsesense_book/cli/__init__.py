@@ -9,24 +9,16 @@ import click
 
 from horsesense import InputError, __version__
 from horsesense_book.cli.basketball import best_of_command, horse_command
+from horsesense_book.cli.output import NearestAscii
 from horsesense_book.cli.publishing import build_command, report_command, serve_command
 from horsesense_book.cli.racing import board_command, derby_command
 
 
-def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
-    """What to print for signs that the output's encoding lacks, as code page 1252 lacks a minus."""
-    from anyascii import anyascii
-
-    assert isinstance(error, UnicodeEncodeError)
-    return anyascii(error.object[error.start : error.end]) or "?", error.end
-
-
 class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
-        codecs.register_error("nearest-ascii", _nearest_ascii)
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="nearest-ascii")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            codecs.register_error("nearest-ascii", NearestAscii())
+            sys.stdout.reconfigure(errors="nearest-ascii")
         return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

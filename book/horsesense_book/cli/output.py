@@ -59,3 +59,27 @@ def echo_result(result: Any) -> None:
     """Print a result's own sentence and table."""
     click.echo(plain_text(sentence_of(result)))
     echo_table(*sheet_of(result))
+
+
+class NearestAscii:
+    """Spells what the output's encoding lacks, as Windows' code page 1252 lacks a minus sign.
+
+    Two names that would be spelt alike are kept apart by a number.
+    """
+
+    def __init__(self) -> None:
+        self._names: dict[str, list[str]] = {}
+
+    def __call__(self, error: UnicodeError) -> tuple[str, int]:
+        from anyascii import anyascii
+
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end]
+        spelling = anyascii(lacking) or "?"
+        if len(lacking) > 1 and lacking.isalpha():
+            alike = self._names.setdefault(spelling, [])
+            if lacking not in alike:
+                alike.append(lacking)
+            if lacking != alike[0]:
+                spelling += f"({alike.index(lacking) + 1})"
+        return spelling, error.end

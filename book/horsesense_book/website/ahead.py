@@ -10,13 +10,16 @@ from typing import Any
 
 import nbclient
 import nbformat
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import SphinxError
 from sphinx.util import logging
 
 from horsesense_book.chapters.kernels import OwnKernel, saving_cell
 from horsesense_book.reports.report import interruptibly
 from horsesense_book.website import live_cells, outputs
+from horsesense_book.website.building import FAILED
 from horsesense_book.website.pages import chapter_at
 from horsesense_book.website.runtime import live_folder
 
@@ -57,9 +60,13 @@ class Ahead:
 
     def read(self, _: Sphinx, page: str, source: list[str]) -> None:
         """Put a chapter that has run in the place of its file."""
-        if page in self._chapters:
+        if page not in self._chapters:
+            return
+        try:
             source[0] = interruptibly(self._chapters.pop(page).get)
-            logging.getLogger(__name__).info(f"Horse Sense: {page} has run")
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise SphinxError(f"{FAILED}{page}.ipynb failed. {error}{FAILED}") from None
+        logging.getLogger(__name__).info(f"Horse Sense: {page} has run")
 
     def finish(self, *_: object) -> None:
         """Wait for the live files, whose address every page needs."""

@@ -15,6 +15,7 @@ from horsesense_book.chapters.kernels import own_kernel_path
 from horsesense_book.chapters.sources import BOOK, PublishError, book_fingerprint
 from horsesense_book.writing import check_writable, write_whole
 
+FAILED = "\n=== Horse Sense ===\n"  # on each side of a chapter's error, among Sphinx's tracebacks
 _STAMP = "horsesense-build.txt"
 _LISTING = "horsesense-files.txt"
 
@@ -51,6 +52,8 @@ def _run(folder: str) -> None:
     if run.returncode:
         if (full := os.strerror(errno.ENOSPC)) in errors:
             raise PublishError(f"the book did not build: {full}")
+        if FAILED in errors:
+            raise PublishError(errors.split(FAILED)[1].strip())
         print(errors, file=sys.stderr)
         raise PublishError("the book did not build; the messages above say why")
 

@@ -4,6 +4,7 @@ import builtins
 import errno
 import io
 import os
+import re
 import subprocess
 import sys
 
@@ -37,10 +38,19 @@ def test_a_loss_keeps_its_minus_under_a_code_page_that_has_none(encoding):
     assert printed.count("?") == whole.count("?")
 
 
-def test_a_name_and_an_error_keep_what_the_code_page_has_and_spell_the_rest(tmp_path):
+def test_a_name_keeps_what_the_code_page_has_and_spells_the_rest(tmp_path):
     (shots := tmp_path / "shots.csv").write_text("shot,p1,p2\nŁuk é,0.6,0.5\n", encoding="utf-8")
     assert "Call Luk é." in redirected("cp1252", "-m", "horsesense_book", "horse", shots)
-    assert "-5" in redirected("cp1252", "-m", "horsesense_book", "best-of", "−5x")
+
+
+def test_two_names_that_are_spelt_alike_stay_two(tmp_path):
+    (shots := tmp_path / "shots.csv").write_text(
+        "shot,p1,p2\n王伟,0.6,0.5\n王薇,0.3,0.2\n", "utf-8"
+    )
+    printed = redirected("cp1252", "-m", "horsesense_book", "horse", shots)
+    assert "Call WangWei." in printed
+    assert re.search(r"(?m)^WangWei +60", printed)
+    assert re.search(r"(?m)^WangWei\(2\) +30", printed)
 
 
 @pytest.fixture

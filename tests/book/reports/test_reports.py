@@ -314,3 +314,10 @@ def test_the_manuals_recipe_finds_the_results_of_a_kitty(results_of, own_kernel)
     assert found.keys() == {"expected_kitty", "kitty_low", "kitty_high", *evening}
     assert -found["bring"] < found["evening_low"] < 0 < found["evening_high"]
     assert found["kitty_low"] < round(found["expected_kitty"], 2) == 9.78 < found["kitty_high"]
+
+
+def test_a_slip_in_a_chapters_set_up_is_a_plain_error(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(Chapter, "_checks", "from random import Randomm")
+    result = cli("report", "best-of", "-o", tmp_path / "report.html")
+    assert result.exit_code == 1
+    assert result.stderr.startswith("Error: best-of.ipynb failed: ImportError: cannot import")

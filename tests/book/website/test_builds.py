@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import Reader, serving, type_over
+from horsesense_book.chapters.sources import PublishError
+from horsesense_book.website import building
 from horsesense_book.website.runtime import PYODIDE_CDN, pyodide_files
 from support import ROOT, unavailable
 
@@ -124,3 +126,14 @@ def test_without_npm_the_site_works_from_its_modules_and_the_cdn(small_book, bro
     assert [each for each in reader.trouble if not each.startswith(PYODIDE_CDN)] == []
     reader.page.goto((small_book / "_build" / "html" / "book" / "tracker.html").as_uri())
     expect(reader.panel.get_by_role("status")).to_contain_text("horsesense serve")
+
+
+def test_a_slip_in_a_chapter_is_told_once_with_the_chapters_name(small_book, monkeypatch):
+    add_chapter(small_book, "best-of")
+    edit(small_book / "notebooks" / "best-of.ipynb", "import Random", "import Randomm")
+    monkeypatch.setattr(building, "BOOK", small_book)
+    with pytest.raises(PublishError, match=r"^notebooks/best-of\.ipynb failed") as failure:
+        building.build(small_book / "site")
+    assert failure.value.message.count("An error occurred") == 1
+    assert "cannot import name 'Randomm'" in failure.value.message
+    assert "sphinx" not in failure.value.message

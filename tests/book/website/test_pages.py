@@ -217,7 +217,7 @@ def test_a_downloaded_chapter_is_the_books_own_with_links_that_lead_to_this_site
     [
         ("Geiger", "Which horse wins the derby?", "Geiger"),
         ("Safari", "Running the book", "as Safari does"),
-        ("dots", "Running the book", "share of the dots"),
+        ("own folder", "Running the book", "own folder"),
     ],
 )
 def test_a_search_result_leads_to_its_word(reader, word, title, words):

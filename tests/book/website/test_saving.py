@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -32,6 +33,21 @@ def unreliable():
     return Unreliable
 
 
+@contextmanager
+def holding(host, word):
+    """That host, except that it never sends a file with this word in its address."""
+    over = threading.Event()
+
+    class Holding(host):
+        def copyfile(self, source, output):
+            return over.wait() if word in self.path else super().copyfile(source, output)
+
+    try:
+        yield Holding
+    finally:
+        over.set()
+
+
 def press_save(context, root):
     page = Reader(context, root).page
     page.goto(root + FRONT)
@@ -50,23 +66,24 @@ def test_saving_says_when_it_cannot_and_goes_on_where_it_stopped(context, site):
     host = unreliable()
     host.failing.append("notebooks/evidence")
     with serving(site, host) as root:
-        _, offer = press_save(context, root)
+        page, offer = press_save(context, root)
         expect(offer).to_contain_text("Saving has stopped", timeout=PATIENCE)
         before = set(host.asked)
-        host.failing.clear()
+        page.wait_for_timeout(700)  # or the next press would be the end of the double click
         host.asked.clear()
+        host.failing.clear()
         offer.get_by_role("button", name="Go on saving").click()
         expect(offer).to_contain_text("is saved", timeout=PATIENCE)
     assert before.intersection(host.asked) == {"/offline.json", "/notebooks/evidence.html"}
 
 
-def test_saving_goes_on_by_itself_when_the_network_is_back(context, site):
-    with serving(site, SlowLink) as root:
+def test_saving_goes_on_by_itself_when_the_site_is_back(context, site):
+    host = unreliable()
+    host.failing.append("notebooks/evidence")
+    with serving(site, host) as root:
         _, offer = press_save(context, root)
-        expect(offer).to_contain_text("Saving… 2", timeout=PATIENCE)
-        context.set_offline(True)
         expect(offer).to_contain_text("Saving has stopped", timeout=PATIENCE)
-        context.set_offline(False)
+        host.failing.clear()
         expect(offer).to_contain_text("is saved", timeout=PATIENCE)
 
 
@@ -100,18 +117,33 @@ def test_saving_goes_on_while_another_page_is_read(context, site):
     assert "9.3 turns" in Reader(context, root).open(CHAPTER)
 
 
-def test_saving_can_be_cancelled_and_stays_so(context, site):
+def test_saving_can_be_cancelled_from_any_tab_and_stays_so(context, site):
     host = unreliable()
-    with serving(site, type("Both", (host, SlowLink), {})) as root:
+    with holding(host, "numpy") as slow, serving(site, slow) as root:
+        other = Reader(context, root).page
+        other.goto(root + FRONT)
+        kept(other)
         page, offer = press_save(context, root)
-        expect(offer).to_contain_text("Saving… 1", timeout=PATIENCE)
-        offer.get_by_role("button", name="Cancel").click()
+        expect(other.locator("#whole-book")).to_contain_text("Saving…", timeout=PATIENCE)
+        page.wait_for_timeout(700)  # or it would be the end of the double click
+        offer.get_by_role("button", name="Cancel").dblclick()
         again = offer.get_by_role("button", name="Save the whole book")
         expect(again).to_be_focused()
+        expect(other.get_by_role("button", name="Save the whole book")).to_be_visible()
         page.reload()
         expect(again).to_be_visible(timeout=PATIENCE)
         expect(offer.get_by_role("status")).to_have_text("")
     assert not [path for path in host.asked if "notebooks/" in path]
+
+
+def test_a_chapter_is_kept_for_reading_while_its_python_is_still_coming(context, site):
+    with holding(unreliable(), "image.bin") as slow, serving(site, slow) as root:
+        reader = Reader(context, root)
+        reader.page.goto(root + CHAPTER)
+        kept(reader.page)
+        expect(reader.panel).to_have_attribute("data-state", "starting")
+    reader.page.reload()
+    expect(reader.page.locator("article h1")).to_contain_text("How long does a shot")
 
 
 def test_a_device_that_is_too_full_for_the_book_says_so_and_still_keeps_a_page(context, site):

@@ -16,7 +16,7 @@ async function elsewhere() {
     const title = (await (await cache.match(url)).text()).match(/<title>(.*?) &#8212;/)?.[1];
     if (title) links.push(`<li><a href="${url.replace(/\/$/, "/index")}.html">${title}</a>`);
   }
-  const head = '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,"><title>Offline</title>';
+  const head = '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark"><link rel="icon" href="data:,"><title>Offline</title>';
   const body = `<body style="font:18px/2 system-ui"><h1>Offline</h1><p>There is no network, and this page of Horse Sense is not saved. These are:<ul>${links.join("")}</ul>`;
   return new Response(head + body, { headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
@@ -27,6 +27,8 @@ async function stepAsideIfGone() {
   if (reply?.status === 404 || (reply?.ok && !(await reply.text()).includes("Horse Sense site"))) await registration.unregister();
 }
 
+let weakUntil = 0; // after one page has been late, its own files are not waited for
+
 async function respond(request) {
   const page = request.mode === "navigate";
   // Search fetches pages too, for its excerpts.
@@ -35,9 +37,12 @@ async function respond(request) {
   if (!copy) return page ? fetch(request).catch(elsewhere) : fetch(request);
   if (!page && VERSIONED.test(request.url) && request.cache !== "reload") return copy;
   // The rest is asked for afresh, so that a new build shows at once.
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE, copy));
+  if (!page && Date.now() < weakUntil) return copy;
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
   const asked = fetch(request, { cache: "no-cache" }).then((reply) => (reply.status < 500 ? reply : copy), () => copy);
-  return Promise.race([asked, late]);
+  const answer = await Promise.race([asked, late]);
+  if (page) weakUntil = answer ? 0 : Date.now() + PATIENCE;
+  return answer ?? copy;
 }
 
 addEventListener("fetch", (event) => {

@@ -11,11 +11,13 @@ var Scorer = {
   },
 };
 
-// The stems that Sphinx looks for, and the words as typed, since "kitti" is no part of "kitty".
-function patternFor(stems) {
-  const typed = new URLSearchParams(location.search).get("q").match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
-  const words = [...typed.filter((word) => !stopwords.includes(word.toLowerCase())), ...stems];
-  return new RegExp(`(?<![\\p{L}\\p{N}_])(?:${words.join("|")})[\\p{L}\\p{N}_]*`, "iu");
+// The phrase as it was typed, if the text has it. Otherwise any of its words, or of Sphinx's stems.
+function patternFor(stems, text) {
+  const anyOf = (words) => new RegExp(`(?<![\\p{L}\\p{N}_])(?:${words.join("|")})[\\p{L}\\p{N}_]*`, "iu");
+  const typed = new URLSearchParams(location.search).get("q").match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const phrase = anyOf([typed.join("[\\s-]+")]);
+  const telling = typed.filter((word) => !stopwords.includes(word.toLowerCase()));
+  return phrase.test(text) ? phrase : anyOf([...telling, ...stems]);
 }
 
 // A text fragment, which has the browser scroll to the first such word in these blocks and mark it.
@@ -30,7 +32,7 @@ function fragmentFor(pattern, blocks) {
       if (!match) continue;
       const before = encoded((text.slice(0, match.index).match(/\S+/g) ?? []).slice(-3));
       const after = encoded((text.slice(match.index + match[0].length).match(/\S+/g) ?? []).slice(0, 3));
-      return `#:~:text=${before && `${before}-,`}${encoded([match[0]])}${after && `,-${after}`}`;
+      return `#:~:text=${before && `${before}-,`}${encoded(match[0].split(/\s+/))}${after && `,-${after}`}`;
     }
   }
   return "";
@@ -45,7 +47,7 @@ Search.makeSearchSummary = (html, stems, anchor) => {
   const sentences = prose
     .flatMap((block) => block.textContent.trim().split(/(?<=[.?!])\s+(?=[A-Z])/))
     .filter((sentence) => sentence.length > 20 && !sentence.includes("\\("));
-  const pattern = patternFor(stems);
+  const pattern = patternFor(stems, part.textContent);
   const found = sentences.findIndex((sentence) => pattern.test(sentence));
   const excerpt = document.createElement("p");
   excerpt.className = "context";

@@ -4,12 +4,14 @@ import { site } from "./places.js";
 import { earlierCaches, save } from "./saving.js";
 
 const WISH = `horsesense:${site.pathname}:whole-book`; // kept apart, since a cache may be wiped
+const AGAIN = 10_000; // milliseconds from a failure to the next try
 const attempt = (action) => Promise.resolve().then(action).catch(() => null);
 
 export const loaded = new Promise((go) => addEventListener("load", go));
 let worker;
 let queue = Promise.resolve();
 let stopping = new AbortController();
+let nextTry;
 let wished = false; // on this page, for a browser that stores no wishes
 
 async function newestWorker() {
@@ -35,9 +37,7 @@ export async function cancelBook() {
   stopping.abort();
 }
 
-addEventListener("storage", ({ key, newValue }) => key === WISH && !newValue && cancelBook());
-
-const bookIsWanted = async () => wished || Boolean(await attempt(() => localStorage.getItem(WISH)));
+export const bookIsWanted = async () => wished || Boolean(await attempt(() => localStorage.getItem(WISH)));
 
 async function saveNow(started, progress) {
   const light = Boolean(navigator.connection?.saveData);
@@ -61,11 +61,24 @@ export async function keepOffline(started = {}, progress = () => {}) {
   return (queue = queue.then(() => saveNow(started, progress)));
 }
 
-// A page with a panel waits for Python to start, so that the two do not compete for the network.
-export async function keepPage() {
+// Save now, and again after each failure, since a poor link comes and goes without any event.
+export async function keepTrying({ progress, finished } = {}) {
+  const result = await keepOffline({}, progress);
+  clearTimeout(nextTry);
+  if (result?.error && result.error.name !== "QuotaExceededError") nextTry = setTimeout(keepTrying, AGAIN, { progress, finished });
+  finished?.(result);
+}
+
+// A page with a panel gives Python a head start, so that on a fair link the two do not compete.
+export async function keepPage(watcher) {
   const panel = document.querySelector("[data-panel]");
   const starting = () => panel?.dataset.state === "starting" && !navigator.connection?.saveData;
-  for (let waited = 0; starting() && waited < 60; waited++) await new Promise((go) => setTimeout(go, 500));
-  addEventListener("online", () => keepOffline());
-  await keepOffline();
+  for (let waited = 0; starting() && waited < 14; waited++) await new Promise((go) => setTimeout(go, 500));
+  addEventListener("online", () => keepTrying(watcher));
+  addEventListener("storage", async ({ key, newValue }) => {
+    if (key !== WISH) return;
+    if (!newValue) await cancelBook(); // as the reader has in another tab
+    keepTrying(watcher);
+  });
+  await keepTrying(watcher);
 }

@@ -62,7 +62,6 @@ class Pass {
     const before = this.total - this.missing;
     const progress = (bytes) => this.progress((before + Math.min(bytes, size)) / this.total);
     const asking = (cache) => received(address, { cache, signal: this.signal, progress });
-    progress(0);
     const blob = await asking(versioned ? "force-cache" : "no-cache").catch(() => asking("reload"));
     this.kept.add(pageKey(address));
     return new Response(blob, { headers: { "Content-Type": blob.type, Checksum: sum } });
@@ -90,11 +89,10 @@ class Pass {
   }
 
   // Whatever of Python was kept from any edition is wanted from this one.
-  extrasFor({ book, app, cells }) {
+  pythonFor({ book, app, cells }) {
     const held = (pattern) => this.had.filter((address) => pattern.test(address));
     const packages = held(/\/horsesense\.zip$/);
     const wanted = {
-      page: true,
       start: app || packages.length > 0,
       // With all of these, a new package starts without an image, which is much the larger.
       python: app || packages.some((address) => !this.extras.has(address)),
@@ -112,9 +110,13 @@ class Pass {
     const app = book || apps.some((key) => (this.had.includes(key) && !light) || (python && key === page));
     const always = ["index.html", "search.html"].map(at).map(pageKey);
     const wanted = new Set([page, ...always, ...(app ? apps : []), ...(book ? this.pages.keys() : this.had)]);
-    for (const file of this.extrasFor({ book, app, cells })) await this.keepFile(at(file));
+    const pictures = book || !light;
+    for (const file of this.list.extras.page) await this.keepFile(at(file));
+    // A page that was kept before must wait for its new Python. One that was not has nothing to lose.
+    if (this.pages.has(page) && !this.had.includes(page)) await this.keepPage(page, { pictures });
+    for (const file of this.pythonFor({ book, app, cells })) await this.keepFile(at(file));
     for (const key of wanted) {
-      if (this.pages.has(key)) await this.keepPage(key, { pictures: book || !light });
+      if (this.pages.has(key)) await this.keepPage(key, { pictures });
     }
     for (const file of this.list.extras.downloads) {
       if (book || this.had.includes(at(file))) await this.keepFile(at(file));

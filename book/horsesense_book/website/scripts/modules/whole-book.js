@@ -1,11 +1,13 @@
 // The front page's offer to save the whole book.
 
-import { cancelBook, keepOffline, wishForBook } from "./keep.js";
+import { bookIsWanted, cancelBook, keepPage, keepTrying, wishForBook } from "./keep.js";
+
+const DOUBLE_TAP = 600; // milliseconds
 
 const make = (name, properties) => Object.assign(document.createElement(name), properties);
 const megabytes = (size) => (size ? ` (${Math.ceil(size / 1e6)}\u00a0MB)` : "");
 
-export function offerBook(place) {
+export async function offerBook(place) {
   const start = make("button", { hidden: true });
   const bar = make("progress", { hidden: true, ariaLabel: "Share of the book that is saved" });
   const cancel = make("button", { hidden: true, textContent: "Cancel" });
@@ -24,32 +26,36 @@ export function offerBook(place) {
     show(`Saving… ${Math.floor(100 * share)}%. It goes on while any page of the book is open.`, bar, cancel);
   }
 
-  function showResult({ book, error, full, size }) {
+  let last = {};
+  function showResult(result) {
+    if (!result) return place.replaceChildren(); // this browser keeps nothing
+    const { book, error, full, size } = (last = result);
     const stopped = book && error;
     start.textContent = (stopped ? "Go on saving" : "Save the whole book for use offline") + megabytes(size);
     if (full) show("There is not enough room on this device for the whole book.", start);
-    else if (stopped) show("Saving has stopped, because the site cannot be reached. What has come is kept.", start, cancel);
-    else if (book) show("The whole book is saved on this device, and works offline.");
+    else if (stopped) show("Saving has stopped, because the site cannot be reached. It will go on by itself when it can.", start, cancel);
+    else if (book) show("The whole book is saved on this device, and works offline. The PDF is a download of its own.");
     else show("", start);
   }
 
-  let last = {};
-  async function keep() {
-    last = await keepOffline({}, showProgress);
-    if (last) showResult(last);
-  }
-
-  start.onclick = async () => {
+  // One button takes the other's place, so the second half of a double tap must not press it.
+  let pressedAt = -Infinity;
+  const onPress = (action) => (event) => {
+    if (event.timeStamp - pressedAt < DOUBLE_TAP) return;
+    pressedAt = event.timeStamp;
+    action();
+  };
+  const watcher = { progress: showProgress, finished: showResult };
+  start.onclick = onPress(async () => {
     showProgress(bar.value);
     navigator.storage?.persist?.();
     await wishForBook();
-    await keep();
-  };
-  cancel.onclick = async ({ detail: clicks }) => {
-    if (clicks > 1) return; // the end of a double click on the button that was here
+    await keepTrying(watcher);
+  });
+  cancel.onclick = onPress(async () => {
     await cancelBook();
     showResult({ size: last.size });
-  };
-  addEventListener("online", keep);
-  keep();
+  });
+  if (await bookIsWanted()) show("Checking the copy on this device…");
+  await keepPage(watcher);
 }
