@@ -47,6 +47,7 @@ async function respond(request) {
 
 addEventListener("fetch", (event) => {
   if (event.request.method !== "GET" || event.request.headers.get("Accept") === DIRECT) return;
+  if (event.request.url.endsWith(".pdf")) return; // it is never kept, and may outlast this worker
   if (event.request.mode === "navigate") event.waitUntil(stepAsideIfGone());
   event.respondWith(respond(event.request));
 });
