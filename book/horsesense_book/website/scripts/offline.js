@@ -45,9 +45,14 @@ async function respond(request) {
   return answer ?? copy;
 }
 
+// Every page asks for the latest list. Having no network is no error there, so it is not logged as one.
+const listOrNothing = (request) => fetch(request).catch(() => new Response(null, { status: 204 }));
+
 addEventListener("fetch", (event) => {
-  if (event.request.method !== "GET" || event.request.headers.get("Accept") === DIRECT) return;
-  if (event.request.url.endsWith(".pdf")) return; // it is never kept, and may outlast this worker
-  if (event.request.mode === "navigate") event.waitUntil(stepAsideIfGone());
-  event.respondWith(respond(event.request));
+  const { request } = event;
+  if (request.url.endsWith("/offline.json")) return event.respondWith(listOrNothing(request));
+  if (request.method !== "GET" || request.headers.get("Accept") === DIRECT) return;
+  if (request.url.endsWith(".pdf")) return; // it is never kept, and may outlast this worker
+  if (request.mode === "navigate") event.waitUntil(stepAsideIfGone());
+  event.respondWith(respond(request));
 });

@@ -13,7 +13,7 @@ export async function received(address, { cache, signal, progress }) {
   let timer = setTimeout(stop, STALL);
   try {
     const response = await fetch(address, { cache, headers: { Accept: DIRECT }, signal: stopping.signal });
-    if (!response.ok) throw new Error(`${response.status} for ${address}`);
+    if (response.status !== 200) throw new Error(`${response.status} for ${address}`);
     const reader = response.body.getReader();
     const parts = [];
     let bytes = 0;
