@@ -1,6 +1,7 @@
 """Answers for a terminal, or for a program."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any
@@ -50,9 +51,16 @@ def echo_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(finite, indent=2))
 
 
+def _as_printed(cell: object) -> str:
+    """A cell in the spelling that the output will give it, which may be longer."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return str(cell).encode(encoding, sys.stdout.errors or "strict").decode(encoding)
+
+
 def echo_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """Print a table after an empty line: its first column to the left, the others to the right."""
-    click.echo("\n".join(["", *map(str.rstrip, aligned([header, *rows]))]))
+    lines = aligned(map(_as_printed, row) for row in [header, *rows])
+    click.echo("\n".join(["", *map(str.rstrip, lines)]))
 
 
 def echo_result(result: Any) -> None:

@@ -53,6 +53,15 @@ def test_two_names_that_are_spelt_alike_stay_two(tmp_path):
     assert re.search(r"(?m)^WangWei\(2\) +30", printed)
 
 
+def test_names_that_are_spelt_longer_keep_their_columns(tmp_path):
+    (shots := tmp_path / "shots.csv").write_text(
+        "shot,p1,p2\n罚球,0.6,0.5\nhook,0.3,0.2\n", "utf-8"
+    )
+    printed = redirected("cp1252", "-m", "horsesense_book", "horse", shots)
+    respelt, plain = (re.search(rf"(?m)^{name} +\d", printed)[0] for name in ("FaQiu", "hook"))
+    assert len(respelt) == len(plain)
+
+
 @pytest.fixture
 def denied(tmp_path, monkeypatch):
     """A folder in which nothing can be made, although Windows' `os.access` says that it can."""

@@ -107,6 +107,41 @@ def test_one_request_that_hangs_is_made_again(context, site):
     assert hung.is_set()
 
 
+def test_saving_says_when_the_site_does_not_answer(context, site):
+    with holding(unreliable(), "numpy") as slow, serving(site, slow) as root:
+        _, offer = press_save(context, root)
+        expect(offer).to_contain_text("The site is not answering", timeout=PATIENCE)
+
+
+def test_a_saved_book_says_so_on_a_signal_that_neither_answers_nor_fails(context, site):
+    signal = threading.Event()
+
+    class Fading:
+        def do_GET(self):
+            signal.wait()
+            super().do_GET()
+
+    signal.set()
+    with serving(site, Fading) as root:
+        save_the_book(reader := Reader(context, root))
+        signal.clear()
+        try:
+            reader.page.reload()
+            expect(reader.page.locator("#whole-book")).to_contain_text("is saved", timeout=20_000)
+            reader.open(TRACKER)
+            status = reader.panel.get_by_role("status")
+            expect(status).to_contain_text("ready to use offline", timeout=20_000)
+        finally:
+            signal.set()
+
+
+def test_the_front_page_leads_to_saving_from_its_opening(context, site):
+    with serving(site) as root:
+        (page := Reader(context, root).page).goto(root + FRONT)
+        page.locator("article p").get_by_role("link", name="take the book with you").click()
+        expect(page.get_by_role("button", name="Save the whole book")).to_be_in_viewport()
+
+
 def test_saving_goes_on_while_another_page_is_read(context, site):
     with serving(site, SlowLink) as root:
         page, offer = press_save(context, root)

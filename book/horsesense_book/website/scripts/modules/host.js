@@ -3,7 +3,7 @@
 
 import "./book.js";
 import "./from-disk.js";
-import { keepOffline } from "./keep.js";
+import { keepOffline, savedAlready } from "./keep.js";
 import panel from "./panel.js";
 import { site } from "./places.js";
 import { OUTDATED, Python } from "./python.js";
@@ -203,7 +203,7 @@ function host(root, python) {
   // The offline copy waits for Python, so that the two do not download the same files.
   const app = Boolean(root.closest(".hs-app"));
   python.addEventListener("kept", async () => {
-    copy = app ? "saving" : "live";
+    copy = (await savedAlready({ python: true })) ? "saved" : app ? "saving" : "live";
     report();
     copy = (await keepOffline({ python: true }))?.saved ? "saved" : app ? "unsaved" : "live";
     root.dataset.offline = copy;

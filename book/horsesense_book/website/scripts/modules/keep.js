@@ -61,6 +61,15 @@ export async function keepOffline(started = {}, progress = () => {}) {
   return (queue = queue.then(() => saveNow(started, progress)));
 }
 
+// Whether `keepOffline` would say `saved` of the copy as it stands. It asks nothing of the network,
+// which on a weak signal neither answers nor fails.
+export async function savedAlready(started = {}) {
+  if (!navigator.serviceWorker?.controller) return false;
+  const wishes = { book: await bookIsWanted(), ...started };
+  const result = await attempt(() => save(wishes, { signal: AbortSignal.abort() }));
+  return Boolean(result?.saved);
+}
+
 // Save now, and again after each failure, since a poor link comes and goes without any event.
 export async function keepTrying({ progress, finished } = {}) {
   const result = await keepOffline({}, progress);

@@ -1,8 +1,9 @@
 // The front page's offer to save the whole book.
 
-import { bookIsWanted, cancelBook, keepPage, keepTrying, wishForBook } from "./keep.js";
+import { bookIsWanted, cancelBook, keepPage, keepTrying, savedAlready, wishForBook } from "./keep.js";
 
 const DOUBLE_TAP = 600; // milliseconds
+const SILENCE = 6000; // milliseconds without progress, before the reader is told of it
 
 const make = (name, properties) => Object.assign(document.createElement(name), properties);
 const megabytes = (size) => (size ? ` (${Math.ceil(size / 1e6)}\u00a0MB)` : "");
@@ -14,7 +15,9 @@ export async function offerBook(place) {
   const said = make("span", { role: "status" });
   place.replaceChildren(start, bar, cancel, said);
 
+  let silence;
   function show(words, ...controls) {
+    clearTimeout(silence);
     const focused = place.contains(document.activeElement);
     for (const control of [start, bar, cancel]) control.hidden = !controls.includes(control);
     if (said.textContent !== words) said.textContent = words;
@@ -23,7 +26,9 @@ export async function offerBook(place) {
 
   function showProgress(share) {
     bar.value = share;
-    show(`Saving… ${Math.floor(100 * share)}%. It goes on while any page of the book is open.`, bar, cancel);
+    const saving = `Saving… ${Math.floor(100 * share)}%.`;
+    show(`${saving} It goes on while any page of the book is open.`, bar, cancel);
+    silence = setTimeout(show, SILENCE, `${saving} The site is not answering, so it is waiting.`, bar, cancel);
   }
 
   let last = {};
@@ -34,7 +39,7 @@ export async function offerBook(place) {
     start.textContent = (stopped ? "Go on saving" : "Save the whole book for use offline") + megabytes(size);
     if (full) show("There is not enough room on this device for the whole book.", start);
     else if (stopped) show("Saving has stopped, because the site cannot be reached. It will go on by itself when it can.", start, cancel);
-    else if (book) show("The whole book is saved on this device, and works offline. The PDF is a download of its own.");
+    else if (book) show("The whole book is saved on this device, and works offline. The PDF and the notebooks are downloads of their own.");
     else show("", start);
   }
 
@@ -56,6 +61,7 @@ export async function offerBook(place) {
     await cancelBook();
     showResult({ size: last.size });
   });
-  if (await bookIsWanted()) show("Checking the copy on this device…");
+  if (await savedAlready()) showResult({ book: true });
+  else if (await bookIsWanted()) show("Checking the copy on this device…", cancel);
   await keepPage(watcher);
 }
