@@ -11,6 +11,7 @@ from horsesense_book.website.offline import write_offline
 
 FRONT, TRACKER, CHAPTER = "book/index.html", "book/tracker.html", "notebooks/horse-turns.html"
 MB, PATIENCE = 1_000_000, 90_000
+SAVE_DATA = "Object.defineProperty(navigator.connection, 'saveData', {value: true})"
 
 
 @contextmanager

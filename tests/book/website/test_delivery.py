@@ -15,6 +15,7 @@ from delivering import (
     FRONT,
     MB,
     PATIENCE,
+    SAVE_DATA,
     TRACKER,
     deploy,
     edit,
@@ -29,7 +30,6 @@ from released import RELEASES, released_site
 from support import unavailable
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
-SAVE_DATA = "Object.defineProperty(navigator.connection, 'saveData', {value: true})"
 
 
 @pytest.fixture

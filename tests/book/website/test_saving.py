@@ -8,7 +8,17 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, Reader, SlowLink, serving, type_over
-from delivering import CHAPTER, FRONT, MB, PATIENCE, TRACKER, kept, new_package, save_the_book
+from delivering import (
+    CHAPTER,
+    FRONT,
+    MB,
+    PATIENCE,
+    SAVE_DATA,
+    TRACKER,
+    kept,
+    new_package,
+    save_the_book,
+)
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.browser]
 
@@ -113,7 +123,9 @@ def test_saving_says_when_the_site_does_not_answer(context, site):
         expect(offer).to_contain_text("The site is not answering", timeout=PATIENCE)
 
 
-def test_a_saved_book_says_so_on_a_signal_that_neither_answers_nor_fails(context, site):
+@pytest.fixture
+def fading(site):
+    """The site's address, and its signal. While that is clear, every request hangs."""
     signal = threading.Event()
 
     class Fading:
@@ -123,16 +135,34 @@ def test_a_saved_book_says_so_on_a_signal_that_neither_answers_nor_fails(context
 
     signal.set()
     with serving(site, Fading) as root:
-        save_the_book(reader := Reader(context, root))
-        signal.clear()
-        try:
-            reader.page.reload()
-            expect(reader.page.locator("#whole-book")).to_contain_text("is saved", timeout=20_000)
-            reader.open(TRACKER)
-            status = reader.panel.get_by_role("status")
-            expect(status).to_contain_text("ready to use offline", timeout=20_000)
-        finally:
-            signal.set()
+        yield root, signal
+        signal.set()
+
+
+def test_a_saved_book_says_so_on_a_signal_that_neither_answers_nor_fails(context, fading):
+    root, signal = fading
+    save_the_book(reader := Reader(context, root))
+    signal.clear()
+    reader.page.reload()
+    expect(reader.page.locator("#whole-book")).to_contain_text("is saved", timeout=20_000)
+    reader.open(TRACKER)
+    status = reader.panel.get_by_role("status")
+    expect(status).to_contain_text("ready to use offline", timeout=20_000)
+
+
+def test_so_does_the_tracker_of_a_reader_who_saves_data(context, fading):
+    root, signal = fading
+    context.add_init_script(SAVE_DATA)
+    reader = Reader(context, root)
+    reader.page.goto(root + CHAPTER)  # which is kept without its pictures
+    kept(reader.page)
+    reader.page.goto(root + TRACKER)
+    reader.press(7)
+    reader.saved_offline()
+    signal.clear()
+    reader.page.reload()
+    status = reader.panel.get_by_role("status")
+    expect(status).to_contain_text("ready to use offline", timeout=20_000)
 
 
 def test_the_front_page_leads_to_saving_from_its_opening(context, site):

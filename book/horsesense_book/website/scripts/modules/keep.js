@@ -39,13 +39,16 @@ export async function cancelBook() {
 
 export const bookIsWanted = async () => wished || Boolean(await attempt(() => localStorage.getItem(WISH)));
 
+const savesData = () => Boolean(navigator.connection?.saveData);
+const wishesOf = async (started) => ({ book: await bookIsWanted(), light: savesData(), ...started });
+
 async function saveNow(started, progress) {
-  const light = Boolean(navigator.connection?.saveData);
-  if (!light && (await attempt(earlierCaches))?.length) await wishForBook();
-  const book = await bookIsWanted();
+  if (!savesData() && (await attempt(earlierCaches))?.length) await wishForBook();
+  const wishes = await wishesOf(started);
+  const { book } = wishes;
   const { signal } = (stopping = new AbortController());
   const watching = { signal, progress: book ? progress : () => {} };
-  const result = await save({ book, light, ...started }, watching).catch((error) => ({ error }));
+  const result = await save(wishes, watching).catch((error) => ({ error }));
   const full = result.error?.name === "QuotaExceededError";
   if (full) await cancelBook(); // or no page could be kept again
   const { dataset } = document.documentElement;
@@ -65,7 +68,7 @@ export async function keepOffline(started = {}, progress = () => {}) {
 // which on a weak signal neither answers nor fails.
 export async function savedAlready(started = {}) {
   if (!navigator.serviceWorker?.controller) return false;
-  const wishes = { book: await bookIsWanted(), ...started };
+  const wishes = await wishesOf(started);
   const result = await attempt(() => save(wishes, { signal: AbortSignal.abort() }));
   return Boolean(result?.saved);
 }
@@ -81,7 +84,7 @@ export async function keepTrying({ progress, finished } = {}) {
 // A page with a panel gives Python a head start, so that on a fair link the two do not compete.
 export async function keepPage(watcher) {
   const panel = document.querySelector("[data-panel]");
-  const starting = () => panel?.dataset.state === "starting" && !navigator.connection?.saveData;
+  const starting = () => panel?.dataset.state === "starting" && !savesData();
   for (let waited = 0; starting() && waited < 14; waited++) await new Promise((go) => setTimeout(go, 500));
   addEventListener("online", () => keepTrying(watcher));
   addEventListener("storage", async ({ key, newValue }) => {
