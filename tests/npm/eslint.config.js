@@ -9,6 +9,7 @@ const everyday = ["close", "event", "find", "length", "name", "open", "origin", 
 export default [
   js.configs.recommended,
   { rules: { "no-restricted-globals": ["error", ...everyday], "prefer-const": "error", eqeqeq: "error" } },
+  { rules: { complexity: ["error", 12], "max-depth": ["error", 3], "no-nested-ternary": "error", "no-sequences": "error" } },
   { ignores: ["**/{worker,offline}.js", "**/*.mjs"], languageOptions: { globals: globals.browser } },
   { files: ["**/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["**/offline.js"], languageOptions: { globals: globals.serviceworker } },
