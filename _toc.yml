@@ -28,15 +28,17 @@ parts:
       - file: book/sources
   - caption: Manual
     chapters:
+      - file: book/on-the-site
       - file: book/live-cells
-      - file: book/running
       - file: book/on-the-court
       - file: book/game-night
       - file: book/teachers
+      - file: book/running
       - file: book/reports
       - file: book/command-line
       - file: book/files
       - file: book/api
+      - file: book/publishing
       - file: book/changelog
   - caption: For developers
     chapters:

@@ -2,11 +2,14 @@
 
 import re
 import shutil
+from dataclasses import fields
 
 import pytest
+import yaml
 
-from horsesense import derby, horse
+from horsesense import __version__, derby, horse
 from horsesense._core.words import dollars, percent
+from horsesense.live.apps import find
 from support import ROOT, installed, run_beside_its_files
 
 PAGES = {
@@ -54,3 +57,42 @@ def test_the_readme_has_the_books_numbers_and_working_links():
         assert figure in readme
     for link in re.findall(r"\]\(([^)#]+)", readme):
         assert (ROOT / link).exists()
+
+
+def test_the_readme_lists_the_pages_of_the_manual_in_the_order_of_the_site():
+    parts = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))["parts"]
+    manual = [part for part in parts if part["caption"] in ("Manual", "For developers")]
+    pages = [chapter["file"] for part in manual for chapter in part["chapters"]]
+    listed = re.findall(r"(?m)^\| \[.*?\]\((.*?)\.md\)", PAGES["README.md"])
+    assert [name.replace("CHANGELOG", "book/changelog") for name in listed] == pages
+
+
+def test_every_control_that_the_manual_names_is_in_the_product():
+    sources = [
+        path.read_text(encoding="utf-8")
+        for folder in ("lib", "book/horsesense_book")
+        for kind in ("py", "js")
+        for path in (ROOT / folder).rglob(f"*.{kind}")
+    ]
+    dice = find("derby-dice")
+    play_buttons = dice.page(dice.changed({}, {}))
+    product = "".join([*sources, play_buttons]).replace("’", "'")
+    # On these pages, bold type is kept for the words on a control.
+    pages = ("on-the-site", "live-cells", "on-the-court", "game-night", "teachers")
+    text = " ".join(" ".join(PAGES[f"{page}.md"] for page in pages).split())
+    controls = set(re.findall(r"\*\*(.+?)\*\*", text))
+    assert "Save the whole book" in controls
+    assert [name for name in controls if name not in product] == []
+
+
+def test_the_manual_has_every_house_rule_of_the_derby():
+    table = PAGES["game-night.md"].split("## House rules")[1].split("\n## ")[0]
+    listed = re.findall(r"(?m)^\| `(\w+)`", table)
+    assert sorted(listed) == sorted(field.name for field in fields(derby.Rules))
+
+
+def test_the_package_the_citation_and_the_changelog_are_of_one_release():
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text(encoding="utf-8"))
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    latest = re.search(r"(?m)^## (.*)", changelog)[1]
+    assert __version__ == citation["version"] == latest
