@@ -11,7 +11,9 @@ class BesidePaper(RuleBasedStateMachine):
 
     def __init__(self, visit, paper):
         super().__init__()
-        self.visit, self.paper, self.past = visit, paper, []
+        self.visit = visit
+        self.paper = paper
+        self.past = []
 
     def lasting(self, params):
         return {name: value for name, value in params.items() if name not in self.passing}

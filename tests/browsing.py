@@ -63,7 +63,8 @@ def serving(folder, host=None):
 class SlowLink:
     """20 Mbit/s, shared among all the downloads."""
 
-    lock, free_at = threading.Lock(), 0
+    lock = threading.Lock()
+    free_at = 0
 
     def copyfile(self, source, output):
         while part := source.read(32_768):
@@ -126,14 +127,19 @@ class Reader:
     """A tab that notes each error, and each request to another host."""
 
     def __init__(self, context, address):
-        self.page, self.address, self.trouble = context.new_page(), address, []
+        self.page = context.new_page()
+        self.address = address
+        self.trouble = []
         self.page.set_default_timeout(90_000)
         self.page.on("pageerror", lambda error: self.trouble.append(str(error)))
-        self.page.on(
-            "console", lambda m: m.type == "error" and self.trouble.append(f"{m.text} {m.location}")
-        )
+        self.page.on("console", self._note_error)
         self.page.on("request", self._check)
-        self.panel, self._last_tap = self.page.locator("[data-panel]").first, (None, 0)
+        self.panel = self.page.locator("[data-panel]").first
+        self._last_tap = (None, 0)
+
+    def _note_error(self, message):
+        if message.type == "error":
+            self.trouble.append(f"{message.text} {message.location}")
 
     def _check(self, request):
         if not request.url.startswith((self.address, "data:", "blob:")):

@@ -30,7 +30,8 @@ def set_up(name, values):
     names = {}
     for cell in with_role(name, "parameters", "checks"):
         exec(cell.source, names)
-        names |= values if "parameters" in tags(cell) else {}
+        if "parameters" in tags(cell):
+            names |= values
     return names
 
 
@@ -57,7 +58,8 @@ def plain_output(cell):
 
 
 def assert_the_checks_agree(text):
-    ours, theirs = (re.findall(rf"{who}: ([-\d. ]*\d)", text) for who in ("by hand", "package"))
+    ours = re.findall(r"by hand: ([-\d. ]*\d)", text)
+    theirs = re.findall(r"package: ([-\d. ]*\d)", text)
     assert len(ours) == len(theirs)
     assert ours or "Errors apart" in text
     for first, second in zip(" ".join(ours).split(), " ".join(theirs).split(), strict=True):

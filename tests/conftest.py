@@ -30,7 +30,9 @@ def pytest_collection_modifyitems(items):
     def place(item):
         if item not in browsing:
             return 1
-        return 3 if item.path.stem == "test_pages" else 0 if item.path == browsing[0].path else 2
+        if item.path.stem == "test_pages":
+            return 3
+        return 0 if item.path == browsing[0].path else 2
 
     for item in browsing:
         if place(item) < 3:

@@ -31,7 +31,9 @@ class StandardLibraryOnly(Contract):
 
     def check(self, graph, verbose, **_):
         own = {m for source in self.sources for m in {source} | graph.find_descendants(source)}
-        waiting, seen, faults = [*own, *self.used], set(), []
+        waiting = [*own, *self.used]
+        seen = set()
+        faults = []
         while waiting:
             if (module := waiting.pop()) in seen:
                 continue

@@ -10,9 +10,13 @@ class Referee:
     """It moves on only through `Match.play`, which it feeds the attempts as its random numbers."""
 
     def __init__(self, match, first=1):
-        self.match, self.solved = match, horse.solve(match)
-        self.position, self.called, self.picked = horse.Position(caller=first), None, None
-        self.pending, self.attempts = [], []
+        self.match = match
+        self.solved = horse.solve(match)
+        self.position = horse.Position(caller=first)
+        self.picked = None  # a shot that the caller has chosen, and not yet taken
+        self.called = None  # the shot that is being matched
+        self.pending = []  # whether each attempt at that shot went in
+        self.attempts = []
 
     @property
     def winner(self):
@@ -39,12 +43,15 @@ class Referee:
             return None
 
     def tap(self, made):
-        shot, self.picked = self.shot(), None
+        shot = self.shot()
+        self.picked = None
         self.attempts.append((self.shooter, shot.name, made))
         self.pending.append(made)
         self.called = shot
         if position := self._after(shot, self.pending):
-            self.position, self.called, self.pending = position, None, []
+            self.position = position
+            self.called = None
+            self.pending = []
             if not self.winner and not self.free():
                 self.position = self.match.play(position, None)
 
@@ -63,7 +70,8 @@ class Referee:
         if self.winner:
             return "You win!" if name == "You" else f"{name} wins!"
         task = ("call", "turn to match", "second try at")[len(self.pending)]
-        return f"{'Your' if name == 'You' else name + chr(39) + 's'} {task} {self.shot().name}"
+        whose = "Your" if name == "You" else f"{name}'s"
+        return f"{whose} {task} {self.shot().name}"
 
     def counts(self):
         """For each shot, each player's makes and attempts."""

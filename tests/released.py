@@ -56,8 +56,10 @@ def working_copy(folder):
 def small_site(folder, chapter):
     """Build a copy of the project with just the tracker, and perhaps a chapter."""
     (folder / "book" / "scorekeeper.webmanifest").unlink(missing_ok=True)
-    parts = "parts:\n- chapters:\n  - file: notebooks/best-of\n" * chapter
-    (folder / "_toc.yml").write_text(f"format: jb-book\nroot: book/tracker\n{parts}")
+    toc = "format: jb-book\nroot: book/tracker\n"
+    if chapter:
+        toc += "parts:\n- chapters:\n  - file: notebooks/best-of\n"
+    (folder / "_toc.yml").write_text(toc)
     env = os.environ | {"PYTHONPATH": os.pathsep.join([str(folder / "lib"), str(folder / "book")])}
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", "."]
     subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True)

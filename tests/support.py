@@ -121,10 +121,13 @@ class _Text(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.hidden = tag in ("script", "style")
-        self.text += " " * (tag in ("td", "th", "p", "li")) + dict(attrs).get("alt", "")
+        if tag in ("td", "th", "p", "li"):
+            self.text += " "
+        self.text += dict(attrs).get("alt", "")
 
     def handle_data(self, data):
-        self.text += "" if self.hidden else data
+        if not self.hidden:
+            self.text += data
 
 
 def text_of(html):
@@ -169,7 +172,8 @@ derby_rules = st.builds(
 @st.composite
 def races(draw):
     """A race under any rules at any moment."""
-    race, random = derby.Race(rules=draw(derby_rules)), draw(st.randoms(use_true_random=True))
+    race = derby.Race(rules=draw(derby_rules))
+    random = draw(st.randoms(use_true_random=True))
     for _ in range(draw(st.integers(0, 10))):
         race = race if race.winner else race.play(random)
     return race

@@ -14,20 +14,18 @@ class Visit:
     """A panel, driven as the site's worker drives it."""
 
     def __init__(self, name, **params):
-        self.name, self.params = name, find(name).changed({}, params)
+        self.name = name
+        self.params = find(name).changed({}, params)
         self.html = find(name).page(self.params)
 
     def do(self, name, *values):
         values = [value if isinstance(value, dict) else str(value) for value in values or [""]]
         events = [{"name": name, "value": value} for value in values]
-        reply = json.loads(
-            handle(
-                json.dumps(
-                    {"kind": "events", "panel": self.name, "params": self.params, "events": events}
-                )
-            )
-        )
-        self.params, self.refused, self.store = reply["params"], reply["refused"], reply["store"]
+        request = {"kind": "events", "panel": self.name, "params": self.params, "events": events}
+        reply = json.loads(handle(json.dumps(request)))
+        self.params = reply["params"]
+        self.refused = reply["refused"]
+        self.store = reply["store"]
         self.html = reply["html"]
         return text_of(self.html)
 
@@ -77,7 +75,8 @@ class Visit:
         request = json.dumps(
             {"kind": "work", "panel": self.name, "params": self.params, "error": ""}
         )
-        html, self.shares = "data-more", []
+        html = "data-more"
+        self.shares = []
         while "data-more" in html:
             reply = json.loads(handle(request))
             html = reply["html"] or html

@@ -9,9 +9,13 @@ DICE = [a + b for a in range(1, 7) for b in range(1, 7)]
 
 def plain_races(games):
     """The mean kitty, with one call of the generator for each roll."""
-    choice, lanes, total = Random(1).choice, dict(zip(HORSES, Rules().board, strict=True)), 0
+    choice = Random(1).choice
+    lanes = dict(zip(HORSES, Rules().board, strict=True))
+    total = 0
     for _ in range(games):
-        fees, left, bases = {}, dict(lanes), 40
+        fees = {}
+        left = dict(lanes)
+        bases = 40  # what the cards of the scratched horses pay
         while len(fees) < 4:
             fees.setdefault(choice(DICE), len(fees) + 1)
         while True:
@@ -28,7 +32,8 @@ def plain_races(games):
 
 def evening_by_hand(players, rules, races, random):
     """An evening as the tracker would hold it."""
-    names, start = [f"seat {n}" for n in range(1, players + 1)], Race(rules=rules)
+    names = [f"seat {n}" for n in range(1, players + 1)]
+    start = Race(rules=rules)
     tables = (Table(names, lead=race % players).dealt(rules, random) for race in range(races))
     return Evening([Game(start.play(random, to_finish=True), table) for table in tables])
 
@@ -81,9 +86,11 @@ def icepool_pools(race):
         def next_state(self, state, order, horse, count):
             if state == (0,) or count >= left[horse]:
                 return (0,)
-            return (*(state or ()), *[horse] * (count == left[horse] - 1))
+            short = state or ()
+            return (*short, horse) if count == left[horse] - 1 else short
 
-    wins, evaluator = dict.fromkeys(left, 0.0), OneShort()
+    wins = dict.fromkeys(left, 0.0)
+    evaluator = OneShort()
     for moves in range(1, sum(left.values()) - len(left) + 1):
         short = evaluator(die.pool(moves))
         for horses in short:

@@ -17,7 +17,9 @@ from horsesense.derby.exact.quadrature import laguerre
 def forget():
     """Empty every cache in the package, but for the nodes of the integration rule."""
     for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith("horsesense") else ():
+        if not name.startswith("horsesense"):
+            continue
+        for value in vars(module).values():
             if hasattr(value, "cache_clear") and value is not laguerre:
                 value.cache_clear()
 

@@ -77,59 +77,80 @@ def each_call(site, chromium):
                     yield f"page: {what}", figure
 
 
+def starts(browser, site, released):
+    """The wait for a first live answer, beside that of the released site, in turns."""
+    for host, kinds in ((None, ("cold", "cached")), (SlowLink, ("cold, at 20 Mbit/s",))):
+        our_runs, their_runs = [], []
+        for _ in range(3):
+            our_runs.append(start_times(browser, site, host))
+            their_runs.append(start_times(browser, released, host))
+        for index, kind in enumerate(kinds):
+            ours = median(run[index] for run in our_runs)
+            theirs = median(run[index] for run in their_runs)
+            figure = f"{ours:.2f} s, {ours / theirs:.2f} of the released {theirs:.2f} s"
+            yield f"first live answer, {kind}", figure
+
+
+def taps(reader, selectors):
+    times = [reader.page.evaluate(TAP, selector) for selector in selectors]
+    return f"median {median(times):.0f} ms, slowest {max(times):.0f} ms"
+
+
+def tracker(reader):
+    throws = [f'[name=tap][value="{n}"]' for n in [7, 3, 10, 9, *[6, 8, 7, 5, 4, 9, 6, 8] * 6]]
+    reader.open("book/tracker.html")
+    yield "tracker, a tap", taps(reader, throws)
+    reader.unfold()
+    reader.press("New game", "Abandon the race")
+    reader.type("names", "A, B, C, D")
+    reader.field("deal").first.click()
+    reader.text()
+    yield "tracker with four players, a tap", taps(reader, throws)
+
+
+def coach(reader):
+    reader.open("notebooks/horse-match.html")
+    reader.unfold()
+    yield "coach with six shots, a rule", taps(reader, ["[name=prove_it]", "[name=no_paint]"] * 6)
+    reader.field("no_repeats").check()
+    reader.text()
+    yield "the same under no repeats", taps(reader, ["[name=prove_it]"] * 10)
+
+
+def scorekeeper(reader):
+    reader.open("book/scorekeeper.html")
+    reader.unfold()
+    results = ["made", "made", "missed"] * 18 + ["made", "missed"] * 3
+    shots = [f"[name=tap][value={result}]" for result in results]
+    yield "scorekeeper, a tap", taps(reader, shots)
+    twelve = (INPUTS / "shots-twelve.csv").read_text().splitlines()
+    reader.panel.locator("[name=no_repeats]").check()
+    for count in (8, 12):
+        reader.press("Start a new season", "Clear the log")
+        reader.paste("paste", "\n".join(twelve[: count + 1]))
+        reader.press("Read the rows", "Use these shots")
+        reader.page.wait_for_selector(".hs-sure [data-more]")
+        yield f"the same, {count} counted shots, no repeats", taps(reader, shots)
+    reader.press("Start a new season", "Clear the log")
+    reader.panel.locator("[name=no_repeats]").uncheck()
+    reader.choose_file({"name": "log.csv", "mimeType": "text/csv", "buffer": season(5000)})
+    reader.press("Use these shots")
+    yield "the same, with 5,000 attempts in the log", taps(reader, shots)
+
+
+def cells(reader):
+    reader.open("notebooks/best-of.html")
+    for what, index in (("the first time", 1), ("again", 1), ("10,000 games", 3)):
+        yield f"from Run to a result, {what}", f"{reader.page.evaluate(RUN, index):.0f} ms"
+
+
 def measure(site, released, chromium):
     """Yield rows of (what, figure)."""
     with sync_playwright() as playwright, serving(site) as address:
         browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
-        for host, kinds in ((None, ("cold", "cached")), (SlowLink, ("cold, at 20 Mbit/s",))):
-            runs = [
-                [start_times(browser, each, host) for each in (site, released)] for _ in range(3)
-            ]
-            for index, kind in enumerate(kinds):
-                ours, theirs = (median(run[side][index] for run in runs) for side in (0, 1))
-                figure = f"{ours:.2f} s, {ours / theirs:.2f} of the released {theirs:.2f} s"
-                yield f"first live answer, {kind}", figure
+        yield from starts(browser, site, released)
         reader = Reader(browser.new_context(**PHONE), address)
         reader.open("book/tracker.html")
         reader.saved_offline()
-
-        def taps(selectors):
-            times = [reader.page.evaluate(TAP, selector) for selector in selectors]
-            return f"median {median(times):.0f} ms, slowest {max(times):.0f} ms"
-
-        throws = [f'[name=tap][value="{n}"]' for n in [7, 3, 10, 9, *[6, 8, 7, 5, 4, 9, 6, 8] * 6]]
-        reader.open("book/tracker.html")
-        yield "tracker, a tap", taps(throws)
-        reader.unfold()
-        reader.press("New game", "Abandon the race")
-        reader.type("names", "A, B, C, D")
-        reader.field("deal").first.click()
-        reader.text()
-        yield "tracker with four players, a tap", taps(throws)
-        reader.open("notebooks/horse-match.html")
-        reader.unfold()
-        yield "coach with six shots, a rule", taps(["[name=prove_it]", "[name=no_paint]"] * 6)
-        reader.field("no_repeats").check()
-        reader.text()
-        yield "the same under no repeats", taps(["[name=prove_it]"] * 10)
-        reader.open("book/scorekeeper.html")
-        reader.unfold()
-        shots = [f"[name=tap][value={word}]" for word in ["made", "made", "missed"] * 18]
-        shots += ["[name=tap][value=made]", "[name=tap][value=missed]"] * 3
-        yield "scorekeeper, a tap", taps(shots)
-        twelve = (INPUTS / "shots-twelve.csv").read_text().splitlines()
-        reader.panel.locator("[name=no_repeats]").check()
-        for count in (8, 12):
-            reader.press("Start a new season", "Clear the log")
-            reader.paste("paste", "\n".join(twelve[: count + 1]))
-            reader.press("Read the rows", "Use these shots")
-            reader.page.wait_for_selector(".hs-sure [data-more]")
-            yield f"the same, {count} counted shots, no repeats", taps(shots)
-        reader.press("Start a new season", "Clear the log")
-        reader.panel.locator("[name=no_repeats]").uncheck()
-        reader.choose_file({"name": "log.csv", "mimeType": "text/csv", "buffer": season(5000)})
-        reader.press("Use these shots")
-        yield "the same, with 5,000 attempts in the log", taps(shots)
-        reader.open("notebooks/best-of.html")
-        for what, index in (("the first time", 1), ("again", 1), ("10,000 games", 3)):
-            yield f"from Run to a result, {what}", f"{reader.page.evaluate(RUN, index):.0f} ms"
+        for part in (tracker, coach, scorekeeper, cells):
+            yield from part(reader)

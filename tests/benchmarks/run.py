@@ -30,7 +30,7 @@ def ratio(what, slow, fast):
     return what, f"{slow / fast:,.1f} times ({slow:.3g} s / {fast:.3g} s)"
 
 
-def speeds():
+def derby_simulators():
     rng = np.random.default_rng(1)
     first, _ = timed(lambda: derby.simulate_races(games=100_000, rng=1), 7)
     # Once a process has freed an array as large as this, it stops handing its memory back.
@@ -43,26 +43,32 @@ def speeds():
     yield ratio("plain loop / 100,000 races", loop, ours)
 
     def by_hand():
-        random, rules = Random(1), derby.Rules()
+        random = Random(1)
+        rules = derby.Rules()
         for _ in range(20_000):
             baselines.evening_by_hand(5, rules, 10, random).totals()
 
     ours, _ = timed(lambda: derby.simulate_evenings(games=20_000, rng=1), 3)
     yield ratio("evenings through Evening / 20,000 at once", timed(by_hand)[0], ours)
 
-    start, random = derby.Race(), Random(1)
+    start = derby.Race()
+    random = Random(1)
     ours, _ = timed(lambda: [start.play(random, to_finish=True) for _ in range(1000)], 7)
     loop, _ = timed(lambda: baselines.plain_races(1000), 7)
     dice, _ = timed(lambda: [roll(random) for _ in range(58_500)], 7)  # with the scratching
     yield ratio("1,000 races by Race.play / plain loop", ours, loop)
     yield ratio("the same / rolling their dice", ours, dice)
 
+
+def horse_grid():
     p = np.linspace(0, 0.99, 50)
     ours, grid = timed(lambda: horse.simulate_grid(p, p, max_turns=200, rng=1), 3)
     loop, means = timed(lambda: baselines.plain_grid(p.tolist(), 1000, 200))
     assert abs(np.mean(means) / grid.mean.mean() - 1) < 0.002
     yield ratio("plain loop / HORSE grid", loop, ours)
 
+
+def solvers():
     race = derby.Race((6, 7, 8, 9))
     ours, outlook = timed(lambda: derby.forecast(race), 50)
     for name in ("chain", "pools"):
@@ -77,7 +83,8 @@ def speeds():
     def solving(shots, repeat=1, **rules):
         return timed(lambda: horse.solve(horse.Match(shots, horse.Rules(**rules))), repeat)[0]
 
-    sure, even = (solving([horse.Shot("s", p, p)], 50) for p in (0.999999, 0.5))
+    sure = solving([horse.Shot("s", 0.999999, 0.999999)], 50)
+    even = solving([horse.Shot("s", 0.5, 0.5)], 50)
     yield "solver at 0.999999 / at 0.5", f"{sure / even:.2f} times"
     dozen = horse.read_shots(INPUTS / "shots-twelve.csv")
     for cap in (None, 3):
@@ -123,8 +130,9 @@ def closed_forms():
             lambda: np.exp(-mean) * mean**2 / 72,
         ),
     }
-    for name, pair in cases.items():
-        (ours, found), (bare, expected) = (timed(work, 30) for work in pair)
+    for name, (call, expression) in cases.items():
+        ours, found = timed(call, 30)
+        bare, expected = timed(expression, 30)
         assert np.allclose(found, expected, rtol=1e-12)
         yield ratio(f"{name} / its NumPy expression", ours, bare)
 
@@ -164,9 +172,8 @@ def readers():
     }
     with tempfile.TemporaryDirectory() as folder:
         for kind, (header, ending) in kinds.items():
-            small, large = (
-                log_of(Path(folder, f"{n}.csv"), n, header, ending) for n in (10**6, 10**7)
-            )
+            small = log_of(Path(folder, "small.csv"), 10**6, header, ending)
+            large = log_of(Path(folder, "large.csv"), 10**7, header, ending)
             ours, _ = timed(partial(horse.read_shots, large), 2)
             tenth, _ = timed(partial(horse.read_shots, small), 2)
             yield ratio(f"10 MB of {kind} / csv.reader", ours, timed(partial(rows_in, large), 3)[0])
@@ -176,9 +183,11 @@ def readers():
 
 
 def log_of(path, size, header, ending):
-    random, lines = Random(size), [header]
+    random = Random(size)
+    lines = [header]
     while (size := size - len(lines[-1]) - 1) > 100:
-        who, shot = random.choice(["Ann", "Bo"]), random.choice(["layup", "hook", "three"])
+        who = random.choice(["Ann", "Bo"])
+        shot = random.choice(["layup", "hook", "three"])
         lines.append(f"{who},{shot},{ending(len(lines))}")
     path.write_text("\n".join(lines))
     return path
@@ -246,10 +255,23 @@ def end_to_end():
             yield "panels", "not measured, because Chromium was not found"
 
 
+SECTIONS = (
+    derby_simulators,
+    horse_grid,
+    solvers,
+    calls,
+    calls_in_the_page,
+    closed_forms,
+    scaling,
+    readers,
+    end_to_end,
+)
+
 if __name__ == "__main__":
     print(f"{platform.machine()}, {os.cpu_count()} cores")
     print(f"Python {platform.python_version()}, NumPy {np.__version__}")
-    for section in (speeds, calls, calls_in_the_page, closed_forms, scaling, readers, end_to_end):
-        if section.__name__ in (sys.argv[1:] or [section.__name__]):
+    chosen = sys.argv[1:]  # the names of some sections, or none for them all
+    for section in SECTIONS:
+        if not chosen or section.__name__ in chosen:
             for what, figure in section():
                 print(f"{what:<42} {figure}", flush=True)
