@@ -15,7 +15,7 @@ from horsesense.live.apps import find
 from horsesense_book.chapters.cells import tags
 from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.dealing import hand_for
-from support import assert_within_noise, text_of
+from support import FIXTURES, assert_within_noise, text_of
 
 ASIDE = {"base": "0.10", "players": "6", "leftovers": "aside"}
 FOUR = [7, 3, 10, 9]
@@ -117,6 +117,15 @@ def test_the_report_says_what_to_bring(cli, tmp_path):
     tonight = derby.simulate_evenings(6, derby.Rules(base=0.1), races=12, games=8333, rng=2024)
     assert str(tonight) in text
     assert f"{nb.dollars(tonight.to_bring())} is enough on 19 evenings in 20" in text
+
+
+@pytest.mark.exhaustive
+def test_the_report_of_an_evening_has_its_debts_under_a_heading_of_their_own(cli, tmp_path):
+    saved, report = FIXTURES / "evening-v1.json", tmp_path / "night.html"
+    assert cli("report", "derby-race", "-p", "evening", saved, "-o", report).exit_code == 0
+    sections = map(text_of, report.read_text(encoding="utf-8").split("<h2>"))
+    (debts,) = [text for text in sections if str(derby.read_evening(saved)) in text]
+    assert debts.startswith("Who is up, and who is down")
 
 
 def test_what_the_prose_says_of_longer_and_cheaper_evenings():
