@@ -7,12 +7,16 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
 class CarryTheBook(BuildHookInterface):
-    """A fixed list would have to take all of book/, and so the package in it a second time."""
+    """Adds the book's sources to a wheel.
+
+    A fixed list in pyproject.toml would have to take all of book/, and so this package twice.
+    """
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if version == "editable":  # which reads them where they are
+        if version == "editable":  # such an install reads the sources where they are
             return
         code = ("horsesense_book", "hatch_build.py", "__pycache__")
-        pages = [f"book/{p.name}" for p in Path(self.root, "book").iterdir() if p.name not in code]
+        folder = Path(self.root, "book")
+        pages = [f"book/{path.name}" for path in folder.iterdir() if path.name not in code]
         for name in ("_config.yml", "_toc.yml", "CHANGELOG.md", "notebooks", *pages):
             build_data["force_include"][name] = f"horsesense_book/_book/{name}"

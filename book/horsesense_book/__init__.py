@@ -1,1 +1,1 @@
-"""What makes this book from the library `horsesense`. The way to it is the command."""
+"""The tools that make this book from the library. The ``horsesense`` command runs them."""

@@ -7,6 +7,7 @@ from horsesense import InputError
 
 
 def _draft_of(path: Path) -> Path:
+    """A hidden file beside `path`. Its name is cut short, so that any disk will take it."""
     return path.parent / f".{path.name[:40]}.{os.getpid()}.part"
 
 
@@ -14,10 +15,14 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
     """Refuse, before any long work, a file or folder that could not be written afterwards."""
     try:
         if path.exists() and path.is_dir() != folder:
-            raise InputError(f"cannot write {path}: it is {'not ' * folder}a folder")
-        places = [path] * folder + list(path.absolute().parents)
+            problem = "it is not a folder" if folder else "it is a folder"
+            raise InputError(f"cannot write {path}: {problem}")
+        places = list(path.absolute().parents)
+        if folder:
+            places.insert(0, path)
+        nearest_existing = next(place for place in places if os.path.lexists(place))
         # Not by tempfile, which on Windows takes "access denied" as a reason to try again.
-        trial = _draft_of(next(filter(os.path.lexists, places)) / "trial")
+        trial = _draft_of(nearest_existing / "trial")
         trial.write_bytes(b"")
         trial.unlink()
     except OSError as error:

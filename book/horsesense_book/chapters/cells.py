@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+# The roles that a tag gives, and then those that the source gives. The first that fits is taken.
 _TAGGED = ("parameters", "checks", "spare")
 _SIGNS = {
     "panel": re.compile(r"(?m)^panel\("),
@@ -20,24 +21,31 @@ def tags(cell: Any) -> set[str]:
 
 
 def role(cell: Any) -> str | None:
-    """One of those above, or else "code" or "wording". None if the site cannot run the cell."""
+    """What a cell is for, or None if the site cannot run it.
+
+    A cell with none of the roles above is "wording" if its code is never shown, or else "code".
+    """
     if cell.cell_type != "code" or "remove-cell" in tags(cell) or _DRAWS.search(cell.source):
         return None
-    found = [name for name in _TAGGED if name in tags(cell)]
-    found += [name for name, sign in _SIGNS.items() if sign.search(cell.source)]
-    if found:
-        return found[0]
+    for name in _TAGGED:
+        if name in tags(cell):
+            return name
+    for name, sign in _SIGNS.items():
+        if sign.search(cell.source):
+            return name
     return "wording" if "remove-input" in tags(cell) else "code"
 
 
 def for_reports(cells: list[Any]) -> list[Any]:
     """The cells less those that belong only in the book, as its section of exercises does."""
-    kept, in_exercises = [], False
+    kept = []
+    in_exercises = False
     for cell in cells:
         if cell.cell_type == "markdown" and cell.source.startswith("## "):
             in_exercises = cell.source.startswith("## Exercises")
-        asks = role(cell) in ("exercise", "answer", "attempt", "spare")
-        if not (in_exercises or asks or tags(cell) & {"book-only", "remove-cell"}):
+        is_for_reader = role(cell) in ("exercise", "answer", "attempt", "spare")
+        is_left_out = tags(cell) & {"book-only", "remove-cell"}
+        if not (in_exercises or is_for_reader or is_left_out):
             kept.append(cell)
     return kept
 

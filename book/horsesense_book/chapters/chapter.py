@@ -46,12 +46,12 @@ class Chapter:
     name: str
 
     def __post_init__(self) -> None:
-        if self.name not in (names := chapter_names()):
-            if self.path.is_file():
-                raise InputError(f"{self.name} is not a chapter until _toc.yml lists it")
-            raise InputError(
-                f"there is no chapter called {self.name!r}; {nearest(self.name, names)}"
-            )
+        names = chapter_names()
+        if self.name in names:
+            return
+        if self.path.is_file():
+            raise InputError(f"{self.name} is not a chapter until _toc.yml lists it")
+        raise InputError(f"there is no chapter called {self.name!r}; {nearest(self.name, names)}")
 
     @property
     def path(self) -> Path:
@@ -67,13 +67,18 @@ class Chapter:
         """What papermill finds in the parameters cell."""
         if not any("parameters" in tags(cell) for cell in self.read().cells):
             raise InputError(f"{self.path.name} needs a cell that is tagged parameters")
-        found = papermill.inspect_notebook(str(self.path))
         return {
-            name: Parameter(ast.literal_eval(p["default"]), p["help"]) for name, p in found.items()
+            name: Parameter(ast.literal_eval(found["default"]), found["help"])
+            for name, found in papermill.inspect_notebook(str(self.path)).items()
         }
 
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """Each parameter's own value."""
+        return {name: parameter.default for name, parameter in self.parameters.items()}
+
     @cached_property
-    def _roles(self) -> Any:
+    def _metadata(self) -> Any:
         return self.read().metadata.get("horsesense", {})
 
     def marked(self, role: str) -> list[str]:
@@ -81,19 +86,23 @@ class Chapter:
 
         ``files`` name files. Any of ``overriding`` brings its own values for the ``overridden``.
         """
-        return list(self._roles.get(role, ()))
+        return list(self._metadata.get(role, ()))
 
     def menu(self, name: str) -> list[str]:
         """The texts that a parameter may have, if it is a choice."""
         if isinstance(self.parameters[name].default, bool):
             return ["false", "true"]
-        return list(map(shown, self._roles.get("menus", {}).get(name, ())))
+        menus = self._metadata.get("menus", {})
+        return [shown(value) for value in menus.get(name, ())]
 
     def settings(self, values: dict[str, Any]) -> dict[str, Any]:
         """Every parameter that has an effect, with its value."""
-        overridden = any(map(values.get, self.marked("overriding"))) and self.marked("overridden")
-        defaults = {n: p.default for n, p in self.parameters.items() if n not in (overridden or ())}
-        return {n: (defaults | values)[n] for n in self.parameters if n in defaults | values}
+        defaults = self.defaults
+        if any(values.get(name) for name in self.marked("overriding")):
+            for name in self.marked("overridden"):
+                defaults.pop(name, None)
+        in_effect = defaults | values
+        return {name: in_effect[name] for name in self.parameters if name in in_effect}
 
     @cached_property
     def title(self) -> str:
@@ -104,10 +113,12 @@ class Chapter:
 
     @cached_property
     def _checks(self) -> str:
+        """The code of the cells that are tagged ``checks``."""
         return "\n".join(cell.source for cell in self.read().cells if "checks" in tags(cell))
 
     @cached_property
     def _exercises(self) -> ModuleType:
+        """The chapter's module in `horsesense_book.exercises`."""
         module = self.name.replace("-", "_")
         if not (PACKAGE / "exercises" / f"{module}.py").is_file():
             raise InputError(
@@ -127,13 +138,15 @@ class Chapter:
     @cached_property
     def choices(self) -> dict[tuple[str, ...], Sequence[tuple[Any, ...]]]:
         """What ``--vary`` may deal: for parameters that go together, their values together."""
-        choices = {}
+        choices: dict[tuple[str, ...], Sequence[tuple[Any, ...]]] = {}
         for names, values in getattr(self._exercises, "VARY", {}).items():
-            if isinstance(names, str):
-                names, values = (names,), [(value,) for value in values]
+            if isinstance(names, str):  # a parameter that goes alone
+                choices[(names,)] = [(value,) for value in values]
+            else:
+                choices[names] = values
+        for names in choices:
             for name in names:
                 self._check_name(name)
-            choices[names] = values
         return choices
 
     @cached_property
@@ -144,9 +157,10 @@ class Chapter:
     def worksheet(self, values: dict[str, Any]) -> Worksheet:
         """What goes on paper for these values. No cell of the notebook is run."""
         make = self._exercises.worksheet
-        given = {name: p.default for name, p in self.parameters.items()} | self.typed(values)
+        given = self.defaults | self.typed(values)
         wanted = inspect.signature(make).parameters
-        if not any(each.kind is each.VAR_KEYWORD for each in wanted.values()):
+        takes_them_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
+        if not takes_them_all:
             for name in wanted:
                 self._check_name(name)
             given = {name: given[name] for name in wanted}
@@ -160,7 +174,7 @@ class Chapter:
         for name, value in values.items():
             default = self.parameters[name].default
             found[name] = typed(value, default)
-            if not self._checks:
+            if not self._checks:  # otherwise the chapter refuses a value in its own words
                 check_kind(name, found[name], default)
         return found
 
@@ -169,10 +183,10 @@ class Chapter:
         return {name: plain(value, self.parameters[name].default) for name, value in values.items()}
 
     def changed(self, values: dict[str, Any]) -> dict[str, Any]:
-        """The plain values that are not the defaults. Sets that mean the same have the same."""
-        plain = self.all_plain(values)
+        """The values that are not the defaults, made plain so that two sets can be compared."""
+        given = self.all_plain(values)
         defaults = self.all_plain({name: self.parameters[name].default for name in values})
-        return {name: value for name, value in plain.items() if value != defaults[name]}
+        return {name: value for name, value in given.items() if value != defaults[name]}
 
     def shown(self, name: str, value: object) -> str:
         """A parameter's value for a reader. Money has its cents."""
@@ -196,10 +210,9 @@ class Chapter:
     def check(self, values: dict[str, Any]) -> None:
         """Check the names, and run any cell tagged ``checks`` on the values."""
         self.check_names(values)
-        defaults = {name: p.default for name, p in self.parameters.items()}
         try:
             with self._naming_parameters():
-                exec(self._checks, defaults | self.typed(values))
+                exec(self._checks, self.defaults | self.typed(values))
         except (ImportError, NameError, AttributeError, SyntaxError) as error:  # a slip in editing
             raise PublishError(
                 f"{self.path.name} failed: {type(error).__name__}: {error}"
@@ -207,8 +220,9 @@ class Chapter:
 
     @contextmanager
     def _naming_parameters(self) -> Iterator[None]:
+        """Turn a ValueError into an InputError that says ``-p skip`` where it said ``--skip``."""
         try:
             yield
-        except ValueError as error:  # what is an option of a command is a parameter here
-            options = "|".join(self.parameters)
-            raise InputError(re.sub(rf"--({options})\b", r"-p \1", str(error))) from None
+        except ValueError as error:
+            names = "|".join(self.parameters)
+            raise InputError(re.sub(rf"--({names})\b", r"-p \1", str(error))) from None

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.collections import Collection
 from matplotlib.colors import to_hex, to_rgba
 from matplotlib.figure import Figure
@@ -21,7 +22,13 @@ from horsesense._display.figures import INK, WIDTH, picture
 from horsesense._display.palette import PALETTE, light
 
 KINDS = ("svg", "png")  # the files of a named figure or table
-_DARK = dict(PALETTE.values())
+_DARK_TWINS = dict(PALETTE.values())  # for each colour of a light page, that of a dark one
+_COLOUR_PROPERTIES = {
+    Text: ["color"],
+    Line2D: ["color", "markerfacecolor", "markeredgecolor"],
+    Patch: ["facecolor", "edgecolor"],
+}
+_ROW_HEIGHT = 0.3  # of a table, in inches
 
 
 def twin_name(png: bytes) -> str:
@@ -31,6 +38,8 @@ def twin_name(png: bytes) -> str:
 
 @dataclass(frozen=True)
 class _Saver:
+    """Is told of each exhibit that a chapter shows, and writes its files."""
+
     folder: Path
     twins: bool
 
@@ -58,7 +67,7 @@ def save_into(folder: str, *, twins: bool) -> None:
 
 def _table_figure(rows: list[list[str]]) -> Figure:
     """A table, header first, as a figure to download."""
-    figure = Figure(figsize=(WIDTH, 0.3 * len(rows)), layout="constrained")
+    figure = Figure(figsize=(WIDTH, _ROW_HEIGHT * len(rows)), layout="constrained")
     ax = figure.subplots()
     ax.set_axis_off()
     cells = ax.table(rows, cellLoc="center", bbox=Bbox.unit(), edges="B")
@@ -68,25 +77,31 @@ def _table_figure(rows: list[list[str]]) -> Figure:
     return figure
 
 
-def _swapped(colour: Any) -> Any:
-    rgba = to_rgba(colour)
-    return to_rgba(_DARK.get(to_hex(rgba), rgba), rgba[3]) if rgba[3] else colour
-
-
 def darken(figure: Figure) -> None:
     """Swap each colour of the palette for its dark-page twin. Other colours stay."""
-    properties = {
-        Text: ["color"],
-        Line2D: ["color", "markerfacecolor", "markeredgecolor"],
-        Patch: ["facecolor", "edgecolor"],
-    }
-    boxes = [text.get_bbox_patch() for text in figure.findobj(Text)]  # which findobj passes over
-    for artist in {*figure.findobj(), *filter(None, boxes)}:
-        for kind, names in properties.items():
-            for name in names if isinstance(artist, kind) else ():
-                artist.set(**{name: _swapped(plt.getp(artist, name))})
-        if isinstance(artist, Collection) and artist.get_array() is None:
-            for name in ("facecolor", "edgecolor"):
-                artist.set(
-                    **{name: np.array([_swapped(c) for c in plt.getp(artist, name)]).reshape(-1, 4)}
-                )
+    artists = set(figure.findobj())
+    for text in figure.findobj(Text):
+        if box := text.get_bbox_patch():  # findobj passes over these
+            artists.add(box)
+    for artist in artists:
+        _darken_artist(artist)
+
+
+def _darken_artist(artist: Artist) -> None:
+    for kind, names in _COLOUR_PROPERTIES.items():
+        if isinstance(artist, kind):
+            for name in names:
+                artist.set(**{name: _dark_twin(plt.getp(artist, name))})
+    # A collection has a list of colours, unless it takes them from a colour map.
+    if isinstance(artist, Collection) and artist.get_array() is None:
+        for name in ("facecolor", "edgecolor"):
+            twins = [_dark_twin(colour) for colour in plt.getp(artist, name)]
+            artist.set(**{name: np.array(twins).reshape(-1, 4)})
+
+
+def _dark_twin(colour: Any) -> Any:
+    rgba = to_rgba(colour)
+    opacity = rgba[3]
+    if opacity == 0:
+        return colour
+    return to_rgba(_DARK_TWINS.get(to_hex(rgba), rgba), opacity)

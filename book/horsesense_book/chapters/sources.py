@@ -23,15 +23,12 @@ def mathjax() -> Path:
 
 def files_in(folder: Path) -> list[Path]:
     """The files below a folder, without caches, hidden files or a wheel's copy of the book."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            part.startswith(".") or part in ("__pycache__", "_book")
-            for part in path.relative_to(folder).parts
-        )
-    )
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path for path in files if _is_source(path.relative_to(folder)))
+
+
+def _is_source(path: Path) -> bool:
+    return not any(part.startswith(".") or part in ("__pycache__", "_book") for part in path.parts)
 
 
 def fingerprint(files: list[Path]) -> str:

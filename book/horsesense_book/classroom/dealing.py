@@ -30,7 +30,8 @@ def _came_from(deal: Deal, seed: str, chapter: Chapter, given: dict[str, Values]
     """
     if deal.seed is not None:
         return deal.seed == seed
-    for name, choices in sorted(old_choices(chapter).items(), key=lambda item: -len(item[1])):
+    longest_first = sorted(old_choices(chapter).items(), key=lambda item: -len(item[1]))
+    for name, choices in longest_first:
         shuffled = Random(f"{seed} {name}").sample(choices, len(choices))
         fits = [
             hand[name] == shuffled[(int(number) - 1) % len(shuffled)]
@@ -44,8 +45,10 @@ def _came_from(deal: Deal, seed: str, chapter: Chapter, given: dict[str, Values]
 
 def deal_for(chapter: Chapter, seed: str | None, record: Record, given: dict[str, Values]) -> Deal:
     """The deal with this seed, or else the one in use. It is the one in use from now on."""
-    earlier = [deal for deal in reversed(record.deals) if deal.chapter == chapter.name]
-    fitting = (each for each in earlier if seed is None or _came_from(each, seed, chapter, given))
+    newest_first = [deal for deal in reversed(record.deals) if deal.chapter == chapter.name]
+    fitting = (
+        deal for deal in newest_first if seed is None or _came_from(deal, seed, chapter, given)
+    )
     deal = next(fitting, Deal(chapter.name, _USUAL_SEED))
     if seed is not None:
         deal.seed = seed
@@ -54,17 +57,22 @@ def deal_for(chapter: Chapter, seed: str | None, record: Record, given: dict[str
 
 
 def _hand_of(seat: Seat, deal: Deal, chapter: Chapter, record: Record) -> Values:
-    """What the seat was dealt before, or else a namesake, since either may hold that sheet."""
+    """What the seat was dealt before, or else what a namesake was, or else a new hand.
+
+    Namesakes share a hand, since either of them may hold the sheet that has their name.
+    """
     key = name_key(seat.name)
-    namesakes = (other for other in record.seats if other.number in deal.hands)
-    holder = next((other for other in namesakes if name_key(other.name) == key), seat)
-    earlier = deal.hands.get(seat.number) or deal.hands.get(holder.number, {})
-    return earlier or hand_for(chapter, seat.name, deal.seed or _USUAL_SEED)
+    namesakes = [other for other in record.seats if name_key(other.name) == key]
+    for holder in (seat, *namesakes):
+        if hand := deal.hands.get(holder.number):
+            return hand
+    return hand_for(chapter, seat.name, deal.seed or _USUAL_SEED)
 
 
 def _shared(chapter: Chapter, deal: Deal) -> Values:
     """The values that were set for the whole class, and not just dealt to all of it by chance."""
-    if len(sheets := list(deal.sheets.values())) < 2:
+    sheets = list(deal.sheets.values())
+    if len(sheets) < 2:
         return {}
     shared = {
         name: value
@@ -73,18 +81,23 @@ def _shared(chapter: Chapter, deal: Deal) -> Values:
     }
     hands = [chapter.all_plain(deal.hands.get(number, {})) for number in deal.sheets]
     for names in chapter.choices:
-        if all(hand.get(name) == shared.get(name) for hand in hands for name in names):
+        was_dealt = all(hand.get(name) == shared.get(name) for hand in hands for name in names)
+        if was_dealt:
             shared = {name: value for name, value in shared.items() if name not in names}
     return shared
 
 
 def _left_to_deal(chapter: Chapter, hand: Values, settled: Values) -> Values:
     """A hand less what is settled, and less what only goes together with that."""
-    taken = {name for names in chapter.choices if settled.keys() & names for name in names}
+    taken: set[str] = set()
+    for names in chapter.choices:
+        if any(name in settled for name in names):
+            taken.update(names)
     return {name: value for name, value in hand.items() if name not in taken}
 
 
 def _filled(chapter: Chapter, given: Values, offered: Values) -> Values:
+    """What was given, and what is offered for the other parameters that have an effect."""
     wanted = chapter.settings(given).keys() - given.keys()
     return {name: value for name, value in offered.items() if name in wanted} | given
 
@@ -103,18 +116,23 @@ def fill_blanks(
     For what was not given, a sheet or a key takes what the student's last worksheet had, so that
     a forgotten option changes nobody's numbers. A newcomer gets what the class has in common.
     """
-    sheets = deal.sheets if sheet else {}
-    shared = settled = _shared(chapter, deal) if sheet else {}
+    last_sheets = deal.sheets if sheet else {}
+    shared = _shared(chapter, deal) if sheet else {}
+    settled = shared  # what is not to be dealt
     if vary and sheet == "worksheet" and not deal.varied:  # they were all the same until now
-        sheets, settled = {}, {}
-    dealing = vary or (bool(sheet) and deal.varied)
-    filled = []
+        last_sheets = {}
+        settled = {}
+    is_dealing = vary or (sheet and deal.varied)
+
+    sets = []
     for seat, values in given:
-        offered = shared
-        if seat.number in sheets:
-            offered = sheets[seat.number]
-        elif dealing:
-            hand = deal.hands[seat.number] = _hand_of(seat, deal, chapter, record)
+        if seat.number in last_sheets:
+            offered = last_sheets[seat.number]
+        elif is_dealing:
+            hand = _hand_of(seat, deal, chapter, record)
+            deal.hands[seat.number] = hand
             offered = shared | _left_to_deal(chapter, hand, settled | values)
-        filled.append(_filled(chapter, values, offered))
-    return filled
+        else:
+            offered = shared
+        sets.append(_filled(chapter, values, offered))
+    return sets

@@ -30,7 +30,8 @@ def digest(path: Path) -> str:
 
 def _make(folder: Path, made: list[Path]) -> None:
     """Make a folder, and add to `made` those on the way to it that were not there."""
-    made += [each for each in (*reversed(folder.parents), folder) if not each.exists()]
+    from_the_top = [*reversed(folder.parents), folder]
+    made += [each for each in from_the_top if not each.exists()]
     folder.mkdir(parents=True, exist_ok=True)
 
 
@@ -69,9 +70,17 @@ def _take_back(begun: list[tuple[Path, Path]]) -> str:
 
 
 def _rename(source: Path, target: Path) -> None:
+    """Rename without replacing anything, as `Path.rename` would on all but Windows."""
     if os.path.lexists(target):
         raise FileExistsError(f"{target} is in the way")
     source.rename(target)
+
+
+def _reason(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    if isinstance(error, PermissionError):
+        return f"{reason}; if it is open in another program, close it"
+    return reason
 
 
 def move_all(moves: list[Move]) -> None:
@@ -83,7 +92,7 @@ def move_all(moves: list[Move]) -> None:
         for source, target in moves:
             target = target or source.parent / bin_name / source.name
             _make(target.parent, made)
-            if not os.path.lexists(target):
+            if not os.path.lexists(target):  # noted first, as Ctrl+C may come just after the move
                 begun.append((source, target))
             _rename(source, target)
     except BaseException as error:
@@ -91,10 +100,7 @@ def move_all(moves: list[Move]) -> None:
         _remove_if_empty(made)
         if not isinstance(error, OSError):
             raise
-        reason = error.strerror or str(error)
-        if isinstance(error, PermissionError):
-            reason += "; if it is open in another program, close it"
-        raise InputError(f"cannot move {source}: {reason}. {outcome}") from None
+        raise InputError(f"cannot move {source}: {_reason(error)}. {outcome}") from None
     for folder in made:
         if folder.name == bin_name:
             shutil.rmtree(folder, ignore_errors=True)

@@ -5,6 +5,7 @@ import math
 from dataclasses import asdict, dataclass, field
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
+from typing import Any
 
 from horsesense import InputError
 from horsesense_book.classroom.students import Seat
@@ -13,12 +14,14 @@ from horsesense_book.reports.parameter_files import Values
 RECORD = "horsesense-record.json"
 FIGURES_RECORD = "horsesense-figures.json"  # the figures may share a folder with their reports
 _SHEETS = {"worksheet", "key"}
+_ROUNDING = 0.51  # of the last digit: a half, and a little for the error of floats
 
 
 def recorded_number(answer: str) -> Decimal | None:
     """An answer that is a number, which a spreadsheet may have written as money or a percentage."""
+    scale = 100 if answer.endswith("%") else 1
     try:
-        number = Decimal(answer.strip("$% ")) / (100 if answer.endswith("%") else 1)
+        number = Decimal(answer.strip("$% ")) / scale
     except InvalidOperation:
         return None
     return number if number.is_finite() else None
@@ -26,11 +29,12 @@ def recorded_number(answer: str) -> Decimal | None:
 
 def same_answer(old: str, new: str) -> bool:
     """Whether they agree as far as the old one goes, which a spreadsheet may have rounded."""
-    rounded, exact = recorded_number(old), recorded_number(new)
+    rounded = recorded_number(old)
+    exact = recorded_number(new)
     if rounded is None or exact is None:
         return old == new
     last_digit = 10.0 ** int(rounded.as_tuple().exponent)
-    return math.isclose(rounded, exact, abs_tol=last_digit * 0.51)
+    return math.isclose(rounded, exact, abs_tol=last_digit * _ROUNDING)
 
 
 @dataclass
@@ -53,17 +57,18 @@ class Batch:
     """What one run wrote. `entries` go by a seat's number, and `files` have their digests."""
 
     chapter: str
-    kind: str
-    format: str
+    kind: str  # "report", "report with code", "worksheet" or "key"
+    format: str  # that of its files, or "figures"
     entries: dict[str, Entry]
     files: dict[str, str] = field(default_factory=dict)
 
     def _agreeing(self, new: "Batch") -> set[str]:
+        """The seats for which the two batches ask the same and have the same answers."""
         alike = self.kind == new.kind or {self.kind, new.kind} == _SHEETS
         if self.chapter != new.chapter or not alike:
             return set()
         shared = self.entries.keys() & new.entries.keys()
-        return {each for each in shared if self.entries[each].agrees_with(new.entries[each])}
+        return {seat for seat in shared if self.entries[seat].agrees_with(new.entries[seat])}
 
     def is_within(self, new: "Batch") -> bool:
         """Whether the new batch says all that this one does."""
@@ -103,10 +108,14 @@ class Record:
     batches: list[Batch] = field(default_factory=list)
     paper: str | None = None
 
+    def worksheets(self, chapter: str) -> list[Batch]:
+        """The chapter's batches of worksheets that are in the folder, the oldest first."""
+        return [old for old in self.batches if old.chapter == chapter and old.kind == "worksheet"]
+
     def handed_out(self, chapter: str, number: str) -> Entry | None:
         """The worksheet of this seat that is in the folder, if there is one."""
-        for batch in reversed(self.batches):
-            if (batch.chapter, batch.kind) == (chapter, "worksheet") and number in batch.entries:
+        for batch in reversed(self.worksheets(chapter)):
+            if number in batch.entries:
                 return batch.entries[number]
         return None
 
@@ -122,10 +131,7 @@ def read_record(path: Path) -> Record | None:
         return None
     try:
         stored = json.loads(path.read_bytes())
-        batches = []
-        for batch in stored["batches"]:
-            entries = {number: Entry(**entry) for number, entry in batch["entries"].items()}
-            batches.append(Batch(**batch | {"entries": entries}))
+        batches = [_read_batch(batch) for batch in stored["batches"]]
         seats = [Seat(**seat) for seat in stored["seats"]]
         deals = [Deal(**deal) for deal in stored["deals"]]
         return Record(seats, deals, batches, stored.get("paper"))
@@ -133,3 +139,9 @@ def read_record(path: Path) -> Record | None:
         raise InputError(
             f"{path} is damaged; delete it, and the folder's other files are read in its place"
         ) from None
+
+
+def _read_batch(stored: dict[str, Any]) -> Batch:
+    entries = {number: Entry(**entry) for number, entry in stored["entries"].items()}
+    fields: dict[str, Any] = stored | {"entries": entries}
+    return Batch(**fields)

@@ -1,13 +1,25 @@
 """What the command tells a teacher about a batch."""
 
 from collections import Counter
+from itertools import product
 
 from horsesense._io.questions import few
 from horsesense.notebook import counted, listed
 from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.classroom.jobs import Job
 from horsesense_book.classroom.placing import Plan
 from horsesense_book.classroom.record import Batch, Deal, Record
-from horsesense_book.classroom.summaries import Job
+from horsesense_book.classroom.students import Student, told_apart
+
+
+def on_namesakes(students: list[Student]) -> list[str]:
+    """A sentence for each name that does not say who is meant."""
+    return [
+        f"{rows} rows are named {title}, so their sheets have the same name on them. To "
+        "tell them apart, give the roster a column titled id or email."
+        for title, rows in Counter(told_apart(students)).items()
+        if rows > 1
+    ]
 
 
 def _how_alike(batch: Batch, vary: bool) -> str:
@@ -21,25 +33,26 @@ def _how_alike(batch: Batch, vary: bool) -> str:
 
 def _against_worksheets(jobs: list[Job], new: Batch, record: Record) -> list[str]:
     """How the batch differs from the worksheets that were in the folder."""
-    other_values, other_answers = {}, {}
-    for old in record.batches:
-        if (old.chapter, old.kind) != (new.chapter, "worksheet"):
+    other_values = {}
+    other_answers = {}
+    for old, job in product(record.worksheets(new.chapter), jobs):
+        before = old.entries.get(job.number)
+        now = new.entries.get(job.number)
+        if before is None or now is None:
             continue
-        for job in jobs:
-            before, now = old.entries.get(job.number), new.entries.get(job.number)
-            if before and now and before.values != now.values:
-                other_values[job.number] = job.title
-            elif before and now and not before.agrees_with(now):
-                other_answers[job.number] = job.title
+        if before.values != now.values:
+            other_values[job.number] = job.title
+        elif not before.agrees_with(now):
+            other_answers[job.number] = job.title
     said = []
     if other_values:
-        whose = few([*other_values.values()])
+        whose = few(list(other_values.values()))
         said.append(
             f"These have other numbers than the earlier worksheets of {whose}. "
             "For keys to those, give -o the folder in which they are now kept."
         )
     if other_answers:
-        whose = few([*other_answers.values()])
+        whose = few(list(other_answers.values()))
         said.append(
             f"The earlier worksheets of {whose} have the same numbers, but "
             "their answers have changed, with a file that they name or with this version."
@@ -62,23 +75,19 @@ def on_sheets(
         )
     if len(new.entries) > 1:
         said.append(_how_alike(new, vary))
-    late = [job.title for job in jobs if job.number not in deal.sheets]
-    if new.kind == "key" and late and deal.sheets:
-        said.append(f"There is no worksheet yet for {few(late)}.")
-    elif new.kind == "key" and late:
-        said.append(
-            "This folder has made no such worksheets. Make the keys for sheets that you have "
-            "handed out in the folder that holds them."
-        )
+    if new.kind == "key":
+        said += _on_keys_without_sheets(jobs, deal)
     return said
 
 
-def on_filled(chapter: Chapter, job: Job) -> str:
-    """What to add to a set's error, if some of its values were not the teacher's own."""
-    if not job.filled:
-        return ""
-    values = "; ".join(f"{name} {chapter.shown(name, job.values[name])}" for name in job.filled)
-    return f" (--vary or the folder supplied {values}; -p overrides that)"
+def _on_keys_without_sheets(jobs: list[Job], deal: Deal) -> list[str]:
+    if not deal.sheets:
+        return [
+            "This folder has made no such worksheets. Make the keys for sheets that you have "
+            "handed out in the folder that holds them."
+        ]
+    late = [job.title for job in jobs if job.number not in deal.sheets]
+    return [f"There is no worksheet yet for {few(late)}."] if late else []
 
 
 def on_files(done: Plan) -> str:

@@ -60,46 +60,58 @@ def _scrambled(ids: tuple[str, ...]) -> list[str]:
     return [hashlib.sha256(same_name(each).encode()).hexdigest()[:12] for each in ids]
 
 
-def _signs(name: str, ids: list[str]) -> list[set[str]]:
-    """What somebody is known again by, from the surest sign to the weakest."""
+class _Signs(NamedTuple):
+    """What somebody is known again by, from the surest kind of sign to the weakest."""
+
+    name_with_id: set[str]
+    name_as_written: set[str]
+    name_in_any_order: set[str]
+    word_with_id: set[str]  # which is enough for a name that was corrected
+
+
+def _signs(name: str, ids: list[str]) -> _Signs:
     key = name_key(name)
-    return [
-        {f"{key} {each}" for each in ids},
-        {same_name(name)},
-        {key},
-        {f"{word} {each}" for word in key.split() for each in ids},  # a name that was corrected
-    ]
+    return _Signs(
+        name_with_id={f"{key} {each}" for each in ids},
+        name_as_written={same_name(name)},
+        name_in_any_order={key},
+        word_with_id={f"{word} {each}" for word in key.split() for each in ids},
+    )
+
+
+def _recognised(students: list[_Signs], seats: list[Seat]) -> dict[int, Seat]:
+    """The seats of the students who have one, by their places in the list.
+
+    Everybody is looked for by one kind of sign before anybody is by a weaker one.
+    """
+    free = [(seat, _signs(seat.name, seat.ids)) for seat in seats]
+    found: dict[int, Seat] = {}
+    for kind in range(len(_Signs._fields)):
+        for place, own in enumerate(students):
+            if place in found:
+                continue
+            for seat, theirs in free:
+                if own[kind] & theirs[kind]:
+                    found[place] = seat
+                    free.remove((seat, theirs))
+                    break
+    return found
 
 
 def take_seats(students: list[Student], seats: list[Seat]) -> list[Seat]:
     """Each student's seat. Those of newcomers are added to `seats`, and nobody's is taken away."""
-    names, ids = names_in(students), [_scrambled(student.ids) for student in students]
-    free = [(seat, _signs(seat.name, seat.ids)) for seat in seats]
-    found: dict[int, Seat] = {}
-    for rank, signs in enumerate(zip(*map(_signs, names, ids), strict=True)):
-        for place, own in enumerate(signs):
-            match = next((each for each in free if each[1][rank] & own), None)
-            if match and place not in found:
-                found[place] = match[0]
-                free.remove(match)
-    last = max((int(seat.number) for seat in seats), default=0)
+    names = names_in(students)
+    ids = [_scrambled(student.ids) for student in students]
+    found = _recognised(list(map(_signs, names, ids)), seats)
+    last_number = max((int(seat.number) for seat in seats), default=0)
+    taken = []
     for place, name in enumerate(names):
-        if place not in found:
-            last += 1
-            found[place] = Seat(f"{last:02}", name, [])
-            seats.append(found[place])
-        found[place].name = name
-        found[place].ids = ids[place] or found[place].ids
-    return [found[place] for place in range(len(students))]
-
-
-def doubts(students: list[Student]) -> list[str]:
-    """A sentence for each name that does not say who is meant."""
-    said = []
-    for title, rows in Counter(told_apart(students)).items():
-        if rows > 1:
-            said.append(
-                f"{rows} rows are named {title}, so their sheets have the same name on them. To "
-                "tell them apart, give the roster a column titled id or email."
-            )
-    return said
+        seat = found.get(place)
+        if seat is None:
+            last_number += 1
+            seat = Seat(f"{last_number:02}", name, [])
+            seats.append(seat)
+        seat.name = name
+        seat.ids = ids[place] or seat.ids
+        taken.append(seat)
+    return taken

@@ -15,6 +15,8 @@ from horsesense_book.cli.racing import board_command, derby_command
 
 
 class _Commands(click.Group):
+    """Commands that can print under any encoding, and that end on an error with one line."""
+
     def main(self, *args: Any, **options: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             codecs.register_error("nearest-ascii", NearestAscii())
@@ -28,7 +30,7 @@ class _Commands(click.Group):
             message = error.format_message() if isinstance(error, click.BadParameter) else error
             click.echo(f"Error: {message}", err=True)
             ctx.exit(2)
-        except BrokenPipeError:  # which click ends quietly
+        except BrokenPipeError:  # the reader has gone, and click ends quietly
             raise
         except OSError as error:  # such as a full disk
             where = f"{error.filename}: " if error.filename else ""

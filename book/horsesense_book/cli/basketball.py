@@ -1,7 +1,6 @@
 """The commands best-of and horse."""
 
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import click
@@ -30,6 +29,13 @@ from horsesense_book.cli.output import (
     reading_options,
 )
 
+# The uncertainty in counted shots is found by drawing their chances anew and solving each time.
+_THOROUGH_DRAWS = 1000
+# Without --thorough it is left out, unless so many draws take no more than so long.
+_FEWEST_DRAWS = 20
+_SECONDS_FOR_DRAWS = 30
+_SECONDS_WITHOUT_WARNING = 10
+
 
 # Unknown options are let through, so that a negative P is refused as a number.
 @click.command("best-of", context_settings={"ignore_unknown_options": True})
@@ -48,6 +54,19 @@ def best_of_command(p: str, need: int, of: int, as_json: bool) -> None:
         echo_json(question | {"win_probability": found.win, "crossing": found.crossing})
     else:
         echo_result(found)
+
+
+@dataclass(frozen=True)
+class _Question:
+    """What the command horse was asked. The habits are yours and your rival's, if any."""
+
+    match: horse.Match
+    position: horse.Position
+    players: tuple[str, str]
+    reading: str  # how the file was read
+    habits: tuple[tuple[str, ...], tuple[str, ...]]
+    thorough: bool
+    seed: int
 
 
 @click.command("horse")
@@ -89,40 +108,108 @@ def horse_command(
     and whether it is in the paint. A chance may be 0.7, 70% or "7 of 10". It may also have a row
     for each attempt, or for each player and shot.
     """
-    listed_shots = horse.read_shots(shots, players=players, **reading)
+    listed = horse.read_shots(shots, players=players, **reading)
     # The keys of the JSON are about the counts as they stand.
-    match = horse.Match(
-        listed_shots if as_json else horse.cautious(listed_shots), horse.Rules(**rules)
-    )
+    match = horse.Match(listed if as_json else horse.cautious(listed), horse.Rules(**rules))
     position = horse.Position(items(score), caller, frozenset(used), matches)
     check_position(match, position)
-    if not as_json:
-        click.echo(f"{listed_shots.reading}\n")
-    if not watched() and affordable_solves(match, 10) < (1000 if thorough else 1):
-        click.echo("This will take a while. In a terminal it shows its progress.", err=True)
-    advice = advice_at(horse.solve(match), position, listed_shots.players)
-    with_habits, forbidden = None, ""
-    if habit or rival_habit:
-        solution = horse.solve(match, habit1=habit or None, habit2=rival_habit or None)
-        with_habits, forbidden = solution.win_probability(position), solution.forbidden
-    if not as_json:
-        click.echo(f"{''.join(call_words(advice, 2)[:-1])} ({match.rules}).")
-        if caution := caution_words(match.allowed, advice.players):
-            click.echo(caution)
-    draws = 1000 if thorough else usual_draws(match) * (affordable_solves(match, 30) >= 20)
-    advice = completed(advice, match, position, thorough, draws, seed)
+    habits = (habit, rival_habit)
+    question = _Question(match, position, listed.players, listed.reading, habits, thorough, seed)
     if as_json:
-        more = {
-            "win_probability_with_habits": with_habits,
-            "cautious": _cautious_json(match, position, advice.players),
-            "players": listed_shots.players,
-            "reading": listed_shots.reading,
+        _answer_in_json(question)
+    else:
+        _answer_in_words(question)
+
+
+def _first_advice(question: _Question) -> horse.Advice:
+    """The call and the chance to win, which take one solve."""
+    solves = _THOROUGH_DRAWS if question.thorough else 1
+    if not watched() and affordable_solves(question.match, _SECONDS_WITHOUT_WARNING) < solves:
+        click.echo("This will take a while. In a terminal it shows its progress.", err=True)
+    return advice_at(horse.solve(question.match), question.position, question.players)
+
+
+def _full_advice(question: _Question, first: horse.Advice) -> horse.Advice:
+    """The first advice with the parts that take many solves, as far as there is time for them."""
+    match = question.match
+    if question.thorough:
+        draws = _THOROUGH_DRAWS
+    elif affordable_solves(match, _SECONDS_FOR_DRAWS) >= _FEWEST_DRAWS:
+        draws = usual_draws(match)
+    else:
+        draws = 0
+    return completed(first, match, question.position, question.thorough, draws, question.seed)
+
+
+def _with_habits(question: _Question) -> tuple[float | None, str]:
+    """Your chance with the habits, if any were given, and any words on those the rules forbid."""
+    yours, theirs = question.habits
+    if not (yours or theirs):
+        return None, ""
+    solution = horse.solve(question.match, habit1=yours or None, habit2=theirs or None)
+    return solution.win_probability(question.position), solution.forbidden
+
+
+def _answer_in_json(question: _Question) -> None:
+    first = _first_advice(question)
+    win_with_habits, _ = _with_habits(question)
+    advice = _full_advice(question, first)
+    doubt = advice.doubt
+    letters = question.match.rules.letters
+    echo_json(
+        {
+            "shots": [_shot_json(shot, letters, advice) for shot in question.match.shots],
+            "best_shot": advice.best.name if advice.best else None,
+            "win_probability": advice.win,
+            "win_interval": [doubt.low, doubt.high] if doubt else None,
+            "handicap": {"score": advice.handicap, "win_probability": advice.handicap_win},
+            "win_probability_with_habits": win_with_habits,
+            "cautious": _cautious_json(question),
+            "players": question.players,
+            "reading": question.reading,
         }
-        echo_json(_horse_json(match, advice) | more)
-        return
+    )
+
+
+def _shot_json(shot: horse.Shot, letters: int, advice: horse.Advice) -> dict[str, Any]:
+    return {
+        "name": shot.name,
+        "p1": shot.p1,
+        "p2": shot.p2,
+        "paint": shot.paint,
+        "expected_turns": horse.expected_turns(shot.p1, shot.p2, letters),
+        "win_probability": advice.calls.get(shot),
+        "practice_gain": advice.practice.get(shot),
+        "chance_best": advice.doubt.best[shot].mean if advice.doubt else None,
+    }
+
+
+def _cautious_json(question: _Question) -> dict[str, Any] | None:
+    """The call and the chance with `horse.cautious` shots, if the counts give a reason for them."""
+    match = question.match
+    reason = caution_words(match.shots, question.players)
+    if not reason:
+        return None
+    try:
+        solution = horse.solve(replace(match, shots=horse.cautious(match.shots)))
+        best = solution.best_shot(question.position)
+        win = solution.win_probability(question.position)
+    except InputError:  # one more shot to call may be too many for no repeats
+        return None
+    return {"best_shot": best.name if best else None, "win_probability": win, "reason": reason}
+
+
+def _answer_in_words(question: _Question) -> None:
+    """The call is printed as soon as it is known, since the rest may be slow."""
+    match = question.match
+    click.echo(f"{question.reading}\n")
+    first = _first_advice(question)
+    win_with_habits, forbidden = _with_habits(question)
+    _echo_call(match, first)
+    advice = _full_advice(question, first)
     _echo_advice(match, advice)
-    if with_habits is not None:
-        click.echo(f"With the habits given, your chance to win is {percent(with_habits, 2)}.")
+    if win_with_habits is not None:
+        click.echo(f"With the habits given, your chance to win is {percent(win_with_habits, 2)}.")
     if match.rules.no_paint and not any(shot.paint for shot in match.shots):
         click.echo("No shot in the file is marked as in the paint, so --no-paint bans nothing.")
     if forbidden:
@@ -131,57 +218,26 @@ def horse_command(
         click.echo("Some advice is slow under these rules and was left out; add --thorough for it.")
 
 
-def _cautious_json(
-    match: horse.Match, position: horse.Position, players: tuple[str, str]
-) -> dict[str, Any] | None:
-    if caution := caution_words(match.shots, players):
-        with suppress(InputError):  # one more shot to call may be too many for no repeats
-            solution = horse.solve(replace(match, shots=horse.cautious(match.shots)))
-            best, win = solution.best_shot(position), solution.win_probability(position)
-            return {"best_shot": best and best.name, "win_probability": win, "reason": caution}
-    return None
-
-
-def _horse_json(match: horse.Match, advice: horse.Advice) -> dict[str, Any]:
-    doubt = advice.doubt
-    shots = [
-        {
-            "name": shot.name,
-            "p1": shot.p1,
-            "p2": shot.p2,
-            "paint": shot.paint,
-            "expected_turns": horse.expected_turns(shot.p1, shot.p2, match.rules.letters),
-            "win_probability": advice.calls.get(shot),
-            "practice_gain": advice.practice.get(shot),
-            "chance_best": doubt and doubt.best[shot].mean,
-        }
-        for shot in match.shots
-    ]
-    return {
-        "shots": shots,
-        "best_shot": advice.best and advice.best.name,
-        "win_probability": advice.win,
-        "win_interval": doubt and [doubt.low, doubt.high],
-        "handicap": {"score": advice.handicap, "win_probability": advice.handicap_win},
-    }
+def _echo_call(match: horse.Match, advice: horse.Advice) -> None:
+    *words, _full_stop = call_words(advice, 2)
+    click.echo(f"{''.join(words)} ({match.rules}).")
+    if caution := caution_words(match.allowed, advice.players):
+        click.echo(caution)
 
 
 def _echo_advice(match: horse.Match, advice: horse.Advice) -> None:
     doubt = advice.doubt
-    rows = [
-        (
-            shot.name,
-            percent(shot.p1),
-            percent(shot.p2),
-            amount(turns, 2),
-            *advice.figures(shot),
-            *([f"{doubt.best[shot]:.0%}"] if doubt else []),
-        )
-        for shot, turns in horse.rank_shots(match.shots, match.rules.letters)
-    ]
-    echo_table(
-        ("Shot", *advice.players, "Turns", "Cost", "Practice", *["Truly best"] * bool(doubt)), rows
-    )
+    header = ["Shot", *advice.players, "Turns", "Cost", "Practice"]
+    if doubt:
+        header.append("Truly best")
+    rows = []
+    for shot, turns in horse.rank_shots(match.shots, match.rules.letters):
+        row = [shot.name, percent(shot.p1), percent(shot.p2), amount(turns, 2)]
+        row += advice.figures(shot)
+        if doubt:
+            row.append(f"{doubt.best[shot]:.0%}")
+        rows.append(row)
+    echo_table(header, rows)
     click.echo(
         "\nTurns: your expected turns to win with that shot alone, without house rules.\n"
         "Cost: points of win chance lost by calling it once now. Practice: points gained by\n"

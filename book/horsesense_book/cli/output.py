@@ -1,4 +1,4 @@
-"""Answers for a terminal, or for a program."""
+"""What the commands share: their options, and printing for a terminal or for a program."""
 
 import json
 import sys
@@ -15,11 +15,15 @@ from horsesense._display.results import sentence_of, sheet_of
 Command = Callable[..., Any]
 
 
-def option(usage: str, words: str, *name: str, **more: Any) -> Callable[[Command], Command]:
-    """An option as its help shows it, such as ``--fees LIST``. One word alone is a flag."""
+def option(usage: str, words: str, *name: str, **settings: Any) -> Callable[[Command], Command]:
+    """An option as its help shows it, such as ``--fees LIST``. One word alone is a flag.
+
+    A `name` is that of the command's argument, where it differs from the option's.
+    """
     flag, _, value = usage.partition(" ")
-    more |= {"metavar": value} if value else {"is_flag": True}
-    return click.option(flag, *name, help=words, **more)
+    if value:
+        return click.option(flag, *name, help=words, metavar=value, **settings)
+    return click.option(flag, *name, help=words, is_flag=True, **settings)
 
 
 json_option = option("--json", "Print one JSON object, unrounded.", "as_json")
@@ -59,8 +63,9 @@ def _as_printed(cell: object) -> str:
 
 def echo_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
     """Print a table after an empty line: its first column to the left, the others to the right."""
-    lines = aligned(map(_as_printed, row) for row in [header, *rows])
-    click.echo("\n".join(["", *map(str.rstrip, lines)]))
+    click.echo()
+    for line in aligned(map(_as_printed, row) for row in [header, *rows]):
+        click.echo(line.rstrip())
 
 
 def echo_result(result: Any) -> None:
@@ -76,7 +81,7 @@ class NearestAscii:
     """
 
     def __init__(self) -> None:
-        self._names: dict[str, list[str]] = {}
+        self._names_by_spelling: dict[str, list[str]] = {}
 
     def __call__(self, error: UnicodeError) -> tuple[str, int]:
         from anyascii import anyascii
@@ -84,8 +89,9 @@ class NearestAscii:
         assert isinstance(error, UnicodeEncodeError)
         lacking = error.object[error.start : error.end]
         spelling = anyascii(lacking) or "?"
-        if len(lacking) > 1 and lacking.isalpha():
-            alike = self._names.setdefault(spelling, [])
+        is_name = len(lacking) > 1 and lacking.isalpha()
+        if is_name:
+            alike = self._names_by_spelling.setdefault(spelling, [])
             if lacking not in alike:
                 alike.append(lacking)
             if lacking != alike[0]:

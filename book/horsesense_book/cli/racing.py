@@ -1,6 +1,5 @@
 """The commands derby and board."""
 
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from horsesense._display.results import sheet_of
 from horsesense.derby.rules import FEES
 from horsesense.notebook import dollars, whole
 from horsesense_book.cli.output import (
+    Command,
     echo_json,
     echo_result,
     echo_table,
@@ -24,7 +24,8 @@ from horsesense_book.cli.output import (
 from horsesense_book.writing import write_whole
 
 
-def _scratch_options(command: Callable[..., None]) -> Any:
+def _scratch_options(command: Command) -> Command:
+    """The options for the scratching, which both commands have."""
     count = option("--scratch-count N", "How many are scratched, 0 to 4.  [default: 4]", type=int)
     fees = option("--fees LIST", "Each scratch's fee, in bases.  [default: 1,2,3,4]")
     by = option("--scratch-by dice|cards", "How the scratches are picked.  [default: dice]")
@@ -75,26 +76,39 @@ def derby_command(
         scratches, rolls, rolls_file, evening, **reading, **_given_rules(**rules)
     )
     game = night.games[-1]
-    race, outlook = game.race, derby.forecast(game.race, aside=game.aside)
+    outlook = derby.forecast(game.race, aside=game.aside)
     if as_json:
-        context = ("race", "aside", "players")
-        found = {name: value for name, value in vars(outlook).items() if name not in context}
-        if race.scratches or race.started:
-            found |= {"kitty": game.kitty, "winner": race.winner}
-        if night.reading:
-            found["reading"] = night.reading
-        if evening:
-            found["totals"] = {name: cents / 100 for name, cents in night.totals().items()}
-            found["settlement"] = [
-                {"from": a, "to": b, "amount": c / 100} for a, b, c in night.settlement()
-            ]
-        echo_json(found)
+        echo_json(_derby_json(night, outlook, with_money=bool(evening)))
         return
     if night.reading:
         click.echo(f"{night.reading}\n")
     if evening:
         click.echo(f"This is race {len(night.games)} of {len(night.games)} in the evening.\n")
     echo_result(outlook)
+    _echo_money(night)
+
+
+def _derby_json(night: derby.Evening, outlook: derby.Forecast, with_money: bool) -> dict[str, Any]:
+    """The forecast for the evening's last race, and how that race and the evening stand."""
+    game = night.games[-1]
+    inputs = ("race", "aside", "players")
+    found = {name: value for name, value in vars(outlook).items() if name not in inputs}
+    if game.race.scratches or game.race.started:
+        found["kitty"] = game.kitty
+        found["winner"] = game.race.winner
+    if night.reading:
+        found["reading"] = night.reading
+    if with_money:
+        found["totals"] = {name: cents / 100 for name, cents in night.totals().items()}
+        found["settlement"] = [
+            {"from": payer, "to": payee, "amount": cents / 100}
+            for payer, payee, cents in night.settlement()
+        ]
+    return found
+
+
+def _echo_money(night: derby.Evening) -> None:
+    """Print what each player has won or lost, and who pays whom."""
     if night.totals():
         echo_table(*sheet_of(night))
         click.echo()
@@ -113,7 +127,8 @@ def board_command(
     max_steps: int, template: Path | None, length: Any, as_json: bool, **given: Any
 ) -> None:
     """Find the fairest mirrored board for each length of the longest lane."""
-    rules, search = derby.Rules(**_given_rules(**given)), given["board"] is None
+    rules = derby.Rules(**_given_rules(**given))
+    search = given["board"] is None
     if template and template.suffix.lower() != ".svg":
         raise InputError(f"the template is an SVG file, so {template} must end in .svg")
     if length and not template:

@@ -28,6 +28,8 @@ BOARDS = [
     for outside in range(2, 7)
     for rises in product((1, 2, 3), repeat=5)
 ]
+#: The scratches of the book's own example.
+BOOK_SCRATCHES = (7, 3, 10, 9)
 
 WAITING = "Something that comes up in 4 ways out of 36 takes 9 rolls on average."
 
@@ -37,6 +39,11 @@ def lanes_of(rules: derby.Rules) -> str:
     return f"The lanes of horses 2 to 12 have {nb.listed(rules.board)} steps."
 
 
+def lane_of(horse: int) -> int:
+    """Where a horse's lane comes in a board."""
+    return derby.HORSES.index(horse)
+
+
 def race_on(board: Sequence[int], out: Sequence[int]) -> derby.Race:
     """The start of a race with just these horses scratched."""
     return derby.Race(tuple(out), rules=derby.Rules(tuple(board), fees=(1,) * len(out)))
@@ -44,4 +51,4 @@ def race_on(board: Sequence[int], out: Sequence[int]) -> derby.Race:
 
 def scratched(race: derby.Race) -> list[int]:
     """The horses that an exercise takes out: the race's own, or else the book's four."""
-    return list(race.fees) or [7, 3, 10, 9]
+    return list(race.fees) or list(BOOK_SCRATCHES)

@@ -19,6 +19,7 @@ take just one shot.
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_MOST_SHOTS_WORKED = 15  # a key writes out no sum for a longer game
 
 
 def _for_pencil(game: best_of.BestOf) -> tuple[int, int]:
@@ -37,6 +38,7 @@ def _chance_of(makes: int, of: int, p: float) -> str:
 
 
 def _at_least(need: int, of: int, p: float) -> str:
+    """The arithmetic for so many makes or more."""
     return " + ".join(_chance_of(makes, of, p) for makes in range(need, of + 1))
 
 
@@ -158,8 +160,11 @@ def two_ahead(p: float) -> Exercise:
 
 def worksheet(p: float, need: int, of: int) -> Worksheet:
     choice = best_of.compare(p, need, of)
-    p, game = choice.p, choice.game
-    working = f"{_at_least(game.need, game.of, p)} = {choice.win:.4g}" if game.of < 16 else ""
+    p = choice.p
+    game = choice.game
+    working = ""
+    if game.of <= _MOST_SHOTS_WORKED:
+        working = f"{_at_least(game.need, game.of, p)} = {choice.win:.4g}"
     return Worksheet(
         RULES,
         [

@@ -7,7 +7,7 @@ from horsesense import derby
 from horsesense import notebook as nb
 from horsesense._core.words import commas
 from horsesense_book.exercises import Exercise, Worksheet
-from horsesense_book.exercises._common import BOARDS, RACE_RULES, WAITING
+from horsesense_book.exercises._common import BOARDS, RACE_RULES, WAITING, lane_of
 
 VARY = {"board": BOARDS, "max_steps": [10, 12, 14, 16, 18]}
 
@@ -49,7 +49,8 @@ def read_the_spread(rules: derby.Rules) -> Exercise:
 
 
 def head_start(rules: derby.Rules) -> Exercise:
-    outside, middle = rules.board[0], rules.board[5]
+    outside = rules.board[lane_of(2)]
+    middle = rules.board[lane_of(7)]
     return Exercise(
         3,
         f"Horse 2 has {nb.counted(outside, 'step')} and is rolled in one way of 36. Horse 7 has "
@@ -124,7 +125,8 @@ def worksheet(max_steps: int, board: Any, fees: Any, scratch_by: str) -> Workshe
     rules = derby.Rules(board, fees=fees, scratch_by=scratch_by)
     boards = derby.fairest_boards(max_steps, rules)
     best = boards[0]
-    highest, lowest = 100 * max(best.win.values()), 100 * min(best.win.values())
+    highest = 100 * max(best.win.values())
+    lowest = 100 * min(best.win.values())
     return Worksheet(
         [RACE_RULES, FAIRNESS],
         [

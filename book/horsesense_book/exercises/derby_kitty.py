@@ -6,7 +6,14 @@ from horsesense import derby
 from horsesense import notebook as nb
 from horsesense._core.words import commas
 from horsesense_book.exercises import Exercise, Worksheet
-from horsesense_book.exercises._common import BASES, RACE_RULES, SCRATCHES, lanes_of, race_on
+from horsesense_book.exercises._common import (
+    BASES,
+    BOOK_SCRATCHES,
+    RACE_RULES,
+    SCRATCHES,
+    lanes_of,
+    race_on,
+)
 
 VARY = {"base": BASES, "scratches": SCRATCHES}
 
@@ -42,7 +49,8 @@ def nothing_added() -> Exercise:
 
 
 def thirty_six_rolls(race: derby.Race) -> Exercise:
-    base, four = race.rules.base, list(race.fees) if len(race.fees) == 4 else [7, 3, 10, 9]
+    base = race.rules.base
+    four = list(race.fees if len(race.fees) == 4 else BOOK_SCRATCHES)
     hits = [(derby.WAYS[horse], fee) for fee, horse in enumerate(four, 1)]
     return Exercise(
         3,
@@ -96,7 +104,7 @@ def fees_for_repeats(rules: derby.Rules) -> Exercise:
 def count_the_fees(rules: derby.Rules) -> Exercise:
     def exact(out: list[int]) -> float:
         rolls = derby.forecast(race_on(rules.board, out)).expected_rolls_left
-        return rolls * sum(derby.WAYS[h] for h in out) / 36
+        return rolls * sum(derby.WAYS[horse] for horse in out) / 36
 
     return Exercise(
         6,
@@ -117,14 +125,15 @@ def count_the_fees(rules: derby.Rules) -> Exercise:
                     left[horse] -= 1
             return count
         """,
-        answer=exact([7, 3, 10, 9]),
-        arguments=[[7, 3, 10, 9]],
+        answer=exact(list(BOOK_SCRATCHES)),
+        arguments=[list(BOOK_SCRATCHES)],
         also=[([[2]], exact([2]))],
         games=2000,
     )
 
 
 def _fees(rules: derby.Rules, players: int) -> str:
+    """What is paid under these rules, for the top of a worksheet."""
     if not rules.fees:
         return "In this game no horse is scratched, so nothing is ever paid."
     said = [
@@ -140,8 +149,9 @@ def _fees(rules: derby.Rules, players: int) -> str:
 
 
 def _working(race: derby.Race, players: int) -> str:
+    """The mean kitty as a sum: what is due already, and a mean fee for each roll to go."""
     outlook = derby.forecast(race, players=players)
-    unpaid = derby.forecast(race).expected_kitty - outlook.expected_kitty
+    unpaid = derby.forecast(race).expected_kitty - outlook.expected_kitty  # on cards set aside
     due = (race.kitty if race.started else race.rules.opening_kitty) - unpaid
     to_go = outlook.expected_rolls_left
     a_roll = (outlook.expected_kitty - due) / (to_go or 1)

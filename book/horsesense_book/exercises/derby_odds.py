@@ -6,12 +6,14 @@ from typing import Any
 from horsesense import derby
 from horsesense import notebook as nb
 from horsesense._core.words import commas
+from horsesense.derby.rules import MAX_STEPS
 from horsesense_book.exercises import Exercise, Worksheet
 from horsesense_book.exercises._common import (
     BOARDS,
     RACE_RULES,
     SCRATCHES,
     WAITING,
+    lane_of,
     lanes_of,
     race_on,
     scratched,
@@ -21,8 +23,10 @@ VARY = {"board": BOARDS, "scratches": SCRATCHES}
 
 
 def _runner(out: list[int]) -> int:
-    """The next horse up from the first that was scratched."""
-    return next(horse for horse in derby.HORSES[out[0] - 2 :] + derby.HORSES if horse not in out)
+    """The next running horse up from the first that was scratched. After 12 comes 2."""
+    running = [horse for horse in derby.HORSES if horse not in out]
+    higher = [horse for horse in running if horse > out[0]]
+    return min(higher or running)
 
 
 def _outlook(board: Sequence[int], out: list[int]) -> derby.Forecast:
@@ -45,7 +49,7 @@ def idle_roll(race: derby.Race) -> Exercise:
 
 def running_alone(race: derby.Race) -> Exercise:
     runner = _runner(scratched(race))
-    steps = race.rules.board[runner - 2]
+    steps = race.rules.board[lane_of(runner)]
     who = "From the start, horse" if runner in race.rolls else "Horse"
     return Exercise(
         2,
@@ -75,8 +79,9 @@ def one_step(race: derby.Race) -> Exercise:
 
 
 def a_longer_race(race: derby.Race) -> Exercise:
-    out, board = scratched(race), race.rules.board
-    if max(board) > 30:  # which cannot be doubled
+    out = scratched(race)
+    board = race.rules.board
+    if 2 * max(board) > MAX_STEPS:  # this board cannot be doubled
         board = derby.Rules().board
     outlook = _outlook(board, out)
     favourite = outlook.favourites[0]
@@ -95,11 +100,14 @@ def a_longer_race(race: derby.Race) -> Exercise:
 
 
 def the_outsider(race: derby.Race) -> Exercise:
-    out, board = scratched(race), race.rules.board
+    out = scratched(race)
+    board = race.rules.board
     outsider = _outlook(board, out).outsiders[0]
+    lane = lane_of(outsider)
 
     def is_favourite(steps: int) -> bool:
-        lanes = [*board[: outsider - 2], steps, *board[outsider - 1 :]]
+        lanes = list(board)
+        lanes[lane] = steps
         return outsider in _outlook(lanes, out).favourites
 
     return Exercise(
@@ -110,13 +118,13 @@ def the_outsider(race: derby.Race) -> Exercise:
         hint="Type all eleven lanes in the chapter's panel, and change just that one.",
         solution="Each step that it is spared is a larger part of what is left, so its chance "
         "rises slowly at first, and then very fast.",
-        answer=next(filter(is_favourite, range(board[outsider - 2], 0, -1)), 0),
+        answer=next((steps for steps in range(board[lane], 0, -1) if is_favourite(steps)), 0),
     )
 
 
 def time_a_horse(race: derby.Race) -> Exercise:
     horse = race.scratches[-1] if race.scratches else 4
-    steps = race.rules.board[horse - 2]
+    steps = race.rules.board[lane_of(horse)]
     return Exercise(
         6,
         "Time a horse: write a function that counts the rolls until it has made its steps, "
@@ -140,6 +148,7 @@ def time_a_horse(race: derby.Race) -> Exercise:
 
 
 def _alone(horse: int, steps: int) -> str:
+    """How long a horse would take with no rivals, for a key."""
     ways = derby.WAYS[horse]
     return (
         f"Alone, horse {horse} needs {steps} × 36 / {ways} = {steps * 36 / ways:.0f} rolls on "
@@ -149,16 +158,23 @@ def _alone(horse: int, steps: int) -> str:
 
 def worksheet(scratches: Any, rolls: Any, games: int, seed: int, **rules: Any) -> Worksheet:
     race = derby.Race(scratches, rolls, derby.Rules(**rules))
-    outlook, working = derby.forecast(race), ""
+    outlook = derby.forecast(race)
+    working = ""
     if not race.winner:
-        ends = outlook.favourites[0], outlook.outsiders[0]
-        working = " ".join(_alone(horse, race.steps_left[horse]) for horse in ends)
+        best_and_worst = (outlook.favourites[0], outlook.outsiders[0])
+        working = " ".join(_alone(horse, race.steps_left[horse]) for horse in best_and_worst)
         working += " Races are won by unusually quick runs. The exact chances need a computer."
     scratching = f"{nb.counted(len(race.rules.fees), 'horse is', 'horses are')} scratched"
-    questions = idle_roll, running_alone, one_step, a_longer_race, the_outsider, time_a_horse
     return Worksheet(
         [RACE_RULES, f"{lanes_of(race.rules)} In all, {scratching}, by {race.rules.scratch_by}."],
-        [question(race) for question in questions],
+        [
+            idle_roll(race),
+            running_alone(race),
+            one_step(race),
+            a_longer_race(race),
+            the_outsider(race),
+            time_a_horse(race),
+        ],
         question="Which horse is the likeliest to win, and which the least likely?",
         answer=outlook,
         working=working,

@@ -9,6 +9,7 @@ from horsesense._core.words import commas
 from horsesense_book.exercises import Exercise, Worksheet
 from horsesense_book.exercises._common import (
     BASES,
+    BOOK_SCRATCHES,
     RACE_RULES,
     SCRATCHES,
     WAITING,
@@ -24,7 +25,7 @@ VARY = {"base": BASES, "rolls": _OPENINGS, "scratches": SCRATCHES}
 
 def costly_roll(race: derby.Race) -> Exercise:
     out = scratched(race)
-    free = [horse for horse, fee in race.fees.items() if not fee * race.rules.base]
+    free = [horse for horse, fee in race.fees.items() if fee * race.rules.base == 0]
     but = f" Rolling {nb.listed(free, 'or')} is free." if free else ""
     ways = [derby.WAYS[horse] for horse in out if horse not in free] or [0]
     return Exercise(
@@ -39,6 +40,7 @@ def costly_roll(race: derby.Race) -> Exercise:
 
 
 def running_alone(race: derby.Race) -> Exercise:
+    # The horse that has been rolled most often, and of several the lowest.
     runner = max(race.steps_left, key=lambda horse: (race.rolls.count(horse), -horse))
     steps = race.steps_left[runner]
     return Exercise(
@@ -83,7 +85,7 @@ def photo_finish() -> Exercise:
 
 def a_run_of_sixes() -> Exercise:
     def leads_after(sixes: int) -> bool:
-        return derby.forecast(derby.Race((7, 3, 10, 9), (6,) * sixes)).favourites == [6]
+        return derby.forecast(derby.Race(BOOK_SCRATCHES, (6,) * sixes)).favourites == [6]
 
     return Exercise(
         5,
@@ -92,14 +94,15 @@ def a_run_of_sixes() -> Exercise:
         hint="Set up that race in the chapter's tracker, undo any rolls, and then tap 6.",
         solution="Each six is only a fourteenth of its lane, so it takes a run of them. For "
         "comparison, a single 2 would double the chance of horse 2.",
-        answer=next(filter(leads_after, range(14))),
+        answer=next(sixes for sixes in range(14) if leads_after(sixes)),
     )
 
 
 def time_for_a_drink(race: derby.Race) -> Exercise:
     whose = "ours"
     if race.winner or not race.started:
-        race, whose = derby.Race((7, 3, 10, 9)), "the start of another race"
+        race = derby.Race(BOOK_SCRATCHES)
+        whose = "the start of another race"
     return Exercise(
         6,
         "Is there time to fetch a drink? Count the rolls from any position to the finish. The "
@@ -125,6 +128,7 @@ def time_for_a_drink(race: derby.Race) -> Exercise:
 
 
 def _position(race: derby.Race) -> str:
+    """How the race stands, for the top of a worksheet."""
     owed = (f"{horse} ({nb.dollars(fee * race.rules.base)})" for horse, fee in race.fees.items())
     return (
         f"Rolling a scratched horse puts its *fee* into the *kitty*. {lanes_of(race.rules)} "
@@ -133,11 +137,12 @@ def _position(race: derby.Race) -> str:
 
 
 def worksheet(games: int, seed: int, **described: Any) -> Worksheet:
-    night = derby.evening_from(**described, example=derby.Race((7, 3, 10, 9), (7, 4, 6, 7, 10)))
+    night = derby.evening_from(**described, example=derby.Race(BOOK_SCRATCHES, (7, 4, 6, 7, 10)))
     race = night.latest.race
     outlook = derby.forecast(race, aside=night.latest.aside)
     leader = outlook.favourites[0]
-    left, ways = race.steps_left[leader], derby.WAYS[leader]
+    left = race.steps_left[leader]
+    ways = derby.WAYS[leader]
     working = (
         f"Alone, horse {leader} needs {left} × 36 / {ways} = {left * 36 / ways:.0f} more rolls on "
         "average, and with few steps it is often far quicker. The exact chances need a computer."

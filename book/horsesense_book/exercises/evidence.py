@@ -9,8 +9,10 @@ from horsesense import notebook as nb
 from horsesense._display.markup import Html, join, table, tag
 from horsesense._display.prose import paragraphs
 from horsesense_book.exercises import Exercise, Worksheet
+from horsesense_book.exercises._common import lane_of
 
-VARY = {"races": [n for n in range(23, 66) if n % 11], "seed": range(1, 100)}
+# A multiple of eleven races would make the expected wins a whole number.
+VARY = {"races": [n for n in range(23, 66) if n % 11 != 0], "seed": range(1, 100)}
 
 METHOD = """
 To test a model, pick a measure of how odd a result is, and simulate the model many times. The share
@@ -22,8 +24,11 @@ In the dice derby, eleven horses race, and on a fair board each is as likely to 
 *Pearson's measure* adds up, over the horses, (wins − expected)² / expected.
 """
 
+_MOST_RACES = 70  # in more, a horse with no win is too rare to ask about
+
 
 def _races(tally: Mapping[int, int]) -> int:
+    """The races of a tally, or a number to suppose if it is empty."""
     return sum(tally.values()) or 44
 
 
@@ -57,7 +62,7 @@ def one_horses_part(tally: Mapping[int, int]) -> Exercise:
 
 
 def never_a_seven(tally: Mapping[int, int]) -> Exercise:
-    races = min(_races(tally), 70)
+    races = min(_races(tally), _MOST_RACES)
     return Exercise(
         3,
         "On a fair board, what is the chance that horse 7 wins none of "
@@ -83,7 +88,7 @@ def twenty_families() -> Exercise:
 
 
 def horses_with_no_win(tally: Mapping[int, int]) -> Exercise:
-    races = min(max(sum(tally.values()), 10), 70)
+    races = min(max(sum(tally.values()), 10), _MOST_RACES)
     return Exercise(
         5,
         "Is it odd for a horse to win nothing? Play `n` races on a fair board, and count the "
@@ -107,12 +112,15 @@ def _line_and_working(test: derby.TallyTest) -> tuple[str, str]:
 
     The line comes from the same boards as the p-value, so the two agree.
     """
-    races, games = sum(test.wins.values()), len(test.luck)
+    races = sum(test.wins.values())
+    games = len(test.luck)
     if not races:
         return "", ""
     digits = max(len(str(races)) - 1, 1)
-    highest_passed = sorted(test.luck)[-((games + 1) // 20)]
-    line = f"{highest_passed + 11 / races:.{digits}f}"  # scores go in steps of twice that
+    one_in_twenty = (games + 1) // 20  # the p-value counts the real tally too
+    highest_passed = sorted(test.luck)[-one_in_twenty]
+    half_a_step = 11 / races  # scores go in steps, so that none is on the line
+    line = f"{highest_passed + half_a_step:.{digits}f}"
     squares = " + ".join(f"{wins}²" for wins in test.wins.values())
     return (
         f"We simulated {nb.counted(races, 'race')} on a fair board {games:,} times, and fewer than "
@@ -124,10 +132,13 @@ def _line_and_working(test: derby.TallyTest) -> tuple[str, str]:
 
 
 def _scratching(rules: derby.Rules) -> str:
+    """How to scratch, for the paper board."""
+    if not rules.fees:
+        return ""
     how = "Roll two dice" if rules.scratch_by == "dice" else "Draw cards, with J as 11 and Q as 12,"
-    if len(rules.fees) > 1:
-        return f"{how} until {len(rules.fees)} different horses have come up, and take those off."
-    return f"{how} to pick one horse, and take it off." if rules.fees else ""
+    if len(rules.fees) == 1:
+        return f"{how} to pick one horse, and take it off."
+    return f"{how} until {len(rules.fees)} different horses have come up, and take those off."
 
 
 def _paper_board(rules: derby.Rules) -> Html:
@@ -135,8 +146,9 @@ def _paper_board(rules: derby.Rules) -> Html:
         f"**A board to play on.** Put a counter on each horse's number. {_scratching(rules)} Roll "
         "two dice, and move that total's horse one circle. The first to its last circle wins."
     )
-    lanes = [(horse, " ◯" * rules.board[horse - 2]) for horse in derby.HORSES]
-    blank = [(row, *[""] * 11) for row in ("Tally", "Our wins", "Class wins")]
+    lanes = [(horse, " ◯" * rules.board[lane_of(horse)]) for horse in derby.HORSES]
+    empty_cells = [""] * len(derby.HORSES)
+    blank = [(title, *empty_cells) for title in ("Tally", "Our wins", "Class wins")]
     board = table(("Start", "Finish"), lanes, words=0)
     tally = table(("Horse", *derby.HORSES), blank)
     return join(tag("div", part, class_="hs") for part in (words, board, tally))

@@ -10,8 +10,11 @@ from horsesense_book.exercises._common import HORSE_RULES
 
 VARY = {"letters": [3, 5, 7], "seed": range(1, 1000)}
 
+_MOST_SHOTS_WORKED = 8  # in a key
+
 
 def _a_shot(seed: int) -> tuple[float, float]:
+    """Your chance and your rival's, which differ, on the shot of exercises 1 and 2."""
     you, rival = Random(seed).sample(range(41, 90), 2)
     return you / 100, rival / 100
 
@@ -130,13 +133,15 @@ def a_handicap(letters: int) -> Exercise:
 
 
 def _duel(shot: horse.Shot) -> str:
+    """The sum for the chance that a shot gives a letter before its caller misses."""
     chance = nb.percent(shot.p1 * (1 - shot.p2) / (1 - shot.p1 * shot.p2))
     sums = f"{shot.p1:.3g} × {1 - shot.p2:.3g} / (1 − {shot.p1:.3g} × {shot.p2:.3g})"
     return f"{shot.name}: {sums} = {chance}"
 
 
 def _working(match: horse.Match) -> str:
-    duels = "; ".join(_duel(shot) for shot, _ in horse.rank_shots(match.allowed)[:8])
+    best_shots = horse.rank_shots(match.allowed)[:_MOST_SHOTS_WORKED]
+    duels = "; ".join(_duel(shot) for shot, _ in best_shots)
     rest = "The chance to win needs a computer."
     if match.rules.no_repeats or match.rules.max_matches or match.rules.prove_it:
         rest = "These house rules can change the call, so it and the chance to win need a computer."
@@ -160,7 +165,8 @@ def worksheet(
 ) -> Worksheet:
     rules = horse.Rules(letters, no_paint, no_repeats, max_matches, prove_it)
     choices = horse.shots_from(shots, **reading)
-    match, (_, seed) = horse.Match(horse.cautious(choices), rules), nb.run_size(games, seed)
+    match = horse.Match(horse.cautious(choices), rules)
+    _, seed = nb.run_size(games, seed)
     chances = "; ".join(
         f"{shot.name}{' (in the paint)' if shot.paint else ''}, {shot.p1:.1%} and {shot.p2:.1%}"
         for shot in match.shots

@@ -13,10 +13,15 @@ Say that you make a shot with chance *p*₁, and your rival with chance *p*₂. 
 shot more often by the same gap *g*.
 """
 
+_ALL_BUT_CERTAIN = 0.9995  # this rounds to 100.0%
+
 
 def _chances(gap: float, p1: float | None) -> tuple[float, float]:
-    """Those of the worse shooter and the better, on a shot that either can win with."""
-    worse = p1 if p1 and p1 + gap < 0.9995 else (1 - gap) / 2
+    """The chances of the worse shooter and the better, on a shot that either can win with.
+
+    It is the shot that the worse makes with chance `p1`, or failing that one near a half.
+    """
+    worse = p1 if p1 and p1 + gap < _ALL_BUT_CERTAIN else (1 - gap) / 2
     return worse, worse + gap
 
 
@@ -124,7 +129,8 @@ def two_tries() -> Exercise:
 
 def worksheet(gap: float, letters: int, p1: float | None) -> Worksheet:
     best = horse.sweet_spot(gap, letters)
-    gap, letters = best.gap, horse.Rules(letters).letters
+    gap = best.gap
+    letters = horse.Rules(letters).letters
     p1 = None if p1 is None else nb.chance(p1, "p1")
     return Worksheet(
         [HORSE_RULES, f"{FORMULA} Here the gap is *g* = {gap:g}."],

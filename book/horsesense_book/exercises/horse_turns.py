@@ -17,7 +17,8 @@ with chance *p*₂.
 
 
 def _one_that_wins(p1: float, p2: float) -> tuple[float, float]:
-    return (p1, p2) if p1 * (1 - p2) else (0.6, 0.6)
+    """These chances, or the book's own if a call with these could never give a letter."""
+    return (p1, p2) if p1 * (1 - p2) != 0 else (0.6, 0.6)
 
 
 def one_call(p1: float, p2: float) -> Exercise:
@@ -114,8 +115,10 @@ def count_the_shots(letters: int) -> Exercise:
 def worksheet(
     p1: float, p2: float, letters: int, shots: Any, games: int, seed: int, **reading: Any
 ) -> Worksheet:
-    rating, choices = horse.rate_shot(p1, p2, letters), horse.shots_from(shots, **reading)
-    p1, p2, letters = rating.p1, rating.p2, rating.letters
+    rating = horse.rate_shot(p1, p2, letters)
+    choices = horse.shots_from(shots, **reading)
+    p1, p2 = rating.p1, rating.p2
+    letters = rating.letters
     working = f"1 + {letters} × {1 - p1:g} / ({p1:g} × {1 - p2:g}) = {rating.turns:.1f}"
     return Worksheet(
         [HORSE_RULES, TURNS],

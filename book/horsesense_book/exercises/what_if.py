@@ -119,7 +119,8 @@ def a_step_back() -> Exercise:
 
 
 def worksheet(p: float, streak: float) -> Worksheet:
-    p, streak = nb.chance(p, "p"), nb.number(streak, "streak", -1, 1)
+    p = nb.chance(p, "p")
+    streak = nb.number(streak, "streak", -1, 1)
     shooter = best_of.streaky(p, streak)
     hot, cold = shooter.hot, shooter.cold
     return Worksheet(

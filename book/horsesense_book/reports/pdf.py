@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import suppress
-from ntpath import expandvars  # the only kind that takes brackets in a name
+from ntpath import expandvars  # Windows' own, which takes the brackets in PROGRAMFILES(X86)
 from pathlib import Path
 
 import psutil
@@ -14,28 +14,26 @@ import psutil
 from horsesense import InputError
 from horsesense_book.chapters.sources import PublishError
 
-_BROWSERS = (
+_ON_THE_PATH = [
     "chromium",
     "chromium-browser",
     "google-chrome",
     "google-chrome-stable",
     "chrome",
     "microsoft-edge",
-    *(
-        f"{folder}/{name}.app/Contents/MacOS/{name}"
-        for folder in ("/Applications", "~/Applications")
-        for name in ("Google Chrome", "Chromium", "Microsoft Edge")
-    ),
-    *(
-        f"${{{folder}}}/{program}"
-        for program in (
-            "Google/Chrome/Application/chrome.exe",
-            "Microsoft/Edge/Application/msedge.exe",
-        )
-        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
-    ),
-)
+]
+_ON_MACOS = [
+    f"{folder}/{name}.app/Contents/MacOS/{name}"
+    for folder in ("/Applications", "~/Applications")
+    for name in ("Google Chrome", "Chromium", "Microsoft Edge")
+]
+_ON_WINDOWS = [
+    f"{folder}/{program}"
+    for program in ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+    for folder in ("${PROGRAMFILES}", "${PROGRAMFILES(X86)}", "${LOCALAPPDATA}")
+]
 _PATIENCE = 180  # seconds
+_END_OF_LOG = 300  # characters of a browser's output that an error quotes
 _SNAP = Path("/snap/bin/chromium")
 _QUIET = (
     "--disable-gpu",
@@ -49,9 +47,13 @@ _QUIET = (
 
 def _browsers() -> list[str]:
     """The browser named in HORSESENSE_CHROMIUM, or else those in the usual places."""
-    chosen = os.environ.get("HORSESENSE_CHROMIUM")
-    places = [chosen] if chosen else (os.path.expanduser(expandvars(each)) for each in _BROWSERS)
-    return list(filter(None, map(shutil.which, places)))
+    if chosen := os.environ.get("HORSESENSE_CHROMIUM"):
+        places = [chosen]
+    else:
+        usual = _ON_THE_PATH + _ON_MACOS + _ON_WINDOWS
+        places = [os.path.expanduser(expandvars(place)) for place in usual]
+    programs = [shutil.which(place) for place in places]
+    return [program for program in programs if program]
 
 
 def find_chromium() -> str | None:
@@ -60,7 +62,7 @@ def find_chromium() -> str | None:
 
 
 def need_chromium(otherwise: str = "") -> None:
-    """Refuse to begin on a PDF that could not be printed."""
+    """Refuse to begin on a PDF that could not be printed. `otherwise` ends the message."""
     if find_chromium() is None:
         raise InputError(
             "a PDF needs Chromium or Chrome (or Edge), and none was found. Install one, or give "
@@ -85,23 +87,11 @@ def _printed(browser: str, page: str) -> bytes:
     with tempfile.TemporaryDirectory(
         prefix="horsesense-", dir=parent, ignore_cleanup_errors=True
     ) as folder:
-        source, printed = Path(folder, "report.html"), Path(folder, "report.pdf")
-        source.write_text(page, encoding="utf-8")
-        command = [
-            browser,
-            "--headless",
-            *_QUIET,
-            f"--user-data-dir={Path(folder, 'profile')}",
-            "--no-pdf-header-footer",
-            "--generate-pdf-document-outline",
-            "--virtual-time-budget=20000",  # lets the maths be typeset first
-            f"--print-to-pdf={printed}",
-            source.as_uri(),
-        ]
-        # Chromium will not start as root otherwise.
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            command.insert(1, "--no-sandbox")
+        source = Path(folder, "report.html")
+        printed = Path(folder, "report.pdf")
         log = Path(folder, "browser.log")
+        source.write_text(page, encoding="utf-8")
+        command = _command(browser, source, printed, profile=Path(folder, "profile"))
         with log.open("wb") as output:
             process = subprocess.Popen(command, stdout=output, stderr=output)
         try:
@@ -109,9 +99,26 @@ def _printed(browser: str, page: str) -> bytes:
         finally:
             _end(process)
         if not _is_complete(printed):
-            said = log.read_text(errors="replace").strip()[-300:]
+            said = log.read_text(errors="replace").strip()[-_END_OF_LOG:]
             raise PublishError(said or "it ended without a whole PDF")
         return printed.read_bytes()
+
+
+def _command(browser: str, source: Path, printed: Path, profile: Path) -> list[str]:
+    command = [browser]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--no-sandbox")  # Chromium will not start as root otherwise
+    return [
+        *command,
+        "--headless",
+        *_QUIET,
+        f"--user-data-dir={profile}",
+        "--no-pdf-header-footer",
+        "--generate-pdf-document-outline",
+        "--virtual-time-budget=20000",  # lets the maths be typeset first
+        f"--print-to-pdf={printed}",
+        source.as_uri(),
+    ]
 
 
 def _is_complete(pdf: Path) -> bool:

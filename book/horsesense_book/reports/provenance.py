@@ -16,12 +16,13 @@ from horsesense_book.chapters.sources import BOOK
 
 def commit() -> str:
     """Which commit this is, in brackets, if it runs from a checkout or was installed from one."""
-    installed = json.loads(distribution("horsesense").read_text("direct_url.json") or "{}")
-    name = installed.get("vcs_info", {}).get("commit_id", "")[:10]
     if (BOOK / ".git").exists() and shutil.which("git"):
         words = ["git", "describe", "--always", "--abbrev=10", "--exclude=*", "--dirty=, changed"]
         name = subprocess.run(words, cwd=BOOK, capture_output=True, text=True, check=False).stdout
-    return name and f" (commit {name.strip()})"
+    else:
+        installed = json.loads(distribution("horsesense").read_text("direct_url.json") or "{}")
+        name = installed.get("vcs_info", {}).get("commit_id", "")[:10]
+    return f" (commit {name.strip()})" if name else ""
 
 
 def made_with(seed: object = None, source: str = "") -> str:
@@ -33,7 +34,8 @@ def made_with(seed: object = None, source: str = "") -> str:
     return f"{said}." if seed is None else f"{said}, from the seed {seed}."
 
 
-def _typed(value: object) -> str:
+def _as_typed(value: object) -> str:
+    """A parameter's value as somebody would type it."""
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value)) or "[]"
     return "none" if value is None else str(value)
@@ -41,13 +43,19 @@ def _typed(value: object) -> str:
 
 def command(chapter: str, values: dict[str, object], *options: str) -> str:
     """A report's command, quoted for this system's shell."""
-    pairs = [word for name, value in values.items() for word in ("-p", name, _typed(value))]
-    quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return quote(["horsesense", "report", chapter, *pairs, *options])
+    words = ["horsesense", "report", chapter]
+    for name, value in values.items():
+        words += ["-p", name, _as_typed(value)]
+    words += options
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def class_link(chapter: str, values: dict[str, object]) -> str:
     """The chapter's address with these parameters, if HORSESENSE_SITE says where the site is."""
     site = os.environ.get("HORSESENSE_SITE", "").rstrip("/")
-    query = urlencode({n: _typed(v).replace(", ", ",") for n, v in values.items()}, safe=",")
-    return site and f"{site}/notebooks/{chapter}.html?{query}".removesuffix("?")
+    if not site:
+        return ""
+    address = f"{site}/notebooks/{chapter}.html"
+    without_spaces = {name: _as_typed(value).replace(", ", ",") for name, value in values.items()}
+    query = urlencode(without_spaces, safe=",")
+    return f"{address}?{query}" if query else address

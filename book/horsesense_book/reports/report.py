@@ -1,7 +1,6 @@
 """Rerun a chapter with papermill, as a report."""
 
 import multiprocessing
-import re
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,16 +23,17 @@ from horsesense_book.chapters.kernels import OwnKernel, saving_cell
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.exercises import Worksheet
 from horsesense_book.reports.parameter_files import Values
-from horsesense_book.reports.pdf import need_chromium, print_to_pdf
-from horsesense_book.reports.provenance import class_link, command, commit, made_with
-from horsesense_book.reports.render import markdown, notebook_html, page
+from horsesense_book.reports.pdf import need_chromium
+from horsesense_book.reports.provenance import command, commit, made_with
+from horsesense_book.reports.render import markdown, notebook_html, page_file, small_print
 from horsesense_book.reports.standalone import answer_of, credit, stand_alone
-from horsesense_book.reports.worksheets import sheet_html
+from horsesense_book.reports.worksheets import byline, sheet_html
 from horsesense_book.writing import check_writable, write_whole
 
 _Result = TypeVar("_Result")
 
 FORMATS = ("html", "pdf", "ipynb")
+_SPELL = 0.2  # seconds of waiting, after which Ctrl+C is noticed
 
 
 class ChapterError(PublishError):
@@ -73,6 +73,11 @@ class Made(NamedTuple):
     figures: dict[str, bytes]
 
 
+def format_of(file: Path | str) -> str:
+    """The format that a file's name asks for, such as "pdf"."""
+    return Path(file).suffix.lower().removeprefix(".")
+
+
 def check_format(kind: str, output: Path, style: Style) -> None:
     """Refuse a format that cannot be made here."""
     if kind not in FORMATS:
@@ -88,7 +93,7 @@ def check_format(kind: str, output: Path, style: Style) -> None:
 
 
 def checked(chapter: Chapter, values: Values, style: Style) -> Worksheet | None:
-    """Refuse bad values at once. For a worksheet or a key, that comes of working it out."""
+    """Refuse bad values at once. A worksheet or a key is checked by making it, and is returned."""
     if not style.sheet:
         chapter.check(values)
         return None
@@ -106,100 +111,106 @@ def interruptibly(wait: Callable[[float], _Result]) -> _Result:
     """Wait for a pool's result in short spells, since on Windows Ctrl+C cannot end a long one."""
     while True:
         with suppress(multiprocessing.TimeoutError):
-            return wait(0.2)
+            return wait(_SPELL)
 
 
 def drop_widgets(notebook: Any) -> None:
     """Leave each panel as its answer. With no kernel behind them, its controls would be dead."""
     notebook.metadata.pop("widgets", None)
-    for output in (out for cell in notebook.cells for out in cell.get("outputs", ())):
-        output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 
 
 def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: bool) -> Any:
-    # In the main thread nbclient would catch Ctrl+C itself, and close the kernel with a traceback.
-    with tempfile.TemporaryDirectory() as folder, ThreadPool(1) as pool:
-        source = Path(folder, chapter.path.name)
-        notebook = _prepared(chapter)
-        if figures:
-            notebook.cells.insert(0, saving_cell(figures))
-        nbformat.write(notebook, source)
-        options = {
-            "kernel_name": "python3",
-            "kernel_manager_class": OwnKernel,
-            "coalesce_streams": True,  # a kernel cuts up printed text by the clock
-            "progress_bar": {"leave": False} if progress else False,
-        }
-        try:
-            given = str(source), None, chapter.typed(values)
-            run = pool.apply_async(papermill.execute_notebook, given, options)
-            notebook = interruptibly(run.get)
-        except papermill.PapermillExecutionError as error:
-            kind = PublishError if error.ename == "OSError" else ChapterError  # a full disk, say
-            raise kind(f"{chapter.name} failed: {error.ename}: {error.evalue}") from None
-        except RuntimeError as error:  # the kernel died
-            raise ChapterError(f"{chapter.name} failed: {error}") from None
-        if figures:
-            del notebook.cells[0]
+    """The chapter's cells for a report, run on these values. It saves into any `figures` folder."""
+    notebook = _prepared(chapter)
+    if figures:
+        notebook.cells.insert(0, saving_cell(figures))
+    try:
+        notebook = _run_papermill(notebook, chapter.path.name, chapter.typed(values), progress)
+    except papermill.PapermillExecutionError as error:
+        kind = PublishError if error.ename == "OSError" else ChapterError  # a full disk, say
+        raise kind(f"{chapter.name} failed: {error.ename}: {error.evalue}") from None
+    except RuntimeError as error:  # the kernel died
+        raise ChapterError(f"{chapter.name} failed: {error}") from None
+    if figures:
+        del notebook.cells[0]
     drop_widgets(notebook)
-    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
-        cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr"]  # progress bars
+    for cell in notebook.cells:
+        if cell.cell_type == "code":  # its standard error has only progress bars
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     return notebook
 
 
-def _making(chapter: Chapter, values: Values, name: str, file: str, style: Style) -> str:
-    """Markdown that says what made the report."""
+def _run_papermill(notebook: Any, file: str, parameters: Values, progress: bool) -> Any:
+    options = {
+        "output_path": None,
+        "parameters": parameters,
+        "kernel_name": "python3",
+        "kernel_manager_class": OwnKernel,
+        "coalesce_streams": True,  # a kernel cuts up printed text by the clock
+        "progress_bar": {"leave": False} if progress else False,
+    }
+    # In the main thread nbclient would catch Ctrl+C itself, and close the kernel with a traceback.
+    with tempfile.TemporaryDirectory() as folder, ThreadPool(1) as pool:
+        source = Path(folder, file)
+        nbformat.write(notebook, source)
+        run = pool.apply_async(papermill.execute_notebook, [str(source)], options)
+        return interruptibly(run.get)
+
+
+def _how_it_was_made(chapter: Chapter, values: Values, name: str, file: str, style: Style) -> str:
+    """Markdown with the versions that made the report, and the command that makes it again."""
+    given: Values = {"name": name} if name else {}
+    given |= values
     seed = chapter.settings(values).get("seed")
-    given = ({"name": name} if name else {}) | values | ({} if seed is None else {"seed": seed})
-    options = [f"--{style.sheet}"] if style.sheet else ["--code"] if style.code else []
+    if seed is not None:
+        given["seed"] = seed
+    options = []
+    if style.sheet:
+        options.append(f"--{style.sheet}")
+    if style.code:
+        options.append("--code")
     if style.paper:
         options += ["--paper", style.paper]
     again = command(chapter.name, given, *options, "-o", file)
     return f"{literal(made_with(seed, commit()))} To make it again:\n\n    {again}"
 
 
-def _byline(chapter: Chapter, values: Values, name: str, sheet: str) -> str:
-    if sheet == "worksheet":
-        from_file = any(re.search(r"[^\W\d]", values.get(n) or "") for n in chapter.marked("files"))
-        link = "" if from_file else class_link(chapter.name, values)  # which can carry no file
-        live = f"\n\nThe chapter with your numbers: <{link}>" if link else ""
-        return f"**Worksheet.** Name: {literal(name or '_' * 32)}{live}"
-    return f"**Key**{f' for {literal(name)}' if name else ''}, with worked solutions."
-
-
-def _for(title: str, name: str) -> str:
+def _page_title(title: str, name: str) -> str:
     return f"{title} · {name}" if name else title
-
-
-def _small_print(words: str) -> Html:
-    return tag("div", markdown(words), class_="hs-small")
-
-
-def page_file(kind: str, title: str, body: Html, paper: str | None = None) -> bytes:
-    """A page as "html" or as "pdf". With no `paper`, its size is the browser's own choice."""
-    escaped = "".join(f"\\{ord(letter):06x}" for letter in title[:120])
-    foot = f'@bottom-left{{content:"{escaped}";font:8pt sans-serif}}'
-    markup = page(title, body, f"@page{{size:{paper or 'auto'};{foot}}}")
-    return print_to_pdf(markup) if kind == "pdf" else markup.encode()
 
 
 def _make_sheet(
     chapter: Chapter, values: Values, name: str, file: str, style: Style, sheet: Worksheet
 ) -> Made:
-    title, key = sheet.title or chapter.title, style.sheet == "key"
-    body = tag(
-        "section",
-        markdown(f"# {title}\n\n{_byline(chapter, values, name, style.sheet)}"),
-        _small_print(credit("")),
-        sheet_html(chapter, values, sheet, key=key),
-        _small_print(f"---\n{_making(chapter, values, name, file, style)}") if key else None,
-        class_="hs-sheet",
-    )
+    title = sheet.title or chapter.title
+    is_key = style.sheet == "key"
+    parts = [
+        markdown(f"# {title}\n\n{byline(chapter, values, name, key=is_key)}"),
+        small_print(credit("")),
+        sheet_html(chapter, values, sheet, key=is_key),
+    ]
+    if is_key:
+        parts.append(small_print(f"---\n{_how_it_was_made(chapter, values, name, file, style)}"))
+    body = tag("section", parts, class_="hs-sheet")
+    data = page_file(format_of(file), _page_title(title, name), body, style.paper)
+
     headline, results = facts_of(sheet.answer)
     stored = {result: storable(value) for result, value in results.items()}
-    numbers = [each for each in sheet.exercises if each.answer is not None]
-    data = page_file(Path(file).suffix[1:].lower(), _for(title, name), body, style.paper)
-    return Made(Report(dict(headline), stored, numbers, body), data, {})
+    with_numbers = [exercise for exercise in sheet.exercises if exercise.answer is not None]
+    return Made(Report(dict(headline), stored, with_numbers, body), data, {})
+
+
+def _notebook_file(notebook: Any, closing: str, *, code: bool) -> bytes:
+    """A report as a notebook. Code that was not asked for is folded, so that it can still run."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and not code:
+            cell.metadata["jupyter"] = {"source_hidden": True}
+    notebook.cells.append(nbformat.v4.new_markdown_cell(closing))
+    text: str = nbformat.writes(notebook)
+    return text.encode()
 
 
 def make_report(
@@ -218,22 +229,22 @@ def make_report(
     with tempfile.TemporaryDirectory() as drawn:
         notebook = _execute(chapter, values, Path(drawn) if style.figures else None, progress)
         figures = {path.name: path.read_bytes() for path in Path(drawn).iterdir()}
-    answer, kind = answer_of(notebook), Path(file).suffix[1:].lower()
+
+    kind = format_of(file)
+    answer = answer_of(notebook)
     title = answer.title or chapter.title
-    byline = f"\n\n**{literal(name)}**" if name else ""
+    heading = f"# {title}\n\n**{literal(name)}**" if name else f"# {title}"
     workings = style.code or kind == "ipynb"  # a notebook needs them to run again
-    stand_alone(chapter, values, notebook, f"# {title}{byline}", workings=workings)
+    stand_alone(chapter, values, notebook, heading, workings=workings)
     body = notebook_html(notebook, code=style.code)
-    closing = f"---\n{credit(plain_text(body))} {_making(chapter, values, name, file, style)}"
+    making = _how_it_was_made(chapter, values, name, file, style)
+    closing = f"---\n{credit(plain_text(body))} {making}"
+
     if kind == "ipynb":
-        for cell in notebook.cells:
-            if cell.cell_type == "code" and not style.code:
-                cell.metadata["jupyter"] = {"source_hidden": True}
-        notebook.cells.append(nbformat.v4.new_markdown_cell(closing))
-        data = nbformat.writes(notebook).encode()
+        data = _notebook_file(notebook, closing, code=style.code)
     else:
-        whole = join(body, _small_print(closing))
-        data = page_file(kind, _for(title, name), whole, style.paper)
+        whole = join(body, small_print(closing))
+        data = page_file(kind, _page_title(title, name), whole, style.paper)
     return Made(Report(dict(answer.headline), dict(answer.results), [], Html()), data, figures)
 
 

@@ -11,7 +11,7 @@ from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.classroom.folders import Move, move_all
 from horsesense_book.classroom.record import RECORD
-from horsesense_book.reports import report
+from horsesense_book.reports import render, report
 
 exhaustive = pytest.mark.exhaustive
 SHEETS, KEYS = ("--vary", "--worksheet"), ("--vary", "--key")
@@ -136,7 +136,7 @@ def test_a_sheet_that_cannot_be_printed_stops_the_batch(room, monkeypatch):
         return b"pages"
 
     monkeypatch.setenv("HORSESENSE_CHROMIUM", "sh")
-    monkeypatch.setattr(report, "print_to_pdf", printed)
+    monkeypatch.setattr(render, "print_to_pdf", printed)
     result = room.attempt(*SHEETS, "--format", "pdf")
     assert (result.stderr, room.folder.exists()) == ("Error: could not print\n", False)
 
