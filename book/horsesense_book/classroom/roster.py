@@ -122,7 +122,7 @@ def read_roster(
     with located(path), also_skipping(skip):
         contents = without_lines(file_contents(data, encoding, sheet), skip)
         ((_, rows),) = chosen_sheets(contents, lambda cells: is_header(cells, chapter))
-        if len(rows) > _MOST_ROWS:
+        if not 1 <= len(rows) <= _MOST_ROWS:
             check_count(rows)
         tables = tables_in(rows, chapter, columns, contents.aside)
         layouts = [layout_of(table, chapter) for table in tables]
