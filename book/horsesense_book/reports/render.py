@@ -66,13 +66,22 @@ def page(title: str, body: Html, *styles: str) -> str:
     return "<!doctype html>\n" + tag("html", head, content, lang="en")
 
 
-def page_file(kind: str, title: str, body: Html, paper: str | None = None) -> bytes:
-    """A page as "html" or as "pdf". With no `paper`, its size is the browser's own choice."""
+def page_file(
+    kind: str, title: str, body: Html, paper: str | None = None, *, numbered: bool = False
+) -> bytes:
+    """A page as "html" or as "pdf". With no `paper`, its size is the browser's own choice.
+
+    A PDF has the title at the foot of each page, and the page's number too if it is `numbered`.
+    """
     # Every letter is written as its code, so that no name can end the string or the style.
     escaped = "".join(f"\\{ord(letter):06x}" for letter in title[:_LONGEST_FOOTER])
     footer = f'@bottom-left{{content:"{escaped}";font:8pt sans-serif}}'
-    markup = page(title, body, f"@page{{size:{paper or 'auto'};{footer}}}")
-    return print_to_pdf(markup) if kind == "pdf" else markup.encode()
+    styles = [f"@page{{size:{paper or 'auto'};{footer}}}"]
+    if kind != "pdf":
+        return page(title, body, *styles).encode()
+    if numbered:
+        styles.append(_style("page-numbers.css"))
+    return print_to_pdf(page(title, body, *styles))
 
 
 def _cell(cell: Any, code: bool) -> Iterator[Html]:

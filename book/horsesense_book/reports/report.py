@@ -244,7 +244,7 @@ def make_report(
         data = _notebook_file(notebook, closing, code=style.code)
     else:
         whole = join(body, small_print(closing))
-        data = page_file(kind, _page_title(title, name), whole, style.paper)
+        data = page_file(kind, _page_title(title, name), whole, style.paper, numbered=True)
     return Made(Report(dict(answer.headline), dict(answer.results), [], Html()), data, figures)
 
 

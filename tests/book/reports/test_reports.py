@@ -10,18 +10,15 @@ import numpy as np
 import papermill
 import pytest
 from bs4 import BeautifulSoup
+from pypdf import PdfReader
 
 from chapters import FULL_CHAPTERS, assert_the_checks_agree
 from horsesense import __version__, best_of, derby
-from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from horsesense_book.reports import report
 from horsesense_book.reports.parameter_files import read_parameters
 from horsesense_book.reports.standalone import answer_of
 from support import AWKWARD, INPUTS, ROOT, installed, options, text_of, unusual, unusual_options
-
-
-def slow(test):
-    return pytest.mark.exhaustive(test)
 
 
 @pytest.mark.exhaustive
@@ -57,7 +54,7 @@ def test_each_chapter_with_unusual_parameters(cli, tmp_path, chapter):
     assert body.count("<img") == body.count(' alt="') > 0
 
 
-@slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("chapter", "rolls", "said"),
     [
@@ -88,7 +85,7 @@ def test_a_parameter_file_keeps_what_was_written(tmp_path):
     assert (values, found[3]["shots"]) == ({}, None)
 
 
-@pytest.mark.parametrize("name", FULL_CHAPTERS)
+@pytest.mark.parametrize("name", chapter_names())
 def test_the_word_none_works_as_plain_papermill_passes_it(name):
     chapter = Chapter(name)
     words = {key: "none" for key, p in chapter.parameters.items() if p.default is None}
@@ -96,7 +93,7 @@ def test_the_word_none_works_as_plain_papermill_passes_it(name):
     assert all(value == "none" for value in words.values())
 
 
-@slow
+@pytest.mark.exhaustive
 def test_a_list_of_sets_survives_a_bad_one_and_repeats_its_numbers(cli, tmp_path):
     sets = f"- {{name: '{AWKWARD}', p: 0.7}}\n- {{p: 7}}\n- {{p: 0.7, games: 1e3}}\n"
     (tmp_path / "sets.yaml").write_text(sets)
@@ -129,7 +126,7 @@ def test_a_list_of_sets_survives_a_bad_one_and_repeats_its_numbers(cli, tmp_path
     assert (bad["win_probability"], bad["error"][:18]) == ("", "p must be a chance")
 
 
-@slow
+@pytest.mark.exhaustive
 @pytest.mark.browser
 def test_pdf_with_a_stranger_kernel_installed(cli, tmp_path, chromium, monkeypatch):
     (kernel := tmp_path / "kernels" / "python3").mkdir(parents=True)
@@ -142,7 +139,17 @@ def test_pdf_with_a_stranger_kernel_installed(cli, tmp_path, chromium, monkeypat
     assert (tmp_path / "r.pdf").read_bytes().count(b"/Subtype /Image") >= 2
 
 
-@slow
+@pytest.mark.exhaustive
+@pytest.mark.browser
+def test_each_page_of_a_pdf_has_its_number(cli, tmp_path, chromium):
+    cli("report", "best-of", "-o", tmp_path / "r.pdf")
+    pages = PdfReader(tmp_path / "r.pdf").pages
+    assert len(pages) > 1
+    for number, page in enumerate(pages, 1):
+        assert f"Page {number} of {len(pages)}" in page.extract_text()
+
+
+@pytest.mark.exhaustive
 def test_a_failed_or_interrupted_run_leaves_the_earlier_file(cli, tmp_path, monkeypatch):
     (output := tmp_path / "r.html").write_text("earlier")
     cells = [nbformat.v4.new_code_cell(""), nbformat.v4.new_code_cell("1 / 0")]
@@ -216,7 +223,7 @@ def test_every_parameter_is_listed_and_checked(cli, tmp_path, name):
             Chapter(name).check({parameter: "nonsense"})
 
 
-@slow
+@pytest.mark.exhaustive
 def test_a_report_settles_an_evening_with_cards_set_aside(cli, tmp_path):
     values = {"evening": INPUTS / "evening-leftover-cards.json", "leftovers": "aside", "games": 999}
     assert cli("report", "derby-race", *options(values), "-o", tmp_path / "r.html").exit_code == 0
@@ -225,7 +232,7 @@ def test_a_report_settles_an_evening_with_cards_set_aside(cli, tmp_path):
         assert said in text
 
 
-@slow
+@pytest.mark.exhaustive
 def test_the_command_in_a_report_makes_it_again(tmp_path):
     sets = "name: Zoë's $5 *game*\nbase: 0.1\nboard: 4,6,8,10,12,13\nfees: [2, 5]\ngames: 500"
     (tmp_path / "p.yaml").write_text(sets, encoding="utf-8")
@@ -257,7 +264,7 @@ def test_the_command_in_a_report_makes_it_again(tmp_path):
         assert all(file.read_bytes().startswith(start) for file in files)
 
 
-@slow
+@pytest.mark.exhaustive
 def test_no_paint_warns_when_no_shot_is_marked(cli, tmp_path):
     (tmp_path / "s.csv").write_text("shot,me,rival\nhook,.6,.5")
     values = {"shots": tmp_path / "s.csv", "letters": 1, "draws": 20, "games": 100}
@@ -265,7 +272,7 @@ def test_no_paint_warns_when_no_shot_is_marked(cli, tmp_path):
     assert "no paint bans nothing" in text_of((tmp_path / "r.html").read_text(encoding="utf-8"))
 
 
-@slow
+@pytest.mark.exhaustive
 def test_printed_text_is_whole_however_the_kernel_cut_it(monkeypatch):
     source = (
         "import sys; print('by ha', end='', flush=True); "
@@ -278,7 +285,7 @@ def test_printed_text_is_whole_however_the_kernel_cut_it(monkeypatch):
     assert [out.text for out in cell.outputs] == ["by hand\n"]
 
 
-@slow
+@pytest.mark.exhaustive
 def test_a_report_says_which_release_made_it_and_carries_mathjaxs_licence(cli, tmp_path):
     cli("report", "best-of", "-o", tmp_path / "r.html")
     html = (tmp_path / "r.html").read_text(encoding="utf-8")
@@ -305,7 +312,7 @@ def test_the_manuals_recipe_finds_all_the_results_that_a_report_has(results_of, 
     assert results_of(notebook) == answer_of(notebook).results != {}
 
 
-@slow
+@pytest.mark.exhaustive
 def test_the_manuals_recipe_finds_the_results_of_a_kitty(results_of, own_kernel):
     values = {"base": 0.1, "games": 500}
     ran = papermill.execute_notebook(Chapter("derby-kitty").path, None, values)
