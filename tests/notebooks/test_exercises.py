@@ -8,11 +8,14 @@ import pytest
 from chapters import FULL_CHAPTERS, exercises_of, set_up, with_role
 from horsesense._display.exercises import hint_of, solution_of
 from horsesense._display.results import facts_of, storable
-from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.chapter import Chapter, chapter_names
+from horsesense_book.classroom.dealing import hand_for
 from horsesense_book.reports.standalone import answer_of
-from support import UNUSUAL
+from support import unusual
 
-every_chapter = pytest.mark.parametrize("name", FULL_CHAPTERS)
+WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
+every_chapter = pytest.mark.parametrize("name", WITH_EXERCISES)
+full_chapters = pytest.mark.parametrize("name", FULL_CHAPTERS)
 
 # A slip that a student might make, as a change to the solution.
 MISTAKES = {
@@ -46,7 +49,7 @@ ANSWERS = {
 
 
 def other_values(name):
-    return {key: value for key, value in UNUSUAL[name][0].items() if value != "SHOTS"}
+    return {key: value for key, value in unusual(name)[0].items() if value != "SHOTS"}
 
 
 def number_exercises(name, values):
@@ -64,8 +67,8 @@ def said(capsys):
     return say
 
 
-@every_chapter
-def test_numbers(name, said):
+@full_chapters
+def test_a_right_number_passes_and_a_wrong_one_is_told_which_way(name, said):
     exercises = number_exercises(name, {})
     for exercise, typed in zip(exercises, ANSWERS[name], strict=True):
         assert said(exercise.check, typed).startswith("Right"), exercise.answer
@@ -77,8 +80,8 @@ def test_numbers(name, said):
 
 
 @pytest.mark.exhaustive
-@every_chapter
-def test_programs(name, said):
+@full_chapters
+def test_a_right_program_passes_and_a_slip_or_a_cheat_does_not(name, said):
     (exercise,) = (each for each in exercises_of(name, {}) if each.code)
     (attempt,) = with_role(name, "attempt")
     names = set_up(name, {}) | {f"q{exercise.label}": exercise}
@@ -108,9 +111,12 @@ def test_programs(name, said):
 @every_chapter
 def test_a_question_changes_whenever_its_answer_does(name):
     """The site keeps a mark for as long as the question's words stay the same."""
-    pairs = zip(exercises_of(name, {}), exercises_of(name, other_values(name)), strict=True)
-    for ours, other in pairs:
-        assert ours.answer == other.answer or ours.question != other.question
+    dealt = [hand_for(Chapter(name), student, "0") for student in ("Ana", "Bo")]
+    answers = {}
+    for values in ({}, other_values(name), *dealt):
+        for exercise in exercises_of(name, values):
+            first_answer = answers.setdefault(exercise.question, exercise.answer)
+            assert exercise.answer == first_answer, exercise.question
 
 
 @every_chapter

@@ -116,11 +116,19 @@ class Chapter:
         """The code of the cells that are tagged ``checks``."""
         return "\n".join(cell.source for cell in self.read().cells if "checks" in tags(cell))
 
+    @property
+    def _module_name(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def has_exercises(self) -> bool:
+        """Whether it has a module in `horsesense_book.exercises`, and so worksheets."""
+        return (PACKAGE / "exercises" / f"{self._module_name}.py").is_file()
+
     @cached_property
     def _exercises(self) -> ModuleType:
-        """The chapter's module in `horsesense_book.exercises`."""
-        module = self.name.replace("-", "_")
-        if not (PACKAGE / "exercises" / f"{module}.py").is_file():
+        module = self._module_name
+        if not self.has_exercises:
             raise InputError(
                 f"{self.name} has no exercises, so it has no sheets and nothing to deal; they "
                 f"would be in book/horsesense_book/exercises/{module}.py"

@@ -9,13 +9,14 @@ import pytest
 from pypdf import PdfReader
 
 from chapters import FULL_CHAPTERS, exercises_of, worked_out
-from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from horsesense_book.classroom.dealing import hand_for
 from horsesense_book.classroom.roster import read_roster
 from horsesense_book.reports.worksheets import sheet_html
 from support import INPUTS, text_of, unusual
 
-every_chapter = pytest.mark.parametrize("name", FULL_CHAPTERS)
+WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
+full_chapters = pytest.mark.parametrize("name", FULL_CHAPTERS)
 SUM = r"[(√\d][-\d\s.+−×/()^√²³⁴⁵⁶⁷e]*[\d)²³⁴⁵⁶⁷] = \$?−?-?[\d,]*\.?\d+%?"
 
 
@@ -31,6 +32,10 @@ def read(path):
     return text_of(path.read_text(encoding="utf-8"))
 
 
+def hands_for_thirty(chapter):
+    return [hand_for(chapter, f"Pupil {number}", "0") for number in range(30)]
+
+
 def assert_the_sums_hold(text):
     """Each is right to its last digit. The result is how many there are."""
     for found in (sums := re.findall(SUM, text)):
@@ -42,7 +47,7 @@ def assert_the_sums_hold(text):
 
 
 @pytest.mark.exhaustive
-@every_chapter
+@full_chapters
 def test_twelve_names_get_twelve_sheets_and_keys_that_add_up(cli, tmp_path, roster, name):
     for kind in ("--worksheet", "--key"):
         result = cli("report", name, "-f", roster, "--vary", kind, "-o", tmp_path / "a")
@@ -75,7 +80,7 @@ def test_that_check_of_sums_can_fail():
 
 
 @pytest.mark.exhaustive
-@every_chapter
+@pytest.mark.parametrize("name", WITH_EXERCISES)
 def test_the_working_gives_the_exact_answer(name):
     odd = {key: value for key, value in unusual(name)[0].items() if value != "SHOTS"}
     for values in ({}, odd):
@@ -86,17 +91,20 @@ def test_the_working_gives_the_exact_answer(name):
 
 
 @pytest.mark.exhaustive
-@every_chapter
-def test_a_large_class_gets_valid_sets_of_many_kinds(name):
+@pytest.mark.parametrize("name", WITH_EXERCISES)
+def test_a_large_class_gets_valid_sets_and_sheets_that_state_them(name):
+    chapter = Chapter(name)
+    for hand in hands_for_thirty(chapter):
+        chapter.check(hand)
+        text = text_of(sheet_html(chapter, hand, chapter.worksheet(hand), key=False))
+        assert all(f"{key} {chapter.shown(key, value)}" in text for key, value in hand.items())
+
+
+@full_chapters
+def test_a_large_class_gets_sets_of_many_kinds(name):
     chapter = Chapter(name)
     assert math.prod(len(set(values)) for values in chapter.choices.values()) >= 1000
-    hands = [hand_for(chapter, f"Pupil {number}", "0") for number in range(30)]
-    sheets = set()
-    for hand in hands:
-        chapter.check(hand)
-        sheets.add(text := text_of(sheet_html(chapter, hand, chapter.worksheet(hand), key=False)))
-        assert all(f"{key} {chapter.shown(key, value)}" in text for key, value in hand.items())
-    assert len(sheets) >= 28
+    assert len({repr(hand) for hand in hands_for_thirty(chapter)}) >= 28
 
 
 @pytest.mark.exhaustive
@@ -112,7 +120,7 @@ def test_like_sheets_are_pointed_out_and_links_are_printed(cli, tmp_path, roster
 
 @pytest.mark.exhaustive
 @pytest.mark.browser
-@every_chapter
+@full_chapters
 def test_a_sheet_is_two_pages_and_starts_a_leaf(cli, tmp_path, chromium, name, monkeypatch):
     monkeypatch.setenv("HORSESENSE_SITE", "https://example.org/book")
     (roster := tmp_path / "c.csv").write_text(f"name\n{'Wolfeschlegelstein' * 8}\nBo")

@@ -8,13 +8,13 @@ import sys
 
 import pytest
 
-from chapters import FULL_CHAPTERS
-from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from horsesense_book.classroom.unrecorded import old_choices
 from released import released_copy
 
 pytestmark = pytest.mark.exhaustive
 RELEASE = "14f44c9"
+RELEASED_CHAPTERS = [name for name in chapter_names() if old_choices(Chapter(name))]
 SHEETS, KEYS = ("--vary", "--worksheet"), ("--vary", "--key")
 CLASS = ["Ana López", "Bo Chen", "李明", "Łukasz Nowak", "=1+1"]
 CHANGED = ["Late Comer", "=1+1", "Łukasz Nowak", "李明", "Ana López"]
@@ -51,7 +51,7 @@ def assert_the_deal_stands(room, before, chapter="best-of"):
     assert {who: now[who] for who in stayed} == {who: before[who] for who in stayed}
 
 
-@pytest.mark.parametrize("name", FULL_CHAPTERS)
+@pytest.mark.parametrize("name", RELEASED_CHAPTERS)
 def test_keys_match_its_sheets_after_the_roster_changes(room, released, name):
     released(*SHEETS, "-p", "seed", "2", chapter=name)
     before, files, old = dealt(room, name), room.contents(), room.rows()["李明"]

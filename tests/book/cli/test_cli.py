@@ -123,4 +123,7 @@ def test_quick_answers_import_nothing_heavy(words):
     imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"numpy", "matplotlib", "IPython", "nbformat", "ipywidgets"}
-    assert words != ["--version"] or __version__ in run.stdout
+
+
+def test_the_command_says_its_version(cli):
+    assert cli("--version").stdout == f"horsesense, version {__version__}\n"

@@ -1,8 +1,8 @@
 """What differs on Windows, macOS and Ubuntu, as far as it can be shown here."""
 
-import multiprocessing
 import time
 from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 import psutil
@@ -41,16 +41,20 @@ def test_a_snap_prints_from_a_visible_folder_at_home(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_waiting_is_done_in_short_spells():
-    spells = []
+def test_ctrl_c_is_noticed_within_a_second_although_it_cannot_end_a_wait():
+    def wait_as_on_windows(seconds):
+        """Ctrl+C is pressed as the wait begins, and is held back until it is over."""
+        try:
+            return slow.get(seconds)
+        finally:
+            raise KeyboardInterrupt
 
-    def wait(seconds):
-        spells.append(seconds)
-        if len(spells) < 3:
-            raise multiprocessing.TimeoutError
-        return "done"
-
-    assert (interruptibly(wait), spells) == ("done", [0.2] * 3)
+    with ThreadPool(1) as pool:
+        slow = pool.apply_async(time.sleep, [1])
+        with pytest.raises(KeyboardInterrupt):
+            interruptibly(wait_as_on_windows)
+        assert not slow.ready()
+        assert interruptibly(pool.apply_async(lambda: "done").get) == "done"  # after the slow one
 
 
 def test_a_browser_that_cannot_start_gives_way_to_the_next(tmp_path, monkeypatch):

@@ -7,12 +7,16 @@ import pytest
 from pypdf import PdfReader
 
 from asking import results
-from chapters import FULL_CHAPTERS, exercises_of
+from chapters import exercises_of
 from horsesense import InputError, best_of
 from horsesense._display.exercises import solution_of
-from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from horsesense_book.classroom.roster import read_roster
 from support import AWKWARD, text_of, unusual, unusual_options
+
+WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
+# What a key says, where it is not what the report says: only the report settles an evening.
+KEYS_SAY = {"derby-race": "The kitty holds $2.05, and on average ends at $4.19"}
 
 
 def read(path):
@@ -20,17 +24,20 @@ def read(path):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", FULL_CHAPTERS)
+@pytest.mark.parametrize("name", WITH_EXERCISES)
 def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, tmp_path, name):
-    _, answer, _ = unusual(name)
+    values, report_says, _ = unusual(name)
+    answer = KEYS_SAY.get(name, report_says)
     words = unusual_options(name, tmp_path)
     for kind in ("worksheet", "key"):
         result = cli("report", name, *words, f"--{kind}", "-o", tmp_path / f"{kind}.html")
         assert (result.exit_code, result.stdout.count("\n")) == (0, 1), result.output
-    sheet, key = read(tmp_path / "worksheet.html"), read(tmp_path / "key.html")
+    sheet = read(tmp_path / "worksheet.html")
+    key = read(tmp_path / "key.html")
     html = (tmp_path / "worksheet.html").read_text(encoding="utf-8")
-    exercises = exercises_of(name, {k: v for k, v in unusual(name)[0].items() if v != "SHOTS"})
-    assert html.count('class="hs-room"') == len(exercises) + 1
+    exercises = exercises_of(name, {k: v for k, v in values.items() if v != "SHOTS"})
+    guesses = 1 if Chapter(name).worksheet({}).question else 0
+    assert html.count('class="hs-room"') == len(exercises) + guesses
     assert not re.search(r'<details|class="hs hs-answer|class="hs-worked', html)
     assert len(re.findall(r"Answer(, by computer)?:", sheet)) == len(exercises)
     for number, exercise in enumerate(exercises, 1):
@@ -38,7 +45,7 @@ def test_a_worksheet_has_every_exercise_and_no_answer_and_its_key_has_both(cli, 
         assert (solution in sheet, solution in key) == (False, True)
         assert f" {number}. " in sheet
     assert answer not in sheet
-    assert answer in key or name == "derby-race"  # whose players only the report settles
+    assert answer in key
     assert not re.search(r"at the top|(last|next) chapter|[Tt]he article", sheet + key)
 
 
@@ -123,6 +130,7 @@ def test_rosters_as_teachers_keep_them(tmp_path, text):
     ("text", "message"),
     [
         ("Ana,0.4\nBo,0.5", "there is no header"),
+        ("", "needs 1 to 1,000 sets of parameters, not 0"),
         ("name,p", "needs 1 to 1,000"),
         ("name,p\nAna,0,45", "line 2 has more cells"),
         ("name,p\n,0.4", "line 2: the name is missing"),
