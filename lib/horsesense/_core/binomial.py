@@ -3,6 +3,8 @@
 import math
 from bisect import bisect_left
 
+_NEGLIGIBLE = 1e-17  # a share of a float that is too small to change it
+
 
 def at_least(k: int, n: int, p: float) -> float:
     """The chance of k or more makes in n tries, each made with chance p."""
@@ -10,17 +12,18 @@ def at_least(k: int, n: int, p: float) -> float:
         return 1.0
     if p in (0, 1):
         return p
-    odds = log_odds(k, n, p)
-    return math.exp(min(odds, 0)) / (1 + math.exp(-abs(odds)))
+    lead = log_odds(k, n, p)
+    # This is 1 / (1 + exp(-lead)), written so that it cannot overflow.
+    return math.exp(min(lead, 0)) / (1 + math.exp(-abs(lead)))
 
 
 def usual_range(n: int, p: float) -> tuple[int, int]:
     """The fewest and the most makes in n tries, leaving out the rarest 2.5% at each end."""
-
-    def first_rarer(than: float) -> int:
-        return bisect_left(range(1, n + 1), True, key=lambda k: at_least(k, n, p) < than)
-
-    return first_rarer(math.nextafter(0.975, 1)), first_rarer(0.025)
+    # Each search counts the makes, from 1 up, that come before the first to meet its condition.
+    makes = range(1, n + 1)
+    fewest = bisect_left(makes, True, key=lambda k: at_least(k, n, p) <= 0.975)
+    most = bisect_left(makes, True, key=lambda k: at_least(k, n, p) < 0.025)
+    return fewest, most
 
 
 def log_odds(k: int, n: int, p: float) -> float:
@@ -30,15 +33,25 @@ def log_odds(k: int, n: int, p: float) -> float:
     """
     if p == 0.5 and 2 * k == n + 1:  # even by symmetry, which the logarithms would miss by a hair
         return 0.0
-    make, miss, sign = math.log(p), math.log1p(-p), 1
+    log_make = math.log(p)
+    log_miss = math.log1p(-p)
     if k <= (n + 1) * p:  # losing is rarer: it takes n - k + 1 misses
-        k, make, miss, sign = n - k + 1, miss, make, -1
-    term = total = 1.0
+        return -_log_odds_of_tail(n - k + 1, n, log_miss, log_make)
+    return _log_odds_of_tail(k, n, log_make, log_miss)
+
+
+def _log_odds_of_tail(k: int, n: int, log_p: float, log_q: float) -> float:
+    """The log odds that an event of chance p = 1 - q comes k or more times in n.
+
+    Since k is above the mean, each term of the sum is less than the one before.
+    """
+    log_ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+    log_first_term = log_ways + k * log_p + (n - k) * log_q
+    term = total = 1.0  # as multiples of the first term
     for j in range(k, n):
-        term *= (n - j) / (j + 1) * math.exp(make - miss)
+        term *= (n - j) / (j + 1) * math.exp(log_p - log_q)
         total += term
-        if term < 1e-17 * total:
+        if term < _NEGLIGIBLE * total:
             break
-    ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
-    rare = ways + k * make + (n - k) * miss + math.log(total)
-    return sign * (rare - math.log(-math.expm1(rare)))
+    log_tail = log_first_term + math.log(total)
+    return log_tail - math.log(-math.expm1(log_tail))

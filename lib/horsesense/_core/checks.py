@@ -13,6 +13,12 @@ MAX_CAP = 10**9  # the largest cap on the turns, shots or calls of a simulated g
 # Rounding must not turn a chance into a certainty, which would then be shown as 100%.
 ALMOST_CERTAIN = math.nextafter(1, 0)
 
+_LONGEST_SHOWN = 60  # characters of a refused value that a message repeats
+_TRUE_WORDS = ("true", "yes", "on", "1")
+_FALSE_WORDS = ("false", "no", "off", "0")
+_FRACTION = re.compile(r"(?P<top>\d{1,9})/(?P<bottom>[1-9]\d{0,8})")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # controls, and lone surrogates
+
 _Kind = TypeVar("_Kind")
 
 
@@ -20,17 +26,15 @@ class InputError(ValueError):
     """A value or a file that cannot be used. The message names it and says why."""
 
 
-def _shown(value: object) -> str:
-    text = repr(value) if isinstance(value, str) else str(value)
-    return text if len(text) <= 60 else text[:57] + "..."
-
-
 def refusal(name: str, wanted: str, value: object) -> InputError:
     """The error for a value that is not what `name` needs."""
-    return InputError(f"{name} must be {wanted}, not {_shown(value)}")
+    shown = repr(value) if isinstance(value, str) else str(value)
+    if len(shown) > _LONGEST_SHOWN:
+        shown = shown[: _LONGEST_SHOWN - len("...")] + "..."
+    return InputError(f"{name} must be {wanted}, not {shown}")
 
 
-def _named(kind: type) -> str:
+def _type_name(kind: type) -> str:
     """A type as a person would write it. One of ours comes with its game, as ``derby.Rules``."""
     package, *parts = kind.__module__.split(".")
     return f"{parts[0]}.{kind.__name__}" if package == "horsesense" else kind.__name__
@@ -39,7 +43,9 @@ def _named(kind: type) -> str:
 def of_kind(value: object, kind: type[_Kind], name: str, how: str) -> _Kind:
     """An argument of one of our own types. `how` is code that makes one."""
     if not isinstance(value, kind):
-        raise InputError(f"{name} must be {_named(kind)}, not {_named(type(value))}; pass {how}")
+        raise InputError(
+            f"{name} must be {_type_name(kind)}, not {_type_name(type(value))}; pass {how}"
+        )
     return value
 
 
@@ -54,7 +60,7 @@ def _as_float(value: Any) -> float:
         return math.nan
     if isinstance(value, str):
         value = value.strip().replace("−", "-")
-        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value):  # one thousand, or one?
+        if re.fullmatch(r"[1-9]\d{0,2},\d{3}", value):  # 1,000 could be a thousand, or one
             return math.nan
         if "_" in value and not _in_thousands(value, "_"):  # Python would read 0_5 as 5
             return math.nan
@@ -66,6 +72,7 @@ def _as_float(value: Any) -> float:
 
 
 def _not_a_number(name: str, wanted: str, value: object) -> InputError:
+    """The refusal of a number, with a hint for one that was written with a comma in code."""
     if isinstance(value, tuple | list) and [type(part) for part in value] == [int, int]:
         wanted += ", with a point and not a comma"  # in code, 0,5 is a pair
     return refusal(name, wanted, value)
@@ -83,21 +90,23 @@ def chance(value: object, name: str) -> float:
     """A probability. Text may be a percentage or a fraction, such as ``"60%"`` or ``"3/5"``."""
     if isinstance(value, str) and value.strip().endswith("%"):
         result = round(_as_float(value.strip()[:-1]) / 100, 15)
-    elif isinstance(value, str) and (parts := re.fullmatch(r"(\d{1,9})/([1-9]\d{0,8})", value)):
-        result = int(parts[1]) / int(parts[2])
+    elif isinstance(value, str) and (fraction := _FRACTION.fullmatch(value)):
+        result = int(fraction["top"]) / int(fraction["bottom"])
     else:
         result = _as_float(value)
     if not 0 <= result <= 1:
         raise _not_a_number(name, "a chance from 0 to 1, or from 0% to 100% with the % sign", value)
-    return result + 0.0
+    return result + 0.0  # no negative zero
 
 
 def whole(value: object, name: str, low: int, high: int) -> int:
     """A whole number from `low` to `high`. Text may be ``"100,000"`` or ``"1e5"``."""
     if type(value) is int and low <= value <= high:  # the usual case, and a race checks every roll
         return value
-    grouped = isinstance(value, str) and _in_thousands(value, ",")
-    result = _as_float(str(value).replace(",", "") if grouped else value)
+    if isinstance(value, str) and _in_thousands(value, ","):
+        result = _as_float(value.replace(",", ""))
+    else:
+        result = _as_float(value)
     if not (low <= result <= high and result.is_integer()):
         raise refusal(name, f"a whole number from {low:,} to {high:,}", value)
     return int(result)
@@ -111,9 +120,9 @@ def game_count(value: object, name: str = "games") -> int:
 def flag(value: object, name: str) -> bool:
     """True or false, however it is spelled."""
     word = str(value).strip().lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if word not in _TRUE_WORDS + _FALSE_WORDS:
         raise refusal(name, "true or false", value)
-    return word in ("true", "yes", "on", "1")
+    return word in _TRUE_WORDS
 
 
 def optional(value: Any) -> Any:
@@ -136,7 +145,8 @@ def items(value: object) -> tuple[Any, ...]:
     if isinstance(value, str):
         if value.strip().lower() == "none":
             return ()
-        return tuple(re.findall(r"[^\s,;\[\]()]+", re.sub(r"\s(and|&)\s", " ", value)))
+        without_and = re.sub(r"\s(and|&)\s", " ", value)
+        return tuple(re.findall(r"[^\s,;\[\]()]+", without_and))
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return tuple(value)
     return (value,)
@@ -144,8 +154,12 @@ def items(value: object) -> tuple[Any, ...]:
 
 def several(value: object, name: str, kind: type = object) -> tuple[Any, ...]:
     """The entries of a list. Text is one entry, spaces and all, and never a list of its letters."""
-    listed = value.keys() if isinstance(value, Mapping) else value
-    entries = (value,) if isinstance(value, str) and value else items(listed)
+    if isinstance(value, Mapping):
+        entries = tuple(value.keys())
+    elif isinstance(value, str) and value:
+        entries = (value,)
+    else:
+        entries = items(value)
     for entry in entries:
         if not isinstance(entry, kind):
             raise refusal(f"each of the {name}", f"a {kind.__name__}", entry)
@@ -154,8 +168,10 @@ def several(value: object, name: str, kind: type = object) -> tuple[Any, ...]:
 
 def check_aligned(columns: Mapping[str, object]) -> None:
     """Refuse columns with labels, such as pandas has, whose rows do not go together."""
-    labels = {name: list(it.keys()) for name, it in columns.items() if hasattr(it, "keys")}
-    if len({tuple(each) for each in labels.values()}) > 1:
+    labels = {
+        name: tuple(column.keys()) for name, column in columns.items() if hasattr(column, "keys")
+    }
+    if len(set(labels.values())) > 1:
         raise InputError(
             f"{' and '.join(labels)} do not all have the same index, in the same order; "
             "put them in one DataFrame, which lines them up"
@@ -164,11 +180,12 @@ def check_aligned(columns: Mapping[str, object]) -> None:
 
 def label(value: object, name: str, longest: int = 200) -> str:
     """A name that a person chose, kept as written but for the space around it."""
-    if not isinstance(value, str) or not value.strip() or len(value.strip()) > longest:
+    text = value.strip() if isinstance(value, str) else ""
+    if not 1 <= len(text) <= longest:
         raise refusal(name, f"text of 1 to {longest} characters", value)
-    if re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", value.strip()):
+    if _UNPRINTABLE.search(text):
         raise refusal(name, "printable text on one line", value)
-    return value.strip()
+    return text
 
 
 def nearest(word: str, known: Iterable[str]) -> str:

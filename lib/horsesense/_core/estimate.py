@@ -8,6 +8,12 @@ from dataclasses import dataclass
 from horsesense._core.binomial import at_least
 from horsesense._core.checks import InputError
 
+_FALSE_ALARMS = 0.001  # the share of runs in which noise alone is called a real difference
+# A standard error is a yardstick only for more games than this, with so many hits and misses.
+_FEW_GAMES = 30
+_ENOUGH_HITS = 10
+_HITS_FOR_BELL_CURVE = 1000  # with fewer hits or misses, its far tails are not the binomial's
+
 
 @dataclass(frozen=True)
 class Estimate(float):
@@ -57,8 +63,9 @@ class Estimate(float):
 
     def _repr_html_(self) -> str:
         stopped = f", of which {self.cut_off:,} were cut off" if self.cut_off else ""
-        # As many decimals as give the error two significant figures.
-        digits = max(1 - math.floor(math.log10(self.error)), 0) if 0 < self.error < math.inf else 2
+        digits = 2
+        if 0 < self.error < math.inf:  # as many as give the error two significant figures
+            digits = max(1 - math.floor(math.log10(self.error)), 0)
         said = f"The mean of {self.games:,} games{stopped} is <strong>{self:,.{digits}f}</strong>."
         return f'<p class="hs">{said} The second figure is its standard error.</p>'
 
@@ -75,16 +82,15 @@ class Estimate(float):
         if not values:
             raise InputError("there are no results to average")
         mean = math.fsum(values) / len(values)
-        spread = from_sums(0, math.fsum((value - mean) ** 2 for value in values), len(values))
-        return Estimate(mean, spread.error, len(values))
+        # The deviations from the mean have the same error, and lose no digits when squared.
+        squares = math.fsum((value - mean) ** 2 for value in values)
+        deviations = from_sums(0, squares, len(values))
+        return Estimate(mean, deviations.error, len(values))
 
     def __format__(self, spec: str) -> str:
         spec = spec or ".4g"
-        # More digits, if the error would otherwise be shown as zero.
-        while (digits := re.search(r"\.([0-5])([f%])$", spec)) and 0 < self.error < math.inf:
-            if re.search("[1-9]", format(self.error, spec)):
-                break
-            spec = f"{spec[: digits.start()]}.{int(digits[1]) + 1}{digits[2]}"
+        if 0 < self.error < math.inf:
+            spec = _fine_enough(spec, self.error)
         bound = "at least " if self.cut_off else ""
         if self.games == 1:
             return f"{bound}{self.mean:{spec}} (1 game)"
@@ -99,6 +105,16 @@ class Estimate(float):
             return 0.0
         gap = self.mean - exact
         return gap / self.error if self.error else math.copysign(math.inf, gap)
+
+
+def _fine_enough(spec: str, error: float) -> str:
+    """A format such as ``.2f``, with more decimals, up to six, if it shows the error as zero."""
+    while precision := re.search(r"\.(?P<decimals>[0-5])(?P<kind>[f%])$", spec):
+        if re.search("[1-9]", format(error, spec)):
+            break
+        finer = f".{int(precision['decimals']) + 1}{precision['kind']}"
+        spec = spec.removesuffix(precision[0]) + finer
+    return spec
 
 
 def from_sums(total: float, squares: float, games: int, cut_off: int = 0) -> Estimate:
@@ -126,12 +142,12 @@ def observed(share: Estimate, digits: int = 2) -> str:
     return f"{'all' if share.mean else 'none'} of {share.games:,}"
 
 
-def _open(pairs: Iterable[tuple[Estimate, float]]) -> list[tuple[Estimate, float]]:
-    """A certainty that came out exactly right is no comparison at all."""
+def _left_to_chance(pairs: Iterable[tuple[Estimate, float]]) -> list[tuple[Estimate, float]]:
+    """The pairs that are worth comparing. A certainty that came out exactly right is not."""
     return [(seen, exact) for seen, exact in pairs if seen.error or seen.errors_from(exact)]
 
 
-def _rarer(seen: Estimate) -> float:
+def _rarer_count(seen: Estimate) -> float:
     """For a share, the fewer of its hits and its misses. For any other mean, infinity."""
     hits = seen.mean * seen.games
     if seen.cut_off or not 0 <= seen.mean <= 1 or not math.isclose(hits, round(hits)):
@@ -143,21 +159,29 @@ def _rarer(seen: Estimate) -> float:
 
 def measurable(seen: Estimate) -> bool:
     """Whether there is enough to go on for the standard error to be a yardstick."""
-    return bool(seen.error) and seen.games > 30 and not seen.cut_off and _rarer(seen) >= 10
+    if seen.cut_off or not seen.error:
+        return False
+    return seen.games > _FEW_GAMES and _rarer_count(seen) >= _ENOUGH_HITS
+
+
+def _chance_of_gap(seen: Estimate, exact: float) -> float:
+    """The chance that noise puts a mean this far from the exact one, on either side."""
+    # A share with few hits, or few misses, understates its own error: count exactly instead.
+    if _rarer_count(seen) < _HITS_FOR_BELL_CURVE and 0 <= exact <= 1:
+        hits = round(seen.mean * seen.games)
+        as_many = at_least(hits, seen.games, exact)
+        as_few = at_least(seen.games - hits, seen.games, 1 - exact)
+        return 2 * min(as_many, as_few)
+    if not measurable(seen):
+        return 1.0
+    return math.erfc(abs(seen.errors_from(exact)) / math.sqrt(2))
 
 
 def beyond_noise(pairs: Iterable[tuple[Estimate, float]]) -> bool:
     """Whether simulated values are further from exact ones than in 999 runs of 1,000."""
-
-    def likelihood(seen: Estimate, exact: float) -> float:
-        # A share with few hits, or few misses, understates its own error: count exactly instead.
-        if _rarer(seen) < 1000 and 0 <= exact <= 1:
-            games, hits = seen.games, round(seen.mean * seen.games)
-            return 2 * min(at_least(hits, games, exact), at_least(games - hits, games, 1 - exact))
-        return math.erfc(abs(seen.errors_from(exact)) / math.sqrt(2)) if measurable(seen) else 1.0
-
-    compared = _open(pairs)
-    return any(likelihood(*pair) < 0.001 / len(compared) for pair in compared)
+    compared = _left_to_chance(pairs)
+    # Each comparison is another try at a fluke, so they share the allowance (Bonferroni's rule).
+    return any(_chance_of_gap(*pair) < _FALSE_ALARMS / len(compared) for pair in compared)
 
 
 def agreement(pairs: Iterable[tuple[Estimate, float]]) -> str:
@@ -168,13 +192,14 @@ def agreement(pairs: Iterable[tuple[Estimate, float]]) -> str:
     >>> agreement([(Estimate(0.65, 0.002, 50_000), 0.648)])
     'The difference is 1.0 standard errors, which is ordinary noise.'
     """
-    if not (compared := _open(pairs)):
+    compared = _left_to_chance(pairs)
+    if not compared:
         return "Nothing here is left to chance, and the two agree."
-    gaps = [abs(seen.errors_from(exact)) for seen, exact in compared if measurable(seen)]
     if beyond_noise(compared):
         return (
             "These differ by more than noise. If you changed a rule, the exact is for the old one."
         )
+    gaps = [abs(seen.errors_from(exact)) for seen, exact in compared if measurable(seen)]
     if not gaps:
         return "These games are too few, too alike or too long to measure their noise."
     subject = "The difference" if len(compared) == 1 else "The largest difference"

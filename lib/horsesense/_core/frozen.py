@@ -55,7 +55,8 @@ class Widened:
     def __get__(self, instance: object, owner: type | None = None) -> "NDArray[np.int64]":
         if instance is None:
             raise AttributeError(self._name)  # which tells the dataclass that there is no default
-        if (array := stored(instance, self._name)).dtype != "int64":
+        array = stored(instance, self._name)
+        if array.dtype != "int64":
             self.__set__(instance, array.astype("int64"))
         return stored(instance, self._name)
 

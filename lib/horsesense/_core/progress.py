@@ -26,7 +26,7 @@ def watched() -> bool:
 
 
 def part(work: Work[_T], index: int, of: int) -> Work[_T]:
-    """One of several equal parts of a larger work."""
+    """Do `work` as one of several equal parts, and yield the share of the whole that is done."""
     try:
         while True:
             yield (index + next(work)) / of
@@ -46,13 +46,14 @@ def heard(listener: Callable[[str, float], None]) -> Iterator[None]:
 
 @contextmanager
 def meter(what: str, *, long: bool) -> Iterator[Callable[[float], None]]:
-    """A function to tell the share that is done. Work that is `long` gets a bar at once.
+    """Give some work a function to call with the share that it has done.
 
-    Other work gets one when it has kept someone waiting, but not in a notebook, whose output must
-    not depend on the clock.
+    Work that is `long` gets a bar at once. Other work gets one when it has kept someone waiting,
+    but not in a notebook, whose output must not depend on the clock.
     """
     shown = long if _in_notebook() else watched()
-    due, bar = time.monotonic() + (0 if long else _PATIENCE), None
+    due = time.monotonic() + (0 if long else _PATIENCE)
+    bar = None
 
     def reach(done: float) -> None:
         nonlocal bar

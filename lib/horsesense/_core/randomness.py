@@ -23,6 +23,8 @@ def numpy_generator(rng: Seed) -> "np.random.Generator":
 
 
 class _DrawnFromNumpy(Random):
+    """A generator with the methods of Python's, whose numbers come from one of NumPy's."""
+
     def __init__(self, rng: Seed) -> None:
         self._generator = numpy_generator(rng)
 
@@ -44,5 +46,5 @@ def plain_generator(rng: Seed) -> Random:
     if isinstance(given, str | bytes | float | None):
         return Random(given)
     # The random module itself is used as it is, and so is anything like it.
-    ours = hasattr(given, "random") and not type(given).__module__.startswith("numpy")
-    return given if ours else _DrawnFromNumpy(given)
+    like_pythons = hasattr(given, "random") and not type(given).__module__.startswith("numpy")
+    return given if like_pythons else _DrawnFromNumpy(given)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from horsesense._core.progress import meter
 
-_LONG_RUN = 5_000_000
+_LONG_RUN = 5_000_000  # quick games that are worth a progress bar from the start
 
 
 def chunks(games: int, size: int, *, effort: int = 1) -> Iterator[slice]:
@@ -20,4 +20,5 @@ def chunks(games: int, size: int, *, effort: int = 1) -> Iterator[slice]:
 
 def random_bytes(generator: np.random.Generator, count: int) -> NDArray[np.uint8]:
     """Uniform bytes, drawn eight at a time, which is several times faster than one by one."""
-    return generator.integers(0, 2**64, -(-count // 8), np.uint64).view(np.uint8)[:count]
+    words = generator.integers(0, 2**64, (count + 7) // 8, np.uint64)
+    return words.view(np.uint8)[:count]

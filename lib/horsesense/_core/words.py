@@ -54,8 +54,12 @@ def dollars(amount: float, digits: int = 2, *, signed: bool = False) -> str:
     ('$1,234.50', '−$0.25', '+$0.25')
     """
     rounded = round(amount, digits)
-    sign = "−" if rounded < 0 else "+" if signed and rounded > 0 else ""
-    return f"{sign}${abs(rounded):,.{digits}f}"
+    figure = f"${abs(rounded):,.{digits}f}"
+    if rounded < 0:
+        return f"−{figure}"
+    if signed and rounded > 0:
+        return f"+{figure}"
+    return figure
 
 
 def amount(value: float, digits: int = 1) -> str:
@@ -73,7 +77,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     >>> counted(1, "letter"), counted(2000, "match", "matches")
     ('1 letter', '2,000 matches')
     """
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    if count != 1:
+        noun = plural or noun + "s"
+    return f"{count:,} {noun}"
 
 
 def listed(things: Iterable[object], last: str = "and") -> str:
@@ -82,7 +88,10 @@ def listed(things: Iterable[object], last: str = "and") -> str:
     >>> listed([6, 7, 8])
     '6, 7 and 8'
     """
-    *most, final = [str(thing) for thing in several(things, "things")] or ["none"]
+    names = [str(thing) for thing in several(things, "things")]
+    if not names:
+        return "none"
+    *most, final = names
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
@@ -111,10 +120,11 @@ def aligned(rows: Iterable[Iterable[object]], words: int = 1) -> list[str]:
     """A table as lines of text: its first `words` columns to the left, the others to the right."""
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
-    return [
-        "  ".join(f"{cell:{'<' if i < words else '>'}{widths[i]}}" for i, cell in enumerate(row))
-        for row in cells
-    ]
+
+    def padded(column: int, cell: str) -> str:
+        return cell.ljust(widths[column]) if column < words else cell.rjust(widths[column])
+
+    return ["  ".join(padded(column, cell) for column, cell in enumerate(row)) for row in cells]
 
 
 def slug(name: str) -> str:
@@ -123,5 +133,7 @@ def slug(name: str) -> str:
     >>> slug("Contour plot of e₅"), slug("Ana López")
     ('contour-plot-of-e5', 'ana-lopez')
     """
-    letters = "".join(c for c in normalize("NFKD", name.casefold()) if not combining(c))
-    return "-".join(re.findall(r"[^\W_]+", normalize("NFC", letters)))
+    decomposed = normalize("NFKD", name.casefold())  # each accent now stands apart from its letter
+    unaccented = "".join(character for character in decomposed if not combining(character))
+    words = re.findall(r"[^\W_]+", normalize("NFC", unaccented))
+    return "-".join(words)

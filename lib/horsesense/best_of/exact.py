@@ -14,8 +14,11 @@ from horsesense._display.results import Columns, Facts, Figures, Result, Sheet
 from horsesense.best_of.rules import BestOf
 
 _SHORT_GAME = 100  # up to here the binomial sum is safe to take as written
-_ONE = BestOf(1, 1)
-#: Of one shot, and of the longer game.
+_SAME_ODDS = 1e-14  # a gap in log odds that rounding alone can make
+_TIE = 1e-9  # a gap in log odds that is too small to give advice on
+_LONGEST_LISTED = 16  # shots in a game whose sequences are listed
+_ONE_SHOT = BestOf(1, 1)
+#: The colours of one shot, and of the longer game.
 COLOURS = ("blue", "orange")
 
 
@@ -32,13 +35,15 @@ def win_probability(p: Any, need: int = 2, of: int = 3) -> Any:
     >>> round(win_probability(0.6), 3)
     0.648
     """
-    game, p = BestOf(need, of), checked(chance, p, "p")
+    game = BestOf(need, of)
+    p = checked(chance, p, "p")
     k, n = game.need, game.of
     if n <= _SHORT_GAME:
         win = sum(math.comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(k, n + 1))
     else:
         win = elementwise(lambda each: at_least(k, n, each), p)
-    return clipped(win, 0, clipped(p, ALMOST_CERTAIN, 1))  # certain only if every shot is
+    highest = clipped(p, ALMOST_CERTAIN, 1)  # a win is certain only if every shot is
+    return clipped(win, 0, highest)
 
 
 def crossing(first: BestOf, second: BestOf | None = None) -> float | None:
@@ -54,22 +59,25 @@ def crossing(first: BestOf, second: BestOf | None = None) -> float | None:
     >>> crossing(BestOf(3, 3)) is None
     True
     """
-    games = (
-        of_kind(g, BestOf, "a game", "best_of.BestOf(need, of)") for g in (first, second or _ONE)
-    )
+    games = [
+        of_kind(game, BestOf, "a game", "best_of.BestOf(need, of)")
+        for game in (first, second or _ONE_SHOT)
+    ]
     short, long = sorted(games, key=lambda game: game.of)
     if long.need <= short.need or long.of - long.need <= short.of - short.need:
         return None
     low, high = 0.0, 1.0
     while low < (middle := (low + high) / 2) < high:
         lead = log_odds(long.need, long.of, middle) - log_odds(short.need, short.of, middle)
-        if abs(lead) < 1e-14:
+        if abs(lead) < _SAME_ODDS:
             break
         low, high = (middle, high) if lead < 0 else (low, middle)
     return middle
 
 
 class _Found(NamedTuple):
+    """The three values that a `Comparison` unpacks into."""
+
     better: BestOf | None
     win: float
     crossing: float | None
@@ -96,17 +104,19 @@ class Comparison(Result, _Found):
 
     def columns(self) -> Columns:
         """Each ``game``, and the chance to ``win`` it."""
-        return {"game": [str(_ONE), str(self.game)], "win": [self.p, self.win]}
+        return {"game": [str(_ONE_SHOT), str(self.game)], "win": [self.p, self.win]}
 
     def _sentence(self) -> Html:
         choice = strong("it is a tie")
         if self.better:
-            choice = strong(f"take {self.better}", COLOURS[0 if self.better == _ONE else 1])
+            of_one_shot, of_longer_game = COLOURS
+            colour = of_one_shot if self.better == _ONE_SHOT else of_longer_game
+            choice = strong(f"take {self.better}", colour)
         lead = join(f"If you make {share(self.p)} of your shots, ", choice, ". ")
-        if self.game == _ONE:
+        if self.game == _ONE_SHOT:
             return join(lead, "The two are the same game.")
         if self.crossing is None:
-            always = self.game if self.game.need == 1 else _ONE
+            always = self.game if self.game.need == 1 else _ONE_SHOT
             rule = f"Whatever your skill, {always} is at least as good."
         else:
             rule = f"One shot is better below {percent(self.crossing)}, and {self.game} above it."
@@ -126,8 +136,17 @@ class Comparison(Result, _Found):
         return f"{choice}; {self.game} wins {percent(self.win)}, one shot {percent(self.p)}"
 
     def _sheet(self) -> Sheet:
-        rows = [(_ONE, percent(self.p, 2)), (self.game, percent(self.win, 2))]
+        rows = [(_ONE_SHOT, percent(self.p, 2)), (self.game, percent(self.win, 2))]
         return ("Game", "Chance to win"), rows
+
+
+def _better_game(game: BestOf, p: float) -> BestOf | None:
+    """This game or one shot, whichever is won more often, for 0 < p < 1. None is a tie."""
+    # Odds, because two chances that are both near 0 or 1 may be too close to tell apart.
+    lead = log_odds(game.need, game.of, p) - log_odds(1, 1, p)
+    if abs(lead) < _TIE:
+        return None
+    return game if lead > 0 else _ONE_SHOT
 
 
 def compare(p: float, need: int = 2, of: int = 3) -> Comparison:
@@ -138,19 +157,23 @@ def compare(p: float, need: int = 2, of: int = 3) -> Comparison:
     >>> print(compare(0.6).better, "|", compare(0.4).better, "|", compare(0.5).better)
     2 of 3 | one shot | None
     """
-    game, p = BestOf(need, of), chance(p, "p")
-    better, win = None, p
-    if 0 < p < 1:
-        # Odds, because two chances that are both near 0 or 1 may be too close to tell apart.
-        lead = log_odds(game.need, game.of, p) - log_odds(1, 1, p)
-        better = None if abs(lead) < 1e-9 else game if lead > 0 else _ONE
-        win = max(win_probability(p, need, of), math.ulp(0))
+    game = BestOf(need, of)
+    p = chance(p, "p")
+    if p in (0, 1):  # every game is lost, or every game is won
+        better = None
+        win = p
+    else:
+        better = _better_game(game, p)
+        win = max(win_probability(p, need, of), math.ulp(0))  # a tiny chance is still not 0
     found = Comparison(better, win, crossing(game))
-    found.p, found.game = p, game
+    found.p = p
+    found.game = game
     return found
 
 
 class _Sequences(Figures[tuple[bool, ...], float]):
+    """The chances of sequences of shots, which a table writes as HHM."""
+
     def _rows(self) -> Iterable[tuple[object, float]]:
         for shots, likelihood in self.items():
             yield "".join("H" if made else "M" for made in shots), likelihood
@@ -164,7 +187,8 @@ def winning_sequences(p: float, need: int = 2, of: int = 3) -> Figures[tuple[boo
     >>> winning_sequences(0.5, 2, 2)
     {(True, True): 0.25}
     """
-    game, p = BestOf(need, whole(of, "of", 1, 16)), chance(p, "p")
+    game = BestOf(need, whole(of, "of", 1, _LONGEST_LISTED))
+    p = chance(p, "p")
     wins = {
         shots: math.prod(p if made else 1 - p for made in shots)
         for shots in product((True, False), repeat=game.of)

@@ -1,6 +1,7 @@
 """Figures for best-of games. Each draws on `ax`, or on new axes, and returns them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -30,20 +31,15 @@ def win_curves(
     """
     ax = styled(ax, "Chance of making a shot, $p$", "Chance of winning", height=3.6)
     p = np.linspace(0, 1, 401)
-    for index, game in enumerate(games := several(games, "games", BestOf)):
-        colour, dashes = _STYLES[index % len(_STYLES)]
-        ax.plot(
-            p,
-            win_probability(p, game.need, game.of),
-            dashes,
-            color=light(colour),
-            lw=2,
-            label=str(game),
-        )
+    games = several(games, "games", BestOf)
+    for game, (colour, dashes) in zip(games, cycle(_STYLES)):
+        wins = win_probability(p, game.need, game.of)
+        ax.plot(p, wins, dashes, color=light(colour), lw=2, label=str(game))
     if len(games) > 1 and (tie := crossing(games[0], games[1])) is not None:
         ax.axvline(tie, color=MUTED, lw=0.8)
     if simulated:
-        means, errors = zip(*((e.mean, 2 * e.error) for e in simulated.values()), strict=True)
+        means = [seen.mean for seen in simulated.values()]
+        errors = [2 * seen.error for seen in simulated.values()]  # about a 95% interval
         ax.errorbar(list(simulated), means, errors, fmt="o", ms=3.5, color=INK, label="simulated")
     ax.set(xlim=(0, 1), ylim=(-0.01, 1.01))
     percent_axis(ax.xaxis)

@@ -38,7 +38,8 @@ class BestOf:
 
     def play(self, p: float, rng: Seed = None) -> list[bool]:
         """Take each shot with chance `p`, and return which went in."""
-        p, random = chance(p, "p"), plain_generator(rng)
+        p = chance(p, "p")
+        random = plain_generator(rng)
         return [random.random() < p for _ in range(self.of)]
 
     def won(self, shots: list[bool]) -> bool:

@@ -14,7 +14,10 @@ from horsesense._core.words import counted
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Result
 
-_MAX_DRAWS = 10**9
+_FEWEST_SHUFFLES = 20  # enough for a p-value under 5%
+_MAX_DRAWS = 10**9  # shots that are drawn, over all the shuffles
+_LEAST_COST = 100  # a short record is reckoned as this many shots, which bounds the list of scores
+_LONG_RUN = 10**7  # draws that are worth a progress bar from the start
 
 
 def shot_record(shots: str) -> list[str]:
@@ -27,7 +30,8 @@ def shot_record(shots: str) -> list[str]:
     """
     if stray := re.search(r"[^HMhm/,\s]+", str(shots)):
         raise refusal("shots", "H for a hit and M for a miss, as in HHMH", stray[0])
-    return "".join(str(shots).upper().replace(",", " ").split()).split("/")
+    letters = re.sub(r"[,\s]", "", str(shots)).upper()
+    return letters.split("/")
 
 
 def hits_after_hits(record: Iterable[str]) -> int:
@@ -98,11 +102,14 @@ def streak_test(shots: str, *, games: int = 4000, rng: Seed = None) -> StreakTes
     >>> found.score, found.p_value < 0.05
     (5, True)
     """
-    record, random, luck = shot_record(shots), plain_generator(rng), []
+    record = shot_record(shots)
+    random = plain_generator(rng)
     taken = len("".join(record))
-    games = whole(games, "games", 20, _MAX_DRAWS // max(taken, 100))
-    with meter("Shuffling", long=games * taken > 10**7) as reach:
-        for game in range(games):
-            reach(game / games)
-            luck.append(hits_after_hits(reordered(record, new_orders(record, random))))
+    shuffles = whole(games, "games", _FEWEST_SHUFFLES, _MAX_DRAWS // max(taken, _LEAST_COST))
+    luck = []
+    with meter("Shuffling", long=shuffles * taken > _LONG_RUN) as reach:
+        for done in range(shuffles):
+            reach(done / shuffles)
+            shuffled = reordered(record, new_orders(record, random))
+            luck.append(hits_after_hits(shuffled))
     return StreakTest(record, luck)

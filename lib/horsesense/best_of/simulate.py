@@ -9,6 +9,7 @@ from horsesense._core.sampling import chunks
 from horsesense.best_of.rules import BestOf
 
 _SHOTS = 100_000  # at a time, which stay in the processor's cache
+_QUICK_GAME = 100  # shots
 
 
 def simulate_games(
@@ -21,10 +22,12 @@ def simulate_games(
     >>> abs(simulate_games(0.6, rng=1).errors_from(0.648)) < 4
     True
     """
-    game, p, games = BestOf(need, of), chance(p, "p"), game_count(games)
+    game = BestOf(need, of)
+    p = chance(p, "p")
+    games = game_count(games)
     generator = numpy_generator(rng)
     wins = 0
-    for chunk in chunks(games, _SHOTS // game.of, effort=1 + game.of // 100):
+    for chunk in chunks(games, _SHOTS // game.of, effort=1 + game.of // _QUICK_GAME):
         made = generator.random((chunk.stop - chunk.start, game.of)) < p
         makes = made @ np.ones(game.of, np.float32)  # many times as quick as a sum of short rows
         wins += int(np.count_nonzero(makes >= game.need))

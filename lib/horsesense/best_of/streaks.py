@@ -11,6 +11,11 @@ from horsesense._display.results import Facts, Result
 from horsesense.best_of.exact import win_probability
 
 
+def _as_chance(value: float) -> float:
+    """The nearest number from 0 to 1."""
+    return min(max(value, 0.0), 1.0)
+
+
 class Shooter(NamedTuple):
     """The chance of a first shot, of one after a make, and of one after a miss.
 
@@ -27,19 +32,22 @@ class Shooter(NamedTuple):
         if not shots:
             return self.p
         usual = self.hot if shots[-1] else self.cold
-        return min(max(usual - self.nerves, 0.0), 1.0) if len(shots) == 2 else usual
+        if len(shots) == 2:
+            return _as_chance(usual - self.nerves)
+        return usual
 
     @property
     def win(self) -> float:
         """The chance of two of three: by make-make, make-miss-make or miss-make-make."""
-        p, hot, cold = self.p, self.hot, self.cold
-        after_miss, after_make = self.next_chance([True, False]), self.next_chance([False, True])
-        return p * hot + p * (1 - hot) * after_miss + (1 - p) * cold * after_make
+        make_make = self.p * self.hot
+        make_miss_make = self.p * (1 - self.hot) * self.next_chance([True, False])
+        miss_make_make = (1 - self.p) * self.cold * self.next_chance([False, True])
+        return make_make + make_miss_make + miss_make_make
 
     def play(self, random: Random) -> list[bool]:
         """Shots, until two have gone in or two have not. The last one tells which."""
-        shots = list[bool]()
-        while 2 not in (shots.count(True), shots.count(False)):
+        shots: list[bool] = []
+        while shots.count(True) < 2 and shots.count(False) < 2:
             shots.append(random.random() < self.next_chance(shots))
         return shots
 
@@ -51,7 +59,7 @@ def at_equal_skill(p: float, streak: float) -> Shooter:
     """
     lowest = -min(p, 1 - p) / max(p, 1 - p)
     gap = min(max(2 * streak, lowest), 1)
-    return Shooter(p, min(max(p + gap * (1 - p), 0.0), 1.0), min(max(p - gap * p, 0.0), 1.0))
+    return Shooter(p, hot=_as_chance(p + gap * (1 - p)), cold=_as_chance(p - gap * p))
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,5 +119,6 @@ def streaky(p: float, streak: float) -> Streaky:
     >>> streaky(0.6, 0.2)
     <Streaky: wins 65.6%, makes 63.2%>
     """
-    p, streak = chance(p, "p"), number(streak, "streak", -1, 1)
-    return Streaky(p, min(max(p + streak, 0.0), 1.0), min(max(p - streak, 0.0), 1.0))
+    p = chance(p, "p")
+    streak = number(streak, "streak", -1, 1)
+    return Streaky(p, hot=_as_chance(p + streak), cold=_as_chance(p - streak))
