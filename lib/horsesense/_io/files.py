@@ -9,7 +9,8 @@ from pathlib import Path
 from horsesense._core.checks import InputError
 
 MAX_FILE_BYTES = 10_000_000
-# The library chooses among these. Given all that it knows, it garbles half of the Western files.
+# charset-normalizer chooses among these. Given all the encodings that it knows, it garbles half
+# of the Western files.
 UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
 CODE_PAGES = {"cp1252": "Western", "cp1251": "Cyrillic", "cp1253": "Greek", "cp932": "Japanese"}
 
@@ -29,20 +30,24 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def decode(data: bytes, encoding: object = None) -> tuple[str, str]:
-    """The text in some bytes, with plain line ends and no Ctrl+Z after it, and its encoding."""
+    """The text in some bytes, and its encoding.
+
+    The text has plain line ends, and lacks the Ctrl+Z with which some old programs end a file.
+    """
     from charset_normalizer import from_bytes
 
     known = [str(encoding)] if encoding else [*UNICODE, *CODE_PAGES]
     # A table is no prose, so no reading is ruled out for looking untidy.
     readings = from_bytes(data, cp_isolation=known, preemptive_behaviour=False, threshold=1e9)
-    # They come best first, but an emoji or a Chinese name can put valid UTF-8 behind Cyrillic.
-    texts = (reading for reading in readings if "\0" not in str(reading))
-    best = min(texts, key=lambda reading: reading.encoding not in ("ascii", "utf_8"), default=None)
-    if best is None:
+    texts = [reading for reading in readings if "\0" not in str(reading)]
+    if not texts:
         raise InputError(
             f"it is not text in {encoding or 'an encoding that is recognised'}; "
             "if it is text, name its encoding, as in --encoding cp1250"
         )
+    # They come best first, but an emoji or a Chinese name can put valid UTF-8 behind Cyrillic.
+    in_utf_8 = [reading for reading in texts if reading.encoding in ("ascii", "utf_8")]
+    best = in_utf_8[0] if in_utf_8 else texts[0]
     return re.sub(r"\r\n?", "\n", str(best)).rstrip("\x1a"), best.encoding
 
 

@@ -11,6 +11,8 @@ from horsesense._io.files import CODE_PAGES, UNICODE
 
 Answer = tuple[str, Sequence[str]]  # an option, and its values
 
+_LONGEST_QUOTE = 40  # characters of a line that a sentence repeats
+
 
 class Question(InputError):
     """A doubt about a file. Its `answers` hold, for each thing that could be meant, an option."""
@@ -25,7 +27,9 @@ class Question(InputError):
 
 
 def _typed(option: str, values: Sequence[str]) -> str:
-    return f"--{option} " + shlex.quote(",".join(value.replace(",", "") for value in values))
+    """An option as it is typed in a shell. Commas part its values, so a value loses its own."""
+    joined = ",".join(value.replace(",", "") for value in values)
+    return f"--{option} {shlex.quote(joined)}"
 
 
 def skipping(*lines: object) -> dict[str, Answer]:
@@ -58,13 +62,16 @@ def few(things: Sequence[object], most: int = 6) -> str:
     """A list in words that stays short."""
     if len(things) <= most:
         return listed(things)
-    return listed([*things[: most - 1], f"{len(things) - most + 1:,} more"])
+    shown = things[: most - 1]
+    return listed([*shown, f"{len(things) - len(shown):,} more"])
 
 
 def line_named(line: int, cells: Iterable[str]) -> str:
     """A line, as it is named in a sentence."""
     text = ", ".join(filter(None, cells))
-    return f'line {line} ("{text if len(text) < 40 else text[:37] + "..."}")'
+    if len(text) >= _LONGEST_QUOTE:
+        text = text[: _LONGEST_QUOTE - len("...")] + "..."
+    return f'line {line} ("{text}")'
 
 
 def column_named(index: int, title: str) -> str:

@@ -33,18 +33,31 @@ def split_at_headers(
     rows: list[Row], is_header: Callable[[Cells], bool]
 ) -> tuple[list[Row], list[list[Row]]]:
     """The rows above the first header, and then each header with the rows under it."""
-    parts: list[list[Row]] = [[]]
+    above: list[Row] = []
+    tables: list[list[Row]] = []
     for row in rows:
-        if is_header(row[1]):
-            parts.append([])
-        parts[-1].append(row)
-    return parts[0], parts[1:]
+        _, cells = row
+        if is_header(cells):
+            tables.append([row])
+        elif tables:
+            tables[-1].append(row)
+        else:
+            above.append(row)
+    return above, tables
+
+
+def _first_longer_line(header: Cells, rows: list[Row]) -> int:
+    """The first line that has anything beyond the end of the header, or 0."""
+    if header:
+        for line, cells in rows:
+            if any(cells[len(header) :]):
+                return line
+    return 0
 
 
 def table_of(header: Cells, rows: list[Row]) -> Table:
     """A table without the columns that hold nothing at all."""
-    longer = (line for line, cells in rows if any(cells[len(header) :]))
-    too_long = next(longer, 0) if header else 0
+    too_long = _first_longer_line(header, rows)
     rows = [(0, header), *rows]
     width = max(len(cells) for _, cells in rows)
     if width * len(rows) > MAX_CELLS:
@@ -55,30 +68,38 @@ def table_of(header: Cells, rows: list[Row]) -> Table:
     used = [index for index in range(width) if any(cells[index] for _, cells in rows)]
     if len(used) < width:
         rows = [(line, tuple([cells[index] for index in used])) for line, cells in rows]
-    return Table(rows[0][1], rows[1:], too_long)
+    (_, titles), *body = rows
+    return Table(titles, body, too_long)
+
+
+def _ask_about_long_line(table: Table) -> None:
+    """A line with a cell too many may have all its cells under the wrong titles."""
+    if line := table.too_long:
+        last = len(table.titles) - 1
+        answers = {"to skip the last column": table.retitling({last: "-"})} | skipping(line)
+        doubt = f"line {line} has more cells than the header, as if a comma lacked quotes"
+        raise Question(doubt, answers)
 
 
 def titled(tables: list[Table], columns: object) -> list[Table]:
     """The tables, with a person's titles on the first that they fit and on any titled like it."""
     if columns is None:
         for table in tables:
-            if line := table.too_long:
-                without_it = {
-                    "to skip the last column": table.retitling({len(table.titles) - 1: "-"})
-                }
-                doubt = f"line {line} has more cells than the header, as if a comma lacked quotes"
-                raise Question(doubt, without_it | skipping(line))
+            _ask_about_long_line(table)
         return tables
     titles = tuple(comma_list(columns))
     old = next((table.titles for table in tables if len(table.titles) == len(titles)), None)
     if old is None:
         wanted = len(tables[0].titles)
         raise InputError(f"--columns needs {wanted} titles, or - for a column, not {len(titles)}")
-    return [t._replace(titles=titles, own_titles=old) if t.titles == old else t for t in tables]
+    return [
+        table._replace(titles=titles, own_titles=old) if table.titles == old else table
+        for table in tables
+    ]
 
 
 def role_in(words: Mapping[str, Collection[str]], title: str) -> str:
     """The role under which a table of words lists this title, or nothing."""
     plain = " ".join(words_of(title.replace("#", " number ")))
-    plain = re.sub(r"^(what i?s )?your (?=.*name$)", "", plain)  # as a form asks for it
+    plain = re.sub(r"^(what i?s )?your (?=.*name$)", "", plain)  # a form asks "What is your name?"
     return next((role for role, titles in words.items() if plain in titles), "")

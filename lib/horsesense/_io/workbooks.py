@@ -10,19 +10,21 @@ from typing import Any
 from horsesense._core.checks import InputError
 from horsesense._io.cells import UNSOLVED
 
-_MAX_UNPACKED = 100_000_000
+_ZIP_START = b"PK\x03\x04"  # an xlsx file is a zip archive
+_OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"  # of an xls file, or of one that has a password
+_MAX_UNPACKED = 100_000_000  # bytes
 _ONLY_SHOWN = r'".*?"|[\\_*].'  # in a number's format: quoted, escaped, or there for its width
 
 
 def is_workbook(data: bytes) -> bool:
     """Whether these bytes are a spreadsheet's own file, old or new."""
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    return data.startswith((_ZIP_START, _OLD_EXCEL_START))
 
 
 def _check_kind(data: bytes) -> None:
     """Refuse what openpyxl would take for an empty workbook, or would take too long over."""
     advice = "save it as an ordinary xlsx workbook, or as CSV"
-    if not data.startswith(b"PK"):
+    if not data.startswith(_ZIP_START):
         raise InputError(f"it is an old or locked Excel file; {advice}")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
@@ -43,20 +45,25 @@ def _stored_cells(data: bytes, *, results: bool) -> dict[str, list[Any]]:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results)
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()
+                sheet.reset_dimensions()  # the size that a file states may be wrong
                 rows: Any = sheet.iter_rows()
-                found[sheet.title] = [c for row in rows for c in row if c is not EMPTY_CELL]
+                found[sheet.title] = [
+                    cell for row in rows for cell in row if cell is not EMPTY_CELL
+                ]
     return found
 
 
 def _text_of(cell: Any, written: Any) -> str:
+    """A cell's value as text. `written` is the same cell, with any formula in place of that."""
     from openpyxl.utils.escape import unescape
 
     value = cell.value
     if value is None:
-        return UNSOLVED if written.data_type == "f" and cell.data_type == "n" else ""
+        is_formula = written.data_type == "f"
+        has_no_result = cell.data_type == "n"  # a result that is empty text has the type of text
+        return UNSOLVED if is_formula and has_no_result else ""
     if isinstance(value, datetime.date):
-        return value.isoformat()[:10]
+        return value.isoformat().partition("T")[0]  # without any time of day
     if type(value) in (int, float) and "%" in re.sub(_ONLY_SHOWN, "", cell.number_format or ""):
         return f"{100 * value:.13g}%"
     return unescape(str(value))
@@ -67,6 +74,7 @@ def workbook_cells(data: bytes) -> dict[str, dict[int, dict[int, str]]]:
     try:
         _check_kind(data)
         stored = _stored_cells(data, results=True)
+        # An empty cell may be a formula with no result, which only a second reading can tell.
         has_gaps = any(cell.value is None for cells in stored.values() for cell in cells)
         written = _stored_cells(data, results=False) if has_gaps else stored
     except InputError:
