@@ -4,7 +4,7 @@ Texts are Markdown, in which a dollar sign is always money. Wrap a name that a u
 `literal`. Table cells are plain text. All but `figure` works in the cells that run on the site.
 """
 
-import re
+import string
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -77,8 +77,10 @@ def chances(
     `count` is the fewest and the most of them, and `within` the lowest and the highest.
     """
     found = [chance(each, f"each of the {name}") for each in items(values)]
-    if count and not count[0] <= len(found) <= count[1]:
-        raise refusal(name, f"{count[0]} to {count[1]} chances", values)
+    if count:
+        fewest, most = count
+        if not fewest <= len(found) <= most:
+            raise refusal(name, f"{fewest} to {most} chances", values)
     return [number(each, f"each of the {name}", *within) for each in found]
 
 
@@ -88,7 +90,7 @@ def literal(text: object) -> str:
     >>> literal("*dunk*")
     '&#42;dunk&#42;'
     """
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda found: f"&#{ord(found[0])};", str(text))
+    return str(text).translate({ord(sign): f"&#{ord(sign)};" for sign in string.punctuation})
 
 
 def say(text: object) -> None:
@@ -116,12 +118,15 @@ def answer(
     for name, given in (("headline", headline), ("results", results)):
         if not isinstance(given, Mapping):
             raise refusal(name, 'a dictionary, such as {"Chance": "50%"}', given)
-    stored = {
+    stored: dict[str, object] = {
         "headline": [list(pair) for pair in headline.items()],  # a notebook's keys get sorted
         "results": {name: storable(value) for name, value in results.items()},
     }
-    more = {key: words for key, words in (("title", title), ("working", working)) if words}
-    show(tag("div", paragraphs(text), class_="hs hs-answer"), horsesense=stored | more)
+    if title:
+        stored["title"] = title
+    if working:
+        stored["working"] = working
+    show(tag("div", paragraphs(text), class_="hs hs-answer"), horsesense=stored)
 
 
 def solution(text: str) -> None:
@@ -187,7 +192,8 @@ def table(
 
     With a `name` it is numbered, and on the site it can be linked to and downloaded.
     """
-    rows, caption = list(rows), exhibits.numbered("Table", name, caption)
+    rows = list(rows)
+    caption = exhibits.numbered("Table", name, caption)
     cells = [[str(cell) for cell in row] for row in (header, *rows)]
     drawn = tag("div", markup.table(header, rows, caption, words=words), class_="hs")
     text = "\n".join([*aligned(cells, words), caption]).rstrip()
@@ -237,18 +243,23 @@ def side_by_side(
     Game         Simulated   Exact  Errors apart
     2 of 3  65.00% ± 0.20%  64.80%           1.0
     """
-
-    def row(label: object, seen: Estimate, exact: float) -> tuple[object, ...]:
-        apart = f"{abs(seen.errors_from(exact)):.1f}" if measurable(seen) else "–"
-        if unit == "%":
-            return label, observed(seen), percent(exact, 2), apart
-        figures = f"{unit}{seen:z,.2f}", unit + amount(exact, 2)
-        return label, *(figure.replace(f"{unit}-", f"−{unit}") for figure in figures), apart
-
     if beyond_noise(pairs.values()):
         caption = f"{caption} {agreement(pairs.values())}".strip()
     header = (title, "Simulated", "Exact", "Errors apart")
-    table(header, (row(label, *pair) for label, pair in pairs.items()), caption)
+    rows = [(label, *_compared(seen, exact, unit)) for label, (seen, exact) in pairs.items()]
+    table(header, rows, caption)
+
+
+def _compared(seen: Estimate, exact: float, unit: str) -> tuple[str, str, str]:
+    """The cells for a simulated value, the exact one, and the standard errors between them."""
+    apart = f"{abs(seen.errors_from(exact)):.1f}" if measurable(seen) else "–"
+    if unit == "%":
+        return observed(seen), percent(exact, 2), apart
+
+    def with_unit(figure: str) -> str:
+        return f"{unit}{figure}".replace(f"{unit}-", f"−{unit}")  # as in −$0.25
+
+    return with_unit(f"{seen:z,.2f}"), with_unit(amount(exact, 2)), apart
 
 
 def figure(axes: Any, caption: str, alt: str = "", *, name: str | None = None) -> None:

@@ -11,7 +11,9 @@ from horsesense._core.checks import InputError, refusal
 from horsesense._core.words import percent
 from horsesense._display.ticks import multiples, round_step
 
-_MOST_GROUPS, _MOST_BARS = 40, 60
+_MOST_BARS = 60
+_MOST_GROUPS = 40  # that numbers are put into
+_SLACK = 1e-5  # of a step: rounding must not put a number that is on an edge into the wrong group
 LETTERS = 48  # about as many as fit across a phone
 
 
@@ -30,35 +32,49 @@ def _finite(value: object) -> bool:
 
 
 def _written(value: Any) -> str:
+    """A result as a label. One that has a name, such as a shot, goes by that."""
     if isinstance(value, float):
         return f"{value:z.10g}"
     return str(getattr(value, "name", value))
 
 
+def _decimals_for(heights: list[Any]) -> int:
+    """As many decimals as any height needs, up to four significant digits of the largest."""
+    largest = max(map(abs, heights), default=0) or 1
+    most = max(0, 3 - math.floor(math.log10(largest)))
+    for decimals in range(most):
+        if all(round(height, decimals) == round(height, most) for height in heights):
+            return decimals
+    return most
+
+
+def _evenly_spaced(keys: list[Any]) -> bool:
+    """Whether these are two or more numbers that go in equal steps."""
+    if not all(map(_finite, keys)):
+        return False
+    steps = {round(second - first, 9) for first, second in pairwise(keys)}
+    return len(steps) == 1
+
+
 def _of_values(heights: Mapping[Any, Any], mark: Any) -> list[Bar]:
+    """A bar for each entry of a dictionary."""
     for key, height in heights.items():
         if not _finite(height):
             raise refusal(f"the bar for {key}", "a number", height)
-    # As many decimals as any needs, up to four significant digits of the largest.
-    most = max(0, 3 - math.floor(math.log10(max(map(abs, heights.values()), default=0) or 1)))
-    digits = next(
-        n for n in range(most + 1) if all(round(h, n) == round(h, most) for h in heights.values())
-    )
+    decimals = _decimals_for(list(heights.values()))
     on_axis = _evenly_spaced(list(heights)) and min(heights.values()) >= 0
-    apart = math.ceil(sum(len(_written(key)) + 1 for key in heights) / LETTERS)
+    bars_per_tick = math.ceil(sum(len(_written(key)) + 1 for key in heights) / LETTERS)
     bars = []
     for place, (key, height) in enumerate(heights.items()):
-        label, figure = _written(key), f"{float(height):,.{digits}f}"
-        tick = label if on_axis and place % apart == 0 else ""
+        label = _written(key)
+        figure = f"{float(height):,.{decimals}f}"
+        tick = label if on_axis and place % bars_per_tick == 0 else ""
         bars.append(Bar(label, float(height), figure, tick, label if key == mark else ""))
     return bars
 
 
-def _evenly_spaced(keys: list[Any]) -> bool:
-    return all(map(_finite, keys)) and len({round(b - a, 9) for a, b in pairwise(keys)}) == 1
-
-
 def _of_words(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
+    """A bar for each different result, with the commonest first."""
     counts = Counter(map(_written, results))
     counts.update(dict.fromkeys(map(_written, every), 0))
     marked = None if mark is None else _written(mark)
@@ -68,69 +84,111 @@ def _of_words(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
     ]
 
 
-def _ticks(low: float, high: float, width: float) -> list[float]:
-    """Round numbers for an axis whose bars have this width."""
-    letters = 2 + max(len(f"{each:.3g}") for each in (low, high))
-    step = max(round_step(high - low, LETTERS / letters), round_step(width, 1))
-    return multiples(float(step), low, high) or [low]
+class _Groups(NamedTuple):
+    """Groups of equal `width` for the numbers from `low` to `high`, which go in steps of `unit`."""
+
+    low: float
+    high: float
+    width: float
+    unit: float  # 0 if the numbers have no steps
+
+    def place_of(self, value: float) -> int:
+        """The group that a number falls in, counted from 0."""
+        return math.floor((value - self.low) / self.width + _SLACK)
+
+    def label(self, place: int) -> str:
+        """What a group holds, as in "10 to 14"."""
+        start = self.low + place * self.width
+        end = start + self.width
+        if self.unit:
+            end = min(end - self.unit, self.high)
+        decimals = max(1 - math.floor(math.log10(self.unit or self.width)), 0)
+        first = _written(round(start, decimals))
+        last = _written(round(end, decimals))
+        return first if last == first else f"{first} to {last}"
+
+    def ticks(self) -> dict[int, str]:
+        """Round numbers for the axis, each by the place of the group that it stands under."""
+        letters = 2 + max(len(f"{self.low:.3g}"), len(f"{self.high:.3g}"))
+        step_that_fits = round_step(self.high - self.low, LETTERS / letters)
+        step = max(step_that_fits, round_step(self.width, 1))  # one to a group at most
+        numbers = multiples(float(step), self.low, self.high) or [self.low]
+        return {self.place_of(number): _written(number) for number in numbers}
 
 
 def _unit(values: set[float]) -> float:
     """The step in which some numbers go, as counts go in ones; 0 if they have none."""
     if all(value.is_integer() for value in values):
         return 1
-    gaps = [high - low for low, high in pairwise(sorted({round(value, 9) for value in values}))]
-    unit = min(gaps, default=0)
-    regular = len(gaps) > 2 and all(abs(math.remainder(gap, unit)) < unit / 1e4 for gap in gaps)
-    return unit if regular else 0
+    in_order = sorted({round(value, 9) for value in values})
+    gaps = [high - low for low, high in pairwise(in_order)]
+    if len(gaps) < 3:  # too few to show a pattern
+        return 0
+    unit = min(gaps)
+    all_multiples = all(abs(math.remainder(gap, unit)) < unit / 1e4 for gap in gaps)
+    return unit if all_multiples else 0
+
+
+def _groups_for(values: set[float], mark: Any) -> _Groups:
+    """Groups that take in these numbers and any mark.
+
+    Numbers that go in steps have as many steps in each group, starting from the least of them.
+    Others have groups that start at round numbers.
+    """
+    unit = _unit(values)
+    low, high = min(values), max(values)
+    if mark is not None:
+        below = max(low - mark, 0)
+        if unit:
+            below = unit * math.ceil(below / unit - _SLACK)
+        low -= below
+        high = max(high, mark)
+    whole_groups = _MOST_GROUPS - 2  # each end may need part of another
+    if unit:
+        width = unit * max(round_step((high - low) / unit, whole_groups), 1)
+    else:
+        width = float(round_step(high - low, whole_groups))
+        low = width * math.floor(low / width + 1e-9)
+    return _Groups(low, high, width, unit)
 
 
 def _of_numbers(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
-    """Numbers in groups. If they go in steps, each group has as many, from the least of them."""
-    values = {float(value) for value in (*results, *every)}
-    unit, low, high = _unit(values), min(values), max(values)
-    if mark is not None:
-        below = max(low - mark, 0)
-        low -= unit * math.ceil(below / unit - 1e-5) if unit else below
-        high = max(high, mark)
-    if unit:
-        width = unit * max(round_step((high - low) / unit, _MOST_GROUPS - 2), 1)
-    else:
-        width = float(round_step(high - low, _MOST_GROUPS - 2))
-        low = width * math.floor(low / width + 1e-9)
+    """A histogram: a bar for each group of numbers."""
+    if mark is not None and not _finite(mark):
+        raise refusal("the mark", "a number", mark)
+    groups = _groups_for({float(value) for value in (*results, *every)}, mark)
+    counts = Counter(map(groups.place_of, results))
+    ticks = groups.ticks()
+    marks = {} if mark is None else {groups.place_of(mark): _written(round(mark, 4))}
+    return [
+        Bar(
+            label=groups.label(place),
+            length=counts[place],
+            figure=percent(counts[place] / len(results)),
+            tick=ticks.get(place, ""),
+            mark=marks.get(place, ""),
+        )
+        for place in range(groups.place_of(groups.high) + 1)
+    ]
 
-    def group(value: float) -> int:
-        return math.floor((value - low) / width + 1e-5)
 
-    digits = max(1 - math.floor(math.log10(unit or width)), 0)
-    ticks = {group(tick): _written(tick) for tick in _ticks(low, high, width)}
-    counts, bars = Counter(map(group, results)), []
-    for place in range(group(high) + 1):
-        start = low + place * width
-        end = min(start + width - unit, high) if unit else start + width
-        first, last = (_written(round(each, digits)) for each in (start, end))
-        label = first if last == first else f"{first} to {last}"
-        pointer = _written(round(mark, 4)) if mark is not None and group(mark) == place else ""
-        share = percent(counts[place] / len(results))
-        bars.append(Bar(label, counts[place], share, ticks.get(place, ""), pointer))
-    return bars
+def _of_results(results: list[Any], every: list[Any], mark: Any) -> list[Bar]:
+    """Bars for how often each result came up. True and False count as words."""
+    if not results:
+        return []
+    if all(_finite(each) and not isinstance(each, bool) for each in (*results, *every)):
+        return _of_numbers(results, every, mark)
+    return _of_words(results, every, mark)
 
 
 def bars_of(
     values: Mapping[Any, Any] | Iterable[Any], every: Iterable[Any] = (), mark: Any = None
 ) -> list[Bar]:
     """The bars for `notebook.chart`."""
-    every = list(every)
     if isinstance(values, Mapping):
         bars = _of_values({**dict.fromkeys(every, 0), **values}, mark)
-    elif not (results := list(values)):
-        bars = []
-    elif all(_finite(each) and not isinstance(each, bool) for each in (*results, *every)):
-        if mark is not None and not _finite(mark):
-            raise refusal("the mark", "a number", mark)
-        bars = _of_numbers(results, every, mark)
     else:
-        bars = _of_words(results, every, mark)
+        bars = _of_results(list(values), list(every), mark)
     if not 1 <= len(bars) <= _MOST_BARS:
         raise InputError(f"a chart needs 1 to {_MOST_BARS} bars, not {len(bars):,}")
     if mark is not None and not any(bar.mark for bar in bars):

@@ -64,13 +64,20 @@ class Exercise:
         games: int = 10_000,
         also: Iterable[tuple[Sequence[object], float]] = (),
     ) -> None:
-        self.label, self.question = str(label), " ".join(question.split())
-        self.answer, self.unit, self.working = answer, unit, working
+        self.label = str(label)
+        self.question = " ".join(question.split())
+        self.answer = answer
+        self.unit = unit
+        self.working = working
         self.code = textwrap.dedent(code).strip()
-        self._hint, self._solution, self._side = hint, solution, side
-        self._program = len(arguments) > 0 or isinstance(arguments, list)
-        self._program |= bool(code) and answer is not None
-        self._trials, self._games = deepcopy([*also, (arguments, answer or 0)]), games
+        self._hint = hint
+        self._solution = solution
+        self._side = side
+        self._games = games
+        self._trials = deepcopy([*also, (arguments, answer or 0)])
+        # An empty list, unlike the default, asks for a function that takes no arguments.
+        has_arguments = len(arguments) > 0 or isinstance(arguments, list)
+        self._wants_program = has_arguments or (bool(code) and answer is not None)
 
     def ask(self) -> "Exercise":
         """Show the question."""
@@ -100,7 +107,7 @@ class Exercise:
     def _judge(self, given: Any) -> marking.Verdict:
         if self.answer is not None and callable(given):
             return programs.judge_program(given, self._trials, self.unit, self._games)
-        if self._program:
+        if self._wants_program:
             return False, "Give the check your function's name, without brackets after it."
         text = "" if given is None else " ".join(str(given).split())
         if not text:
@@ -110,9 +117,10 @@ class Exercise:
         return marking.judge_number(text, self.answer, self.unit, self._side)
 
     def _worked(self) -> Html:
+        """The worked solution, for `solution_of`."""
         fact = None
         if self.answer is not None:
-            lead = "Over many games it averages" if self._program else "The answer is"
+            lead = "Over many games it averages" if self._wants_program else "The answer is"
             steps = f"{self.working} = " if self.working else ""
             fact = tag("strong", f"{lead} {steps}{figure_of(self)}."), " "
         words = tag("p", fact, inline(self._solution)) if fact or self._solution else None
@@ -121,28 +129,28 @@ class Exercise:
 
 
 def figure_of(exercise: Exercise) -> str:
-    """Its answer as it is written. An argument has none."""
+    """An exercise's answer as it is written. One that asks for an argument has none."""
     return "" if exercise.answer is None else marking.figure_of(exercise.answer, exercise.unit)
 
 
 def question_of(exercise: Exercise) -> Html:
-    """Its question, behind its number."""
+    """An exercise's question, behind its number."""
     return tag("p", tag("strong", f"{exercise.label}."), " ", inline(exercise.question))
 
 
 def hint_of(exercise: Exercise) -> Html:
-    """Its hint, which may be empty."""
+    """An exercise's hint, which may be empty."""
     words = exercise._hint  # noqa: SLF001
     return tag("p", inline(words)) if words else Html()
 
 
 def solution_of(exercise: Exercise) -> Html:
-    """Its answer, its solution and its program, as far as it has them."""
+    """An exercise's answer, its solution and its program, as far as it has them."""
     return exercise._worked()  # noqa: SLF001
 
 
 def folds_of(exercise: Exercise) -> Html:
-    """Its hint and its solution, each in a fold."""
+    """An exercise's hint and its solution, each in a fold."""
     parts = {"Hint": hint_of(exercise), "Solution": solution_of(exercise)}
     folds = (
         tag("details", tag("summary", title), part, class_=f"hs-{title.lower()}")
@@ -153,7 +161,7 @@ def folds_of(exercise: Exercise) -> Html:
 
 
 def ask(exercise: Exercise, *more: Html) -> Exercise:
-    """Show its question, and any `more` under that."""
+    """Show an exercise's question, and any `more` under that."""
     show(
         tag("div", question_of(exercise), more, class_="hs hs-exercise"),
         f"{exercise.label}. {exercise.question}",

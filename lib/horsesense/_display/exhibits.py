@@ -14,9 +14,9 @@ from horsesense._display.prose import with_subscripts
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SHOWN_WIDTH = 560
+SHOWN_WIDTH = 560  # in pixels
 _TYPES = {"png": "image/png", "svg": "image/svg+xml"}
-_names: dict[str, list[str]] = {"Figure": [], "Table": []}
+_names: dict[str, list[str]] = {"Figure": [], "Table": []}  # in the order first shown
 
 
 class Watcher(Protocol):
@@ -42,7 +42,7 @@ def numbered(kind: str, name: str | None, caption: str) -> str:
 
 
 def data_address(data: bytes, kind: str) -> str:
-    """A picture inside an address."""
+    """A ``data:`` address, which holds the picture itself."""
     return f"data:{_TYPES[kind]};base64,{base64.b64encode(data).decode()}"
 
 
@@ -52,7 +52,8 @@ def show_figure(figure: "Figure", caption: str, alt: str, name: str | None) -> N
 
     from horsesense._display.figures import picture
 
-    caption, png = numbered("Figure", name, caption), picture(figure)
+    caption = numbered("Figure", name, caption)
+    png = picture(figure)
     # JupyterLab and its exports give a bare picture no description, so it comes as HTML too.
     image = tag("img", src=data_address(png, "png"), alt=alt, width=SHOWN_WIDTH)
     data = {"image/png": base64.b64encode(png).decode(), "text/html": str(image), "text/plain": alt}

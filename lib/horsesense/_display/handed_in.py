@@ -11,6 +11,8 @@ from typing import Any
 
 from horsesense._display.exercises import show_verdict
 
+_CHECK_CALL = re.compile(r"\b(check_\d+|q\d+\.check)\(")  # as in q1.check("40%")
+
 
 class Guard:
     """Watches over each cell that an IPython shell runs from now on."""
@@ -32,10 +34,11 @@ class Guard:
         self._timer.cancel()
 
     def _show_error(self, raised: Any = None, *_: object, **__: object) -> None:
+        # IPython passes (type, error, traceback), or else calls this while handling the error.
         error = raised[1] if isinstance(raised, tuple) else sys.exception()
         if isinstance(error, KeyboardInterrupt):
             said = f"this cell was stopped before it ended. The limit is {self._seconds:g} seconds."
         else:
             said = f"this cell stopped with an error. {type(error).__name__}: {error}"
-        lead = "Not yet" if re.search(r"\b(check_\d+|q\d+\.check)\(", self._source) else "Not run"
+        lead = "Not yet" if _CHECK_CALL.search(self._source) else "Not run"
         show_verdict(False, f"{lead}: {said}")

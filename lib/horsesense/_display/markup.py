@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from horsesense._display.palette import tint
 
-_VOID = {"input", "img", "br", "meta"}
+_VOID = {"input", "img", "br", "meta"}  # elements that have no content, and no closing tag
 
 
 class Html(str):
@@ -30,7 +30,10 @@ def join(*parts: object) -> Html:
 
 
 def shield_dollars(markup: str) -> str:
-    """Keep Jupyter's MathJax, which pairs delimiters within one run of text, off these."""
+    """Keep Jupyter's MathJax from taking dollar signs and backslashes for the start of maths.
+
+    It pairs delimiters only within one run of text, so each is given an element of its own.
+    """
     return markup.replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
@@ -47,10 +50,14 @@ def tag(element: str, /, *children: object, **attributes: object) -> Html:
     """
     opening = element
     for key, value in attributes.items():
-        if value is not None and value is not False:
-            opening += " " + key.rstrip("_").replace("_", "-")
-            opening += "" if value is True else f'="{html.escape(str(value))}"'
-    return Html(f"<{opening}>" if element in _VOID else f"<{opening}>{join(*children)}</{element}>")
+        if value is None or value is False:
+            continue
+        opening += " " + key.rstrip("_").replace("_", "-")
+        if value is not True:
+            opening += f'="{html.escape(str(value))}"'
+    if element in _VOID:
+        return Html(f"<{opening}>")
+    return Html(f"<{opening}>{join(*children)}</{element}>")
 
 
 def strong(words: object, colour: str = "") -> Html:
@@ -58,28 +65,34 @@ def strong(words: object, colour: str = "") -> Html:
     return tag("strong", words, style=tint(colour) if colour else None)
 
 
+def _cell(content: object, column: int, words: int, *, in_header: bool) -> Html:
+    """A cell of a table. Those of the header head their columns, and a row's first heads it."""
+    scope = None
+    if in_header:
+        scope = "col"
+    elif column == 0:
+        scope = "row"
+    element = "th" if scope else "td"
+    if column >= words:
+        return tag(element, content, scope=scope)
+    # The class is not enough, since Jupyter lacks our style sheet.
+    return tag(element, content, scope=scope, class_="hs-words", style="text-align:left")
+
+
 def table(
     header: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "", *, words: int = 1
 ) -> Html:
     """A table whose first `words` columns hold words and whose others hold numbers."""
 
-    def line(cells: Sequence[object], head: bool) -> Html:
-        return tag(
-            "tr",
-            (
-                tag(
-                    "th" if head or not column else "td",
-                    cell,
-                    scope="col" if head else None if column else "row",
-                    class_="hs-words" if column < words else None,
-                    style="text-align:left" if column < words else None,  # Jupyter lacks our CSS
-                )
-                for column, cell in enumerate(cells)
-            ),
-        )
+    def line(contents: Sequence[object], *, in_header: bool = False) -> Html:
+        cells = [
+            _cell(content, column, words, in_header=in_header)
+            for column, content in enumerate(contents)
+        ]
+        return tag("tr", cells)
 
-    body = tag("tbody", (line(row, False) for row in rows))
-    whole = tag("table", tag("thead", line(header, True)), body)
+    head = tag("thead", line(header, in_header=True))
+    whole = tag("table", head, tag("tbody", map(line, rows)))
     # A table wider than a phone scrolls by itself, so the keyboard must be able to reach it.
     name = caption or ", ".join(str(cell) for cell in header if not isinstance(cell, Html))
     box = tag("div", whole, class_="hs-table", tabindex=0, role="group", aria_label=name)

@@ -12,8 +12,10 @@ _catchers: list[Callable[[str, dict[str, Any]], None]] = []
 
 def plain_text(markup: str) -> str:
     """The words of our own markup, a line for each block."""
-    markup = re.sub(r"</t[hd]>", "  ", re.sub(r"</(p|div|tr|li|summary|pre)>", "\n", markup))
-    lines = html.unescape(re.sub(r"<[^>]+>", "", markup)).splitlines()
+    markup = re.sub(r"</(p|div|tr|li|summary|pre)>", "\n", markup)
+    markup = re.sub(r"</t[hd]>", "  ", markup)
+    without_tags = re.sub(r"<[^>]+>", "", markup)
+    lines = html.unescape(without_tags).splitlines()
     return "\n".join(line.strip() for line in lines if line.strip())
 
 

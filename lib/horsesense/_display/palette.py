@@ -4,6 +4,7 @@ The hues follow Okabe and Ito's palette for colour-blind readers, darkened or li
 until text in them is readable on the page.
 """
 
+# Each name has a colour for a light page, and one for a dark page.
 PALETTE = {
     "ink": ("#000000", "#e3e6ea"),
     "paper": ("#ffffff", "#121212"),
@@ -19,11 +20,12 @@ PALETTE = {
 PLAYER_COLOURS = {1: "blue", 2: "orange"}
 # The article's colours for the three special cases. They are only drawn with a dark outline.
 CASE_COLOURS = {"equal": "#f0372e", "better": "#ffe119", "worse": "#ff9500"}
+_OUTWARDS_FROM_SEVEN = ("violet", "gold", "pink", "green", "orange", "blue")
 
 
 def horse_colour(horse: int) -> str:
     """Horses that are rolled equally often share a colour."""
-    return ("violet", "gold", "pink", "green", "orange", "blue")[abs(horse - 7)]
+    return _OUTWARDS_FROM_SEVEN[abs(horse - 7)]
 
 
 def light(name: str) -> str:
@@ -46,8 +48,7 @@ def tint(name: str) -> str:
 
 def stylesheet() -> str:
     """The CSS variables behind `css`, for the book's dark mode and JupyterLab's."""
-    themes = (":root", 'html[data-theme="dark"], body[data-jp-theme-light="false"]')
-    return "".join(
-        f"{selector} {{{''.join(f'--hs-{name}:{pair[i]};' for name, pair in PALETTE.items())}}}\n"
-        for i, selector in enumerate(themes)
-    )
+    on_light = "".join(f"--hs-{name}:{colour};" for name, (colour, _) in PALETTE.items())
+    on_dark = "".join(f"--hs-{name}:{colour};" for name, (_, colour) in PALETTE.items())
+    dark_page = 'html[data-theme="dark"], body[data-jp-theme-light="false"]'
+    return f":root {{{on_light}}}\n{dark_page} {{{on_dark}}}\n"

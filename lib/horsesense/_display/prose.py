@@ -25,11 +25,17 @@ def paragraphs(text: object) -> Html:
 
 def inline(text: str) -> Html:
     """Text with `code` and *emphasis*. Any other sign is itself."""
+    # The split keeps what it splits at, so every second part is code or emphasis.
     parts = re.split(r"(`[^`]+`|\*[^*\s][^*]*\*)", " ".join(text.split()))
-    return join(
-        tag("code" if part[0] == "`" else "em", part[1:-1]) if index % 2 else part.replace("'", "’")
-        for index, part in enumerate(parts)
-    )
+    pieces = []
+    for index, part in enumerate(parts):
+        if index % 2 == 0:
+            pieces.append(part.replace("'", "’"))
+        elif part.startswith("`"):
+            pieces.append(tag("code", part.strip("`")))
+        else:
+            pieces.append(tag("em", part.strip("*")))
+    return join(pieces)
 
 
 def with_subscripts(text: str) -> Html:

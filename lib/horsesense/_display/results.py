@@ -12,7 +12,8 @@ from horsesense._display.output import plain_text
 Sheet = tuple[Sequence[object], Iterable[Sequence[object]]]  # a header, and rows
 Columns = dict[str, Any]  # each is a list or an array
 
-_MOST_ROWS = 200
+_MOST_ROWS = 200  # that are shown whole
+_FIRST_ROWS = 20  # that are shown of a longer table
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -23,16 +24,17 @@ def columns_of(names: Sequence[str], rows: Iterable[Sequence[object]]) -> Column
     columns: Columns = {}
     rows = list(rows)
     for place, name in enumerate(names):
-        cells = [row[place] for row in rows]
+        cells: list[Any] = [row[place] for row in rows]
         if cells and isinstance(cells[0], Estimate):
-            columns[name] = [cell.mean for cell in cells]  # type: ignore[attr-defined]
-            columns[f"{name}_error"] = [cell.error for cell in cells]  # type: ignore[attr-defined]
+            columns[name] = [cell.mean for cell in cells]
+            columns[f"{name}_error"] = [cell.error for cell in cells]
         else:
             columns[name] = cells
     return columns
 
 
 def _shown(sentence: object, sheet: Sheet | None) -> Html:
+    """A sentence above a table. Either may be missing."""
     said = tag("p", sentence) if sentence else None
     return tag("div", said, table(*sheet) if sheet else None, class_="hs")
 
@@ -94,7 +96,8 @@ def facts_of(answer: object) -> Facts:
     """The facts of a result, or of the results in a list. Words have none."""
     headline: dict[str, str] = {}
     results: dict[str, float | str | None] = {}
-    for part in answer if type(answer) is list else [answer]:
+    parts = answer if type(answer) is list else [answer]  # a `Rows` is a list, but one result
+    for part in parts:
         if isinstance(part, Described):
             facts = part._facts()  # noqa: SLF001
             headline |= facts.headline
@@ -123,7 +126,9 @@ class Figures(dict[_Key, _Value]):
         written: Callable[[Any], str] = str,
     ) -> None:
         super().__init__(figures)
-        self._names, self._titles, self._written = names, titles, written
+        self._names = names
+        self._titles = titles
+        self._written = written
 
     def _rows(self) -> Iterable[tuple[object, _Value]]:
         return self.items()
@@ -136,12 +141,14 @@ class Figures(dict[_Key, _Value]):
         rows = ((key, self._written(figure)) for key, figure in self._rows())
         if len(self) <= _MOST_ROWS:
             return _shown("", (self._titles, rows))
-        said = f"These are the first 20 of {len(self):,} rows."
-        return _shown(said, (self._titles, islice(rows, 20)))
+        said = f"These are the first {_FIRST_ROWS} of {len(self):,} rows."
+        return _shown(said, (self._titles, islice(rows, _FIRST_ROWS)))
 
 
 class Rows(Described, list[_Value]):
     """A base for lists that show as a table."""
 
     def _repr_html_(self) -> str:
-        return _shown(self._sentence(), self._sheet()) if self else _shown("There are none.", None)
+        if not self:
+            return _shown("There are none.", None)
+        return super()._repr_html_()

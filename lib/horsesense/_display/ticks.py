@@ -11,6 +11,7 @@ def round_step(span: float, steps: float) -> float:
 
 
 def multiples(step: float, low: float, high: float) -> list[float]:
-    """The multiples of a step from `low` to `high`."""
-    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    """The multiples of a step from `low` to `high`, with any that only rounding puts outside."""
+    first = math.ceil(low / step - 1e-9)
+    last = math.floor(high / step + 1e-9)
     return [round(each * step, 12) for each in range(first, last + 1)]
