@@ -157,7 +157,8 @@ def test_the_marks_of_a_game_of_horse_add_up_to_its_turns():
             assert piles(visit)[shot] == {1 + len(misses): 1}
             assert scenes[-1][f"calls{shot}"] == len(marks)
             assert scenes[-1][f"turn{shot}"].startswith(f"{1 + len(misses)} turn")
-        (a,), (b,) = piles(visit)["A"], piles(visit)["B"]
+        (a,) = piles(visit)["A"]
+        (b,) = piles(visit)["B"]
         assert ["quicker" in scenes[-1][f"turn{shot}"] for shot in "AB"] == [a < b, b < a]
 
 
@@ -233,7 +234,8 @@ def test_the_finishing_times_close_in_on_their_curves():
 
 @given(st.sampled_from(derby.HORSES), st.integers(1, 6))
 def test_a_horse_alone_against_a_count_of_its_positions(number, steps):
-    alone, hit = Alone(number, steps), derby.WAYS[number] / 36
+    alone = Alone(number, steps)
+    hit = derby.WAYS[number] / 36
     at = [1.0] + [0.0] * (steps - 1)
     for rolls in range(1, 40):
         assert alone.chance(rolls) == pytest.approx(at[-1] * hit)
@@ -241,7 +243,8 @@ def test_a_horse_alone_against_a_count_of_its_positions(number, steps):
 
 
 def test_the_turns_close_in_on_the_formula_however_they_are_played():
-    singly, together = Visit("horse-map"), Visit("horse-map")
+    singly = Visit("horse-map")
+    together = Visit("horse-map")
     map_panel = find("horse-map")
     for _ in range(400):
         singly.params = map_panel.respond(singly.params, "play", "1")
@@ -269,7 +272,8 @@ def test_games_that_would_not_end_are_given_up_and_say_so():
 
 @pytest.mark.parametrize("name", PLAYABLE)
 def test_many_games_come_in_batches_and_are_told_once(name):
-    visit, said = Visit(name), []
+    visit = Visit(name)
+    said = []
     visit.do("play", 100)
     while more := page(visit).select_one("[data-to-play]"):
         assert visit.params["_tally"]["played"] + int(more["data-to-play"]) == 100
@@ -289,7 +293,8 @@ def test_the_answer_waits_until_the_reader_has_played_or_asks(name):
     def revealed(visit):
         return {part["data-exact"] for part in page(visit).select("[data-exact]")}
 
-    played, asked = Visit(name), Visit(name)
+    played = Visit(name)
+    asked = Visit(name)
     played.do("again")
     assert revealed(played) == {"hidden"}
     assert not [p for p in page(played).select("svg[aria-label]") if "Exact" in p["aria-label"]]
@@ -302,7 +307,8 @@ def test_the_reader_is_told_of_a_bet_that_was_made_before_the_race():
     sure = {"board": [1] + [60] * 10, "fees": [1], "scratches": [7]}
     for number, words in ((2, "You win!"), (3, "You lose."), (7, "Scratched!")):
         assert play(Visit("derby-odds", horse=number, **sure), 1).startswith(words)
-    play(late := Visit("derby-odds", **sure), 1)
+    late = Visit("derby-odds", **sure)
+    play(late, 1)
     assert "You win" not in late.do("horse", 2)
 
 
@@ -359,6 +365,15 @@ def test_a_pile_stands_where_its_values_are_and_loses_no_game():
     assert ">more<" in html
 
 
+@pytest.mark.parametrize("name", ["tally", "streaks"])
+def test_the_words_speak_of_no_dots_once_those_have_merged_into_bars(name):
+    visit = Visit(name)
+    said = play(visit, *[1000] * 8)
+    assert not page(visit).select("[data-dots]")
+    assert "on the line or beyond it" in said
+    assert "dots" not in said
+
+
 @pytest.mark.parametrize(
     "name", [*PLAYABLE, "derby-board", "derby-dice", "tally", "pool", "streaks", "what-if"]
 )
@@ -403,7 +418,8 @@ def test_the_board_keeps_its_scale_while_a_lane_is_dragged():
 
 @pytest.mark.exhaustive
 def test_the_front_pages_recording_is_honest():
-    recording, exact = front.recording(), derby.forecast().win
+    recording = front.recording()
+    exact = derby.forecast().win
     for winner, frames in recording["films"]:
         *_, (race, _) = refereed(derby.Race(), list(scenes_of(frames)))
         assert race.winner == winner
@@ -417,7 +433,8 @@ def test_the_readme_shows_the_race_as_it_is_drawn_now():
 
 
 def test_the_dice_close_in_on_their_chances():
-    play(visit := Visit("derby-dice"), 1000, 1000, 1000)
+    visit = Visit("derby-dice")
+    play(visit, 1000, 1000, 1000)
     totals = piles(visit)["totals"]
     assert_within_noise((from_count(totals[n], 3000), derby.WAYS[n] / 36) for n in derby.HORSES)
     last = watch(visit)[-1]
