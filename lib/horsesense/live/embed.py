@@ -11,26 +11,27 @@ from horsesense.live.kit.panel import Params
 FRONT_END = Path(__file__).with_name("static")
 
 
-def _text(name: str) -> str:
+def _read(name: str) -> str:
     return (FRONT_END / name).read_text(encoding="utf-8")
 
 
 def widget_script() -> str:
-    """The front end as the one file that anywidget takes: a module in place of its import."""
+    """The front end as one file, which anywidget needs. `replay.js` replaces its own import."""
     importing = 'import { Projector, wantsCalm } from "./replay.js";\n'
-    before, after = _text("panel.js").split(importing)
-    return before + _text("replay.js") + after
+    before, after = _read("panel.js").split(importing)
+    return before + _read("replay.js") + after
 
 
 def panel_css() -> str:
     """The styles of panels, with the palette."""
-    return stylesheet() + _text("panel.css") + _text("playing.css")
+    return stylesheet() + _read("panel.css") + _read("playing.css")
 
 
 def still_html(name: str, params: Params) -> Html:
     """The answer without controls, for reports and for notebooks that are only being read."""
     panel = find(name)
     panel.finish(params)
+    draw = panel.still or panel.result
     with drawing_still():
-        answer = (panel.still or panel.result)(params)
+        answer = draw(params)
     return tag("div", answer, class_="hs hs-panel hs-stored", data_panel=name)

@@ -12,16 +12,21 @@ def settings_of(*parts: object) -> dict[str, object]:
     """The parameters that some parts of a game stand for."""
     settings: dict[str, object] = {}
     for part in parts:
-        if isinstance(part, money.Game):
-            settings |= settings_of(part.race) | (vars(part.table) if part.table else {})
-        elif isinstance(part, derby.Race):
-            settings |= {"scratches": part.scratches, "rolls": part.rolls, **vars(part.rules)}
-        elif isinstance(part, derby.Rules | horse.Rules):
-            settings |= vars(part)
-        elif isinstance(part, Tally):
-            settings |= {} if part.simulated else {"wins": list(part.values())}
-        elif not isinstance(part, ShotList):
-            raise InputError(f"give {part!r} with its name, as in p=0.7")
-        elif part is not EXAMPLE_SHOTS:  # which a panel begins with
-            settings |= {"shots": part, "players": part.players}
+        settings |= _settings_of_one(part)
     return settings
+
+
+def _settings_of_one(part: object) -> dict[str, object]:
+    if isinstance(part, money.Game):
+        table = vars(part.table) if part.table else {}
+        return _settings_of_one(part.race) | table
+    if isinstance(part, derby.Race):
+        return {"scratches": part.scratches, "rolls": part.rolls, **vars(part.rules)}
+    if isinstance(part, derby.Rules | horse.Rules):
+        return vars(part)
+    # A panel begins with an example of its own, so it is given only the reader's tally or shots.
+    if isinstance(part, Tally):
+        return {} if part.simulated else {"wins": list(part.values())}
+    if isinstance(part, ShotList):
+        return {} if part is EXAMPLE_SHOTS else {"shots": part, "players": part.players}
+    raise InputError(f"give {part!r} with its name, as in p=0.7")

@@ -12,9 +12,11 @@ from horsesense.live.kit.panel import Params
 
 @lru_cache(32)
 def _fairest(max_steps: int, scratches: int, scratch_by: str) -> tuple[int, ...]:
-    from horsesense.derby.exact.boards import fairest_boards
+    """The lanes of the fairest board. Only the number of fees matters to that, not their sizes."""
+    from horsesense.derby.exact.boards import fairest_boards  # it needs NumPy
 
-    return fairest_boards(max_steps, Rules(fees=FEES[:scratches], scratch_by=scratch_by))[0].steps
+    rules = Rules(fees=FEES[:scratches], scratch_by=scratch_by)
+    return fairest_boards(max_steps, rules)[0].steps
 
 
 def prepared(name: str, params: Params) -> Params:

@@ -24,6 +24,8 @@ _LOST_WIDGET = (
 
 
 class _Widget(anywidget.AnyWidget):
+    """A panel in Jupyter. `_widget_class` adds a trait for each of the panel's parameters."""
+
     _esm = widget_script()
     _css = panel_css()
     _name = traitlets.Unicode().tag(sync=True)
@@ -32,8 +34,10 @@ class _Widget(anywidget.AnyWidget):
     _view = traitlets.Dict().tag(sync=True)
 
     def __init__(self, name: str, params: Params, given: list[str]) -> None:
-        self._panel, self._setting, self._error = find(name), True, ""
-        self._given = given
+        self._panel = find(name)
+        self._given = given  # the parameters that the caller chose
+        self._error = ""  # why the latest event was refused
+        self._setting = True  # whether the values that are being set have been checked already
         super().__init__(
             _name=name, _title=self._panel.title, _view={"html": self._panel.page(params)}, **params
         )
@@ -45,12 +49,14 @@ class _Widget(anywidget.AnyWidget):
         return {control.name: getattr(self, control.name) for control in self._panel.controls}
 
     def checked(self, proposal: Any) -> Any:
+        """The value to keep when a program sets one trait."""
         if self._setting:
             return proposal.value
         name = proposal.trait.name
         return self._panel.changed(self._params(), {name: proposal.value})[name]
 
     def _set(self, params: Params) -> None:
+        """Set all the traits at once, to parameters that have been checked."""
         self._setting = True  # the values are valid together, but may not be one at a time
         try:
             with self.hold_trait_notifications():
@@ -60,15 +66,18 @@ class _Widget(anywidget.AnyWidget):
             self._setting = False
 
     def _on_change(self, change: Any) -> None:
+        """A program has set one trait, which may force changes of the others."""
         if not self._setting:
             self._set(self._panel.changed(self._params(), {change.name: change.new}))
             self._view = {**self._view, "html": self._panel.page(self._params())}
             self._error = ""
 
     def _on_event(self, _: object, event: dict[str, Any], __: object) -> None:
+        """Answer the front end. A message without a name asks for a spell of slow work."""
         if "name" not in event:
             self._work()
             return
+        # The front end waits for an answer, so it gets one even if the panel raises an exception.
         refused = {event["name"]: "Python failed on that input; nothing was changed."}
         try:
             params, refused = self._panel.answer(self._params(), event["name"], event["value"])
@@ -79,7 +88,8 @@ class _Widget(anywidget.AnyWidget):
             self._view = {"html": html, "answered": event["id"], "refused": refused}
 
     def _work(self) -> None:
-        if (done := self._panel.work(self._params())) is None:
+        done = self._panel.work(self._params())
+        if done is None:  # a job has finished, so there is more to show
             self._view = {**self._view, "html": self._panel.page(self._params(), self._error)}
         self.send({"done": done})
 
@@ -100,9 +110,9 @@ class _Widget(anywidget.AnyWidget):
 
 @cache
 def _widget_class(name: str) -> type[_Widget]:
-    names = [control.name for control in find(name).controls]
-    traits = {name: traitlets.Any() for name in names}
-    validator = traitlets.validate(*names)(_Widget.checked)
+    """The class for one panel. Traits belong to a class, so each panel needs its own."""
+    traits = {control.name: traitlets.Any() for control in find(name).controls}
+    validator = traitlets.validate(*traits)(_Widget.checked)
     return type("Panel", (_Widget,), {**traits, "_validator": validator})
 
 

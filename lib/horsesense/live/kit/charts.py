@@ -13,13 +13,13 @@ from horsesense._display.ticks import multiples, round_step
 Point = tuple[float, float]
 
 WIDTH = 360
-_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 18, 12, 40
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 18, 12, 40  # the margins around a chart's axes
 _STILL = ContextVar("still", default=False)
 
 
 @contextmanager
 def drawing_still() -> Iterator[None]:
-    """For a while, views draw what lasts in a report, or in a notebook that is not yet trusted.
+    """Inside this block, views draw for a report, or for a notebook that is not yet trusted.
 
     Such a notebook loses inline SVG, so a `picture` is an image.
     """
@@ -45,8 +45,9 @@ class Axis:
         return self.ticks or multiples(round_step(self.high - self.low, 6), self.low, self.high)
 
     def fraction(self, value: float) -> float:
-        """How far along a value lies. One far outside, even infinity, lands just out of sight."""
-        return min(max((value - self.low) / (self.high - self.low), -3), 4)
+        """How far along a value lies, from 0 to 1. Even infinity gets a finite place outside."""
+        along = (value - self.low) / (self.high - self.low)
+        return min(max(along, -3), 4)
 
 
 def chance_axis(label: str, high: float = 1.0) -> Axis:
@@ -74,14 +75,18 @@ class Chart:
     """Marks on two axes. Lines and areas are clipped to the axes; dots and labels are not."""
 
     def __init__(self, x: Axis, y: Axis, height: int = 230) -> None:
-        self.x, self.y, self.height = x, y, height
-        self._size = WIDTH - _LEFT - _RIGHT, height - _TOP - _BOTTOM
+        self.x, self.y = x, y
+        self.height = height
+        self._inner_width = WIDTH - _LEFT - _RIGHT
+        self._inner_height = height - _TOP - _BOTTOM
         self._clipped: list[Html] = []
         self._free: list[Html] = []
 
     def _at(self, x: float, y: float) -> Point:
-        across, up = self.x.fraction(x), self.y.fraction(y)
-        return round(_LEFT + across * self._size[0], 1), round(_TOP + (1 - up) * self._size[1], 1)
+        """Where a point lies in the picture, which is measured from its top left."""
+        across = _LEFT + self.x.fraction(x) * self._inner_width
+        down = _TOP + (1 - self.y.fraction(y)) * self._inner_height
+        return round(across, 1), round(down, 1)
 
     def _path(self, points: Iterable[Point]) -> str:
         return "M" + " ".join("{:g},{:g}".format(*self._at(x, y)) for x, y in points)
@@ -123,34 +128,37 @@ class Chart:
         style = f"fill:{css(colour)};stroke:{css(halo)};stroke-width:3;paint-order:stroke"
         self._free.append(text(cx, cy + 4 - lift, words, style=style, font_size=10.5))
 
-    def html(self, description: str, *, pick: str | None = None) -> Html:
-        """The chart. With `pick`, a tap sends that event with "across,up", both from 0 to 1."""
-        (width, height), base = self._size, _TOP + self._size[1]
+    def _grid(self) -> Html:
+        levels = (self._at(0, tick)[1] for tick in self.y.marks())
+        lines = "".join(f"M{_LEFT} {y:g}h{self._inner_width}" for y in levels)
+        return tag("path", d=lines, style=stroke("grid"))
+
+    def _axes(self) -> Html:
+        """The two axes, with their ticks and their labels."""
+        base = _TOP + self._inner_height
         xs = {tick: self._at(tick, 0)[0] for tick in self.x.marks()}
         ys = {tick: self._at(0, tick)[1] for tick in self.y.marks()}
-        box = {"x": _LEFT, "y": _TOP, "width": width, "height": height}
-        axes = f"M{_LEFT} {_TOP}V{base}h{width}" + "".join(f"M{x:g} {base}v4" for x in xs.values())
-        parts = join(
-            tag(
-                "path",
-                d="".join(f"M{_LEFT} {y:g}h{width}" for y in ys.values()),
-                style=stroke("grid"),
-            ),
-            tag(
-                "svg",
-                self._clipped,
-                viewBox=f"{_LEFT} {_TOP} {width} {height}",
-                style="overflow:hidden",
-                **box,
-            ),
-            tag("path", d=axes, style=stroke("muted")),
+        lines = f"M{_LEFT} {_TOP}V{base}h{self._inner_width}"
+        ticks = "".join(f"M{x:g} {base}v4" for x in xs.values())
+        return join(
+            tag("path", d=lines + ticks, style=stroke("muted")),
             (text(x, base + 17, self.x.show(tick)) for tick, x in xs.items()),
             (
                 text(_LEFT - 5, y + 4, self.y.show(tick), text_anchor="end")
                 for tick, y in ys.items()
             ),
-            text(_LEFT + width / 2, self.height - 5, self.x.label),
-            text(-_TOP - height / 2, 12, self.y.label, transform="rotate(-90)"),
+            text(_LEFT + self._inner_width / 2, self.height - 5, self.x.label),
+            text(-_TOP - self._inner_height / 2, 12, self.y.label, transform="rotate(-90)"),
+        )
+
+    def html(self, description: str, *, pick: str | None = None) -> Html:
+        """The chart. With `pick`, a tap sends that event with "across,up", both from 0 to 1."""
+        box = {"x": _LEFT, "y": _TOP, "width": self._inner_width, "height": self._inner_height}
+        window = "{x} {y} {width} {height}".format(**box)
+        parts = join(
+            self._grid(),
+            tag("svg", self._clipped, viewBox=window, style="overflow:hidden", **box),
+            self._axes(),
             tag("g", self._free),
             tag("rect", fill="transparent", data_pick=pick, **box) if pick else None,
         )

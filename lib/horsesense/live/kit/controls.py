@@ -4,12 +4,15 @@ import base64
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from mimetypes import types_map
+from pathlib import PurePath
 from typing import Any
 
 from horsesense._core.checks import InputError, flag
 from horsesense._display.markup import Html, tag, verbatim
 
 Parse = Callable[[Any], Any]
+
+_CHARACTERS_A_ROW = 30  # in a box as wide as a phone
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,11 @@ def slider(
     show: Callable[[Any], str] = str,
 ) -> Control:
     """A parameter that is set with a `range_field`. `show` puts its value in words."""
-    return Control(name, default, parse, lambda v: range_field(name, label, v, span, show(v)))
+
+    def draw(value: float) -> Html:
+        return range_field(name, label, value, span, show(value))
+
+    return Control(name, default, parse, draw)
 
 
 def range_field(
@@ -69,7 +76,8 @@ def text_area(name: str, value: str, rows: int = 4, **attributes: object) -> Htm
 
 def long_line(name: str, value: str, **attributes: object) -> Html:
     """A box for one line, which wraps. Enter sends it, as in a `text_field`."""
-    return text_area(name, value, len(value) // 30 + 1, data_line=True, **attributes)
+    rows = len(value) // _CHARACTERS_A_ROW + 1
+    return text_area(name, value, rows, data_line=True, **attributes)
 
 
 def select(name: str, options: Mapping[Any, object], value: object) -> Html:
@@ -87,7 +95,8 @@ def choice(
     """A menu. A value that was set from Python is added to it."""
 
     def draw(value: object) -> Html:
-        return labelled(label, select(name, {**options, value: options.get(value, value)}, value))
+        shown = options if value in options else {**options, value: value}
+        return labelled(label, select(name, shown, value))
 
     return Control(name, default, parse, draw)
 
@@ -151,7 +160,7 @@ def name_typed(typed: Mapping[str, str]) -> str:
 
 
 def question(words: str, *answers: object) -> Html:
-    """What must be settled before an act goes ahead. Cancel sends the event ``ask``, bare."""
+    """A question to settle before an act goes ahead. Cancel sends ``ask`` without an act."""
     cancel = button("ask", "Cancel", data_wanted=True)
     return tag("div", tag("p", words), answers, cancel, class_="hs-problem hs-answers")
 
@@ -163,13 +172,14 @@ def ask(_: object, about: str, act: str = "") -> dict[str, list[str]]:
 
 def download(label: str, filename: str, text: str) -> Html:
     """A link that saves some text as a file."""
-    kind = types_map[filename[filename.rindex(".") :]]
-    address = f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"
+    kind = types_map[PurePath(filename).suffix]
+    encoded = base64.b64encode(text.encode()).decode()
+    address = f"data:{kind};base64,{encoded}"
     return tag("a", label, href=address, download=filename, class_="hs-button")
 
 
 def download_after(event: str, label: str, filename: str) -> Html:
-    """For a file too large to draw every time. Its event must put a `download` in its place."""
+    """A link to a file too large to draw every time. Its event must put a `download` here."""
     return tag("a", label, href="#", download=filename, class_="hs-button", data_first=event)
 
 

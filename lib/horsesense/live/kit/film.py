@@ -14,6 +14,11 @@ from horsesense.live.kit.charts import picture, text
 
 Value = float | str
 
+# Waits in milliseconds: of the first beats, of the last ones, and the longest of those between.
+_FIRST_WAITS = (220, 180, 150)
+_LAST_WAITS = (200, 300, 400)
+_SLOWEST = 250.0
+
 
 class Film:
     """The frames of a game, from the scene in which it opens."""
@@ -33,7 +38,7 @@ class Film:
         return text(x, y, self.ending[name], data_says=name, **attributes)
 
     def picture(self, parts: object, height: float, description: str, take: int | None) -> Html:
-        """The ending. With the number of a `take` that is new to it, the page plays the film."""
+        """The picture as the film leaves it. The page plays the film if its `take` is a new one."""
         frames = json.dumps(self.frames, separators=(",", ":")) if take is not None else None
         return picture(
             parts, height, description, variables(self.ending), data_take=take, data_film=frames
@@ -41,9 +46,10 @@ class Film:
 
 
 def variables(values: Mapping[str, Value]) -> str:
-    """The numbers among some values, as a style."""
-    numbers = ((name, value) for name, value in values.items() if not isinstance(value, str))
-    return "".join(f"--{name}:{number:g};" for name, number in numbers)
+    """A style that sets a CSS variable for each of the values that is a number."""
+    return "".join(
+        f"--{name}:{value:g};" for name, value in values.items() if not isinstance(value, str)
+    )
 
 
 def paced(beats: int, longest: float) -> list[float]:
@@ -52,12 +58,12 @@ def paced(beats: int, longest: float) -> list[float]:
     >>> paced(8, longest=400)
     [220, 180, 150, 50.0, 50.0, 200, 300, 400]
     """
-    waits = [min(longest / max(beats, 1), 250.0)] * beats
-    for place, wait in enumerate((220, 180, 150)[:beats]):
-        waits[place] = wait
-    for place, wait in enumerate((400, 300, 200)[:beats], 1):
-        waits[-place] = wait
-    return waits
+    if not beats:
+        return []
+    last = _LAST_WAITS[-beats:]
+    first = _FIRST_WAITS[: beats - len(last)]
+    between = [min(longest / beats, _SLOWEST)] * (beats - len(first) - len(last))
+    return [*first, *between, *last]
 
 
 def moved(*parts: object, x: str = "0", y: str = "0", style: str = "") -> Html:

@@ -14,7 +14,8 @@ class Job(Generic[_T]):
     """Some work and, once it has finished, its result. What is `quick` is done at once."""
 
     def __init__(self, work: Work[_T], *, quick: bool = False) -> None:
-        self._work, self.done = work, 0.0
+        self._work = work
+        self.done = 0.0  # the share of the work
         self.result: _T | None = None
         if quick:
             self.advance()
@@ -29,6 +30,6 @@ class Job(Generic[_T]):
             self.result = end.value
 
     def progress(self, words: str) -> Html:
-        """Stands in for the result. While a page holds one, it keeps asking for more work."""
+        """A bar that stands in for the result. While a page holds one, it asks for more work."""
         bar = tag("progress", value=f"{self.done:.3f}", aria_label=words, data_more=True)
         return tag("span", f"{words}… ", bar, class_="hs-working")

@@ -12,6 +12,7 @@ from horsesense.live.kit.jobs import Job
 
 Params = dict[str, Any]
 Action = Callable[..., Params]
+Refusals = dict[str, str]  # the reasons, by the name of the event or the field
 
 _SPELL = 0.008  # seconds of slow work, before waiting events get their turn
 
@@ -80,7 +81,10 @@ class Panel:
     as_parameters: Callable[[Params], Params] = public
 
     def work(self, params: Params) -> float | None:
-        """Give the next job a spell. The result is its share done, or None if it has finished."""
+        """Work on the first unfinished job for a moment.
+
+        The result is the share of that job that is done, or None once it has finished.
+        """
         for job in self.jobs(params):
             if job.result is None:
                 job.advance(_SPELL)
@@ -95,8 +99,12 @@ class Panel:
     def changed(self, params: Params, changes: Mapping[str, object]) -> Params:
         """Checked parameters: the defaults, then `params`, then the changes."""
         controls = {control.name: control for control in self.controls}
-        result = {name: deepcopy(c.default) for name, c in controls.items() if name not in params}
-        result |= params
+        defaults = {
+            name: deepcopy(control.default)
+            for name, control in controls.items()
+            if name not in params
+        }
+        result = defaults | params
         for name, value in changes.items():
             if name not in controls:
                 raise InputError(f"this panel has no parameter {name!r}; {nearest(name, controls)}")
@@ -112,32 +120,39 @@ class Panel:
         action, *about = name.split(":", 1)
         if action in self.actions:
             return self.changed(params, self.actions[action](params, value, *about))
-        several = name == "settings" and isinstance(value, Mapping)  # a chapter's
-        return self.changed(params, value if several else {name: value})  # type: ignore[arg-type]
+        if name == "settings" and isinstance(value, Mapping):  # a chapter sets several at once
+            return self.changed(params, value)
+        return self.changed(params, {name: value})
 
-    def answer(self, params: Params, name: str, value: Any) -> tuple[Params, dict[str, str]]:
-        """The parameters after an event, and the reason for each name that was refused.
+    def answer(self, params: Params, name: str, value: Any) -> tuple[Params, Refusals]:
+        """The parameters after an event, and the reason for each name that was refused."""
+        if name == "typed":
+            return self._answer_typed(params, value)
+        try:
+            return self.respond(params, name, value), {}
+        except InputError as error:
+            return params, {name: sentence(str(error))}
 
-        The event ``typed`` holds the fields and forms that were typed in, each as an event.
-        """
-        if name != "typed":
-            try:
-                return self.respond(params, name, value), {}
-            except InputError as error:
-                return params, {name: sentence(str(error))}
-        refused = dict[str, str]()
-        for entry, typed in value.items():
-            params, reasons = self.answer(params, entry, typed)
+    def _answer_typed(self, params: Params, entries: Params) -> tuple[Params, Refusals]:
+        """The event ``typed`` holds the fields and forms that were typed in, each as an event."""
+        refused: Refusals = {}
+        for name, typed in entries.items():
+            params, reasons = self.answer(params, name, typed)
             if reasons and isinstance(typed, dict):
-                reasons = self._blamed(params, entry, typed, reasons[entry])
+                reasons = self._blame_a_field(params, name, typed, reasons[name])
             refused |= reasons
         return params, refused
 
-    def _blamed(self, params: Params, form: str, typed: Params, reason: str) -> dict[str, str]:
-        """Of a form's fields, the last that would be refused alone gets the reason, or the last."""
+    def _blame_a_field(self, params: Params, form: str, typed: Params, reason: str) -> Refusals:
+        """Refuse all the fields of a form, and put the reason beside one of them.
+
+        That is the last field that would be refused for the same reason if it were sent alone. If
+        none would be, it is the last field of all.
+        """
         blamed = list(typed)[-1]
         for name, text in typed.items():
-            if self.answer(params, form, {name: text})[1].get(form) == reason:
+            _, reasons = self.answer(params, form, {name: text})
+            if reasons.get(form) == reason:
                 blamed = name
         return {f"{form}:{name}": reason if name == blamed else "" for name in typed}
 
@@ -150,7 +165,11 @@ class Panel:
 
     def drawn(self, params: Params) -> dict[str, Html]:
         """The controls that can be seen, by name."""
-        return {c.name: c.draw(params[c.name]) for c in self.controls if c.draw}
+        return {
+            control.name: control.draw(params[control.name])
+            for control in self.controls
+            if control.draw
+        }
 
     def page(self, params: Params, error: str = "") -> Html:
         """The controls and the result, and why the last event was refused if it was."""
@@ -165,4 +184,5 @@ class Panel:
 
 def sentence(message: str) -> str:
     """A message with a capital and a full stop."""
-    return message[0].upper() + message[1:] + ("" if message[-1] in ".?" else ".")
+    stop = "" if message.endswith((".", "?")) else "."
+    return message[0].upper() + message[1:] + stop

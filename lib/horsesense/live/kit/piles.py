@@ -9,12 +9,12 @@ from horsesense._display.markup import Html, join, tag
 from horsesense.live.kit.charts import WIDTH, Axis, fill, stroke, text
 from horsesense.live.kit.playing import afterwards, exact
 
-Figure = Callable[[float], str]
+Figure = Callable[[float], str]  # writes a mean
 
 _LEFT, _RIGHT = 26, 264
 _MEAN, _EXACT = 312, WIDTH - 1  # where the two columns of figures end
-_HEAD, _FOOT = 16, 36
-_COLUMNS = 45  # at most
+_HEAD, _FOOT = 16, 36  # the heights of the titles above the piles, and of the axis below
+_MOST_COLUMNS = 45
 _BLOCK = 7  # the height of one game, until there are too many for that
 
 
@@ -61,38 +61,47 @@ class Piles:
         room: float,
         step: int = 1,
     ) -> None:
-        self.axis, self.rows, self.top, self.room = axis, rows, top, room
+        self.axis = axis
+        self.rows = rows
+        self.top = top
+        self.room = room
         self.floors = [top + _HEAD + room + row * index for index in range(len(rows))]
         self.bottom = self.floors[-1] + _FOOT
+        # The start and the span are in the axis's units, and the width is in the picture's.
         self._start = axis.low - step / 2
-        self._width = step * math.ceil((axis.high - axis.low + step) / step / _COLUMNS)
-        self._last = int((axis.high - self._start) // self._width) + 1
-        self._across = (_RIGHT - _LEFT) / (self._last + 1)
+        self._column_span = step * math.ceil((axis.high - axis.low + step) / step / _MOST_COLUMNS)
+        self._overflow = int((axis.high - self._start) // self._column_span) + 1  # the last column
+        self._column_width = (_RIGHT - _LEFT) / (self._overflow + 1)
 
     def x(self, value: float) -> float:
         """Where a value lies across the picture."""
-        return round(_LEFT + self._across * (value - self._start) / self._width, 1)
+        return round(_LEFT + self._column_width * (value - self._start) / self._column_span, 1)
 
     def _column(self, value: int) -> int:
-        return min(int((value - self._start) // self._width), self._last)
+        return min(int((value - self._start) // self._column_span), self._overflow)
 
     def _stacked(self, counts: Mapping[int, int]) -> Counter[int]:
+        """How many games each column holds."""
         columns = Counter[int]()
         for value, count in counts.items():
             columns[self._column(value)] += count
         return columns
 
     def _expected(self, pile: Pile) -> list[float]:
+        """The exact chance of each column on the axis, if the pile's chances are known."""
+        if not pile.chances:
+            return []
         columns = defaultdict[int, float](float)
         for value, chance in pile.chances.items():
             columns[self._column(value)] += chance
-        return [columns[column] for column in range(self._last)] if pile.chances else []
+        return [columns[column] for column in range(self._overflow)]
 
     def _blocks(self, columns: Counter[int], floor: float, unit: float) -> str:
         """A path. While the games are few enough to tell apart, each is a block of its own."""
-        pieces, wide = [], self._across
+        wide = self._column_width
+        pieces = []
         for column, count in sorted(columns.items()):
-            x = _LEFT + column * self._across
+            x = _LEFT + column * wide
             if unit >= _BLOCK / 2:
                 spans = [(floor - level * unit, unit) for level in range(count)]
             else:
@@ -101,17 +110,21 @@ class Piles:
         return "".join(pieces)
 
     def _curve(self, chances: list[float], floor: float, scale: float) -> str:
+        """A path through the middle of each column, at the height of its chance."""
         points = (
-            f"{_LEFT + (column + 0.5) * self._across:.1f},{floor - chance * scale:.1f}"
+            f"{_LEFT + (column + 0.5) * self._column_width:.1f},{floor - chance * scale:.1f}"
             for column, chance in enumerate(chances)
         )
         return "M" + " ".join(points)
 
     def _ticks(self, beyond: bool) -> Html:
-        floor, end = self.floors[-1], _RIGHT - self._across / 2
+        """The axis. If any game is `beyond` its end, the last column is labelled too."""
+        floor = self.floors[-1]
         places = {self.x(tick): self.axis.show(tick) for tick in self.axis.marks()}
         if beyond:
-            places = {x: words for x, words in places.items() if x < end - 30} | {end: "more"}
+            end = _RIGHT - self._column_width / 2
+            places = {x: words for x, words in places.items() if x < end - 30}  # to make room
+            places[end] = "more"
         return join(
             tag("path", d="".join(f"M{x:.1f} {floor}v4" for x in places), style=stroke("muted")),
             (text(x, floor + 16, words, font_size=11) for x, words in places.items()),
@@ -129,19 +142,22 @@ class Piles:
         return unit, games * unit
 
     def _played(self, pile: Pile, floor: float, unit: float, figure: Figure) -> Html:
+        """A row's label, its games and their mean."""
         blocks = self._blocks(self._stacked(pile.counts), floor, unit)
         picked = self._blocks(self._stacked(pile.picked), floor, unit)
         green = {"font_weight": 700, "style": fill("green")}
+        mean = figure(average(pile.counts)) if pile.games else "–"
         return join(
             tag("path", d=f"M{_LEFT} {floor}H{_RIGHT}", style=stroke("grid")),
             text(_LEFT - 3, floor, pile.label, font_weight=700, style=fill(pile.colour)),
             tag("path", d=blocks, style=_edged(pile.colour), opacity=0.55 if pile.note else None),
             tag("path", d=picked, style=_edged("green")) if picked else None,
             text(WIDTH - 1, floor - self.room / 2, pile.note, **green) if pile.note else None,
-            text(_MEAN, floor, figure(average(pile.counts)) if pile.games else "–", font_size=11),
+            text(_MEAN, floor, mean, font_size=11),
         )
 
     def _marks(self, pile: Pile, floor: float, scale: float, figure: Figure) -> list[Html]:
+        """What is known exactly of a row: its curve, and its mean."""
         marks = []
         if pile.chances:
             curve = self._curve(self._expected(pile), floor, scale)
@@ -161,7 +177,7 @@ class Piles:
         for pile, floor in zip(self.rows, self.floors, strict=True):
             played.append(self._played(pile, floor, unit, figure))
             marks += self._marks(pile, floor, scale, figure)
-        beyond = any(self._last in self._stacked(pile.counts) for pile in self.rows)
+        beyond = any(self._overflow in self._stacked(pile.counts) for pile in self.rows)
         return afterwards(
             "g",
             tag("g", played, exact("g", marks, revealed=revealed), text_anchor="end"),
@@ -175,4 +191,5 @@ def _edged(colour: str) -> str:
 
 
 def _pointer(x: float, floor: float) -> Html:
+    """The triangle that marks an exact mean."""
     return tag("path", d=f"M{x} {floor - 6}l4.5 8h-9z", style=_edged("ink"))

@@ -25,7 +25,9 @@ _Game = TypeVar("_Game")
 PRESSES = (1, 100, 1000)
 _BATCHES = 4  # for each press
 # The seconds after which a batch of slow games is cut short. The reader is waiting for the first.
-_FIRST_SPELL, _SPELL = 0.008, 0.15
+_FIRST_SPELL = 0.008
+_SPELL = 0.15
+_STILL_GAMES = 1000  # in a picture that has no buttons
 
 
 @dataclass
@@ -35,8 +37,8 @@ class Tally:
     settings: list[Any]
     played: int = 0
     to_play: int = 0
-    batch: int = 1
-    latest: int | None = None  # its seed
+    batch: int = 1  # how many games are played between one drawing and the next
+    latest: int | None = None  # the seed of the latest game
     watched: bool = False  # whether the latest was played by itself, to be replayed
     record: dict[str, Any] = field(default_factory=dict)
 
@@ -52,7 +54,7 @@ class Tally:
 
     @property
     def take(self) -> int | None:
-        """What tells the latest game's film from any other, if it is to be replayed."""
+        """A number that tells the latest game's film from any other, if it is to be replayed."""
         return self.latest if self.watched else None
 
 
@@ -78,7 +80,9 @@ class Games(Generic[_Game]):
         """What has been played with these parameters."""
         settings = [params[name] for name in self.depends]
         kept = params["_tally"]
-        return Tally(**kept) if kept and kept["settings"] == settings else Tally(settings)
+        if kept and kept["settings"] == settings:
+            return Tally(**kept)
+        return Tally(settings)
 
     def latest(self, params: Params) -> _Game | None:
         """The last game that was played, if any was."""
@@ -87,7 +91,7 @@ class Games(Generic[_Game]):
 
     def sampled(self, params: Params) -> Params:
         """The parameters for a still picture: the same thousand games each time, and the answer."""
-        tally = Tally(self.tally(params).settings, to_play=1000, batch=1000)
+        tally = Tally(self.tally(params).settings, to_play=_STILL_GAMES, batch=_STILL_GAMES)
         return params | self._batch(params, tally, Random(1), math.inf) | {"exact": True}
 
     def added_to(self, panel: Panel) -> Panel:
@@ -108,20 +112,27 @@ class Games(Generic[_Game]):
         )
 
     def _press(self, params: Params, games: str) -> Params:
+        """A button has asked for so many games. Play the first batch of them."""
         tally = self.tally(params)
         tally.to_play += whole(games, "games", 1, max(PRESSES))
         tally.batch = math.ceil(tally.to_play / _BATCHES)
         tally.watched = tally.to_play == 1
-        reveal = {"exact": True} if "exact" in params and not tally.played else {}
-        return self._batch(params, tally, fresh_luck(), _FIRST_SPELL) | reveal
+        is_first = not tally.played
+        changes = self._batch(params, tally, fresh_luck(), _FIRST_SPELL)
+        if is_first and "exact" in params:
+            changes["exact"] = True
+        return changes
 
     def _more(self, params: Params, _: object) -> Params:
+        """The page has asked for the next batch."""
         tally = self.tally(params)
         return self._batch(params, tally, fresh_luck(), _SPELL) if tally.to_play else {}
 
     def _batch(self, params: Params, tally: Tally, random: Random, seconds: float) -> Params:
-        play, deadline = self.player(params), time.perf_counter() + seconds
-        tally.record = deepcopy(tally.record)
+        """Play one batch, or less if that takes over so many seconds. Its last game gets a seed."""
+        play = self.player(params)
+        deadline = time.perf_counter() + seconds
+        tally.record = deepcopy(tally.record)  # the old parameters share it
 
         def add(game: _Game) -> None:
             tally.played += 1
@@ -153,10 +164,10 @@ def exact(element: str, *parts: object, revealed: bool, **attributes: object) ->
 
 
 def exact_answer(params: Params, *parts: object) -> Html:
-    """A panel's answer in words. Until it is shown, a promise of it stands in its place."""
-    promise = (
-        None if params["exact"] else note("Play a game, or tick the box, to see the exact answer.")
-    )
+    """A panel's answer in words. Until it is shown, a note says how to see it."""
+    promise = None
+    if not params["exact"]:
+        promise = note("Play a game, or tick the box, to see the exact answer.")
     answer = exact("div", parts, revealed=params["exact"])
     return afterwards("div", answer, promise, class_="hs-veil")
 

@@ -11,26 +11,36 @@ from horsesense.live.kit.controls import Control
 from horsesense.live.kit.panel import Params
 
 HISTORY = Control("history", [], lambda steps: [[str(label), dict(old)] for label, old in steps])
-_STEPS, _BYTES = 200, 200_000
+_MOST_STEPS = 200
+_MOST_BYTES = 200_000  # the history is stored in the browser, and travels with every event
 
 
 def _step_back(params: Params, names: list[str], after: Params) -> Params:
-    lengths = {
-        name: len(old)
-        for name in names
-        if isinstance(old := params[name], list) and after[name][: len(old)] == old
-    }
-    return {name: params[name] for name in names if name not in lengths} | {"_lengths": lengths}
+    """What is needed to give these names their old values again."""
+    values: Params = {}
+    lengths: dict[str, int] = {}
+    for name in names:
+        old = params[name]
+        if isinstance(old, list) and after[name][: len(old)] == old:
+            lengths[name] = len(old)
+        else:
+            values[name] = old
+    return values | {"_lengths": lengths}
 
 
 def with_step(params: Params, after: Params, label: str, passing: Collection[str]) -> Params:
-    """The changes that lead to `after`, and a step back, unless they are all `passing`."""
+    """The changes that lead to `after`, with a step in the history that takes them back.
+
+    Undo ignores the parameters named in `passing`, so a change of those alone adds no step.
+    """
     changes = {name: new for name, new in after.items() if new != params[name]}
     history = params["history"]
     if lasting := [name for name in changes if name not in passing]:
-        history = [*history, [label, _step_back(params, lasting, after)]][-_STEPS:]
-    while len(history) > 1 and len(json.dumps(history)) > _BYTES:
-        history = history[len(history) // 8 + 1 :]
+        step = [label, _step_back(params, lasting, after)]
+        history = [*history, step][-_MOST_STEPS:]
+    while len(history) > 1 and len(json.dumps(history)) > _MOST_BYTES:
+        oldest = len(history) // 8 + 1  # several go at once, since measuring is slow
+        history = history[oldest:]
     return changes | {"history": history}
 
 
@@ -38,5 +48,6 @@ def undone(params: Params) -> Params:
     """The changes that take the last step back."""
     *history, (_, step) = params["history"]
     old = dict(step)
-    shortened = {name: params[name][:length] for name, length in old.pop("_lengths", {}).items()}
+    lengths = old.pop("_lengths", {})
+    shortened = {name: params[name][:length] for name, length in lengths.items()}
     return old | shortened | {"history": history}
