@@ -11,7 +11,8 @@ from horsesense.live.apps.derby.stopwatch import STOPWATCH
 from horsesense.live.apps.evidence.pool import POOL
 from horsesense.live.apps.evidence.streaks import STREAKS
 from horsesense.live.apps.evidence.tally import TALLY
-from horsesense.live.apps.horse import GAP, MAP
+from horsesense.live.apps.horse import MAP
+from horsesense.live.apps.horse_gap import GAP
 from horsesense.live.apps.scorekeeper.panel import SCOREKEEPER
 from horsesense.live.apps.tracker.panel import TRACKER
 from horsesense.live.apps.what_if.panel import WHAT_IF

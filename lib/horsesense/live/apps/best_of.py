@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 from horsesense._core.checks import chance, whole
 from horsesense._core.estimate import from_count
@@ -13,16 +14,7 @@ from horsesense._display.results import sentence_of
 from horsesense.best_of.exact import COLOURS, compare, win_probability
 from horsesense.best_of.rules import LONGEST_GAME, BestOf
 from horsesense.live.apps.hoop import HOOP_HEIGHT, at, ball, cross, hoop
-from horsesense.live.kit.charts import (
-    WIDTH,
-    Axis,
-    Chart,
-    chance_axis,
-    fill,
-    legend,
-    text,
-    verdict,
-)
+from horsesense.live.kit.charts import WIDTH, Axis, Chart, chance_axis, fill, legend, text, verdict
 from horsesense.live.kit.controls import Control, button, group, row, slider
 from horsesense.live.kit.film import Film, Value, shown
 from horsesense.live.kit.panel import Panel, Params
@@ -35,13 +27,27 @@ from horsesense.live.kit.playing import (
     start_again,
 )
 
-_SIDES = ("one", "many")
-_MARKS, _ACROSS, _MARK = 25, 5, 15  # the shots that are drawn one by one
+_SIDES = ("one", "many")  # what a film calls the two games
+_MOST_MARKS = 25  # shots that are drawn one by one
+_MARKS_A_LINE = 5
+_MARK_SPACING = 15
+_CLOSEST_POINTS = 1.03  # the chart's axis is logarithmic, so points within 3% are merged
 
-Attempt = tuple[list[bool], bool]  # the shots of a game, and whether they won it
+
+class Attempt(NamedTuple):
+    """The shots of a game, and whether they won it."""
+
+    shots: list[bool]
+    won: bool
+
+    @property
+    def outcome(self) -> str:
+        """How it ended, in a word."""
+        return "won" if self.won else "lost"
 
 
 def _games(params: Params) -> tuple[BestOf, BestOf]:
+    """The two games that are compared."""
     return BestOf(1, 1), BestOf(params["need"], params["of"])
 
 
@@ -49,20 +55,23 @@ def _player(params: Params) -> Callable[[Random], list[Attempt]]:
     games = _games(params)
 
     def play(random: Random) -> list[Attempt]:
-        taken = [game.play(params["p"], random) for game in games]
-        return [(shots, game.won(shots)) for game, shots in zip(games, taken, strict=True)]
+        attempts = []
+        for game in games:
+            shots = game.play(params["p"], random)
+            attempts.append(Attempt(shots, game.won(shots)))
+        return attempts
 
     return play
 
 
 def _count(tally: Tally, attempts: list[Attempt]) -> None:
-    """Keep a trail, with rows of the games played and the wins of each kind."""
+    """Keep a trail of points for the chart. Each has the games played, and each kind's wins."""
     trail = tally.record.setdefault("trail", [])
-    _, *wins = trail[-1] if trail else (0, 0, 0)
-    # The chart's axis is logarithmic, so points within 3% of each other are merged.
-    if len(trail) > 1 and tally.played < 1.03 * trail[-2][0]:
+    _, one_wins, many_wins = trail[-1] if trail else (0, 0, 0)
+    if len(trail) > 1 and tally.played < _CLOSEST_POINTS * trail[-2][0]:
         trail.pop()
-    trail.append([tally.played, *(n + won for n, (_, won) in zip(wins, attempts, strict=True))])
+    one, many = attempts
+    trail.append([tally.played, one_wins + one.won, many_wins + many.won])
 
 
 GAMES = Games(("p", "need", "of"), _player, _count)
@@ -75,13 +84,19 @@ def _follow(params: Params, changed: Collection[str]) -> Params:
     return {"of": params["need"]} if "need" in changed else {"need": params["of"]}
 
 
+def _majority(of: int) -> int:
+    return of // 2 + 1
+
+
 def _series(_: Params, value: str) -> Params:
+    """Choose a best of so many, which takes more than half of its shots to win."""
     of = whole(value, "of", 1, LONGEST_GAME)
-    return {"need": of // 2 + 1, "of": of}
+    return {"need": _majority(of), "of": of}
 
 
 def _view(params: Params) -> Html:
-    p, games = params["p"], _games(params)
+    p = params["p"]
+    games = _games(params)
     found = compare(p, params["need"], params["of"])
     chart = Chart(chance_axis("Chance of making a shot"), chance_axis("Chance of winning"))
     for game, colour in zip(games, COLOURS, strict=True):
@@ -99,71 +114,87 @@ def _view(params: Params) -> Html:
 
 
 def _film(attempts: list[Attempt]) -> Film:
+    """One game and then the other, a shot at a time. Before any is played, the balls are held."""
     opening: dict[str, Value] = {}
     for side in _SIDES:
         opening |= {side: 0, f"{side}says": "", **at(side, "held")}
     film = Film(**opening)
-    for side, (shots, won) in zip(_SIDES, attempts, strict=False):
-        wait = min(3000 / len(shots[:_MARKS]), 750) / 3
-        for number, made in enumerate(shots[:_MARKS], 1):
+    for side, attempt in zip(_SIDES, attempts, strict=False):
+        shots = attempt.shots[:_MOST_MARKS]
+        wait = min(3000 / len(shots), 750) / 3  # a shot has three frames
+        for number, made in enumerate(shots, 1):
             film.then(wait, **at(side, "held"))
             film.then(wait, **at(side, "thrown"))
             film.then(wait, **at(side, "in" if made else "out"), **{side: number})
-        film.then(200, **{f"{side}says": "won" if won else "lost"})
+        film.then(200, **{f"{side}says": attempt.outcome})
     return film
+
+
+def _marks(side: str, shots: list[bool], left: float, colour: str) -> list[Html]:
+    """A ball for each make and a cross for each miss, which appear as the film gets to them."""
+    marks = []
+    for number, made in enumerate(shots[:_MOST_MARKS]):
+        line, place = divmod(number, _MARKS_A_LINE)
+        x, y = left + _MARK_SPACING * place, 28 + _MARK_SPACING * line
+        mark = ball(x, y, colour=colour) if made else cross(x, y)
+        marks.append(shown(mark, when=f"var(--{side}) - {number}"))
+    return marks
 
 
 def _shots(params: Params) -> Html:
     """The latest game of each kind, shot by shot."""
     attempts = GAMES.latest(params) or []
-    film, parts = _film(attempts), []
+    film = _film(attempts)
+    bold = {"font_weight": 700, "text_anchor": "start"}
+    parts = []
     for index, (game, side) in enumerate(zip(_games(params), _SIDES, strict=True)):
-        left, colour = index * (WIDTH / 2 + 6), COLOURS[index]
-        bold = {"font_weight": 700, "text_anchor": "start"}
+        left = index * (WIDTH / 2 + 6)
+        colour = COLOURS[index]
         parts += [
             text(left, 14, game, style=fill(colour), **bold),
             film.says(f"{side}says", left + 92, 14, **bold),
             hoop(side, left, 26, colour),
         ]
-        for number, made in enumerate(attempts[index][0][:_MARKS] if attempts else ()):
-            line, place = divmod(number, _ACROSS)
-            x, y = left + 98 + _MARK * place, 28 + _MARK * line
-            mark = ball(x, y, colour=colour) if made else cross(x, y)
-            parts.append(shown(mark, when=f"var(--{side}) - {number}"))
+        if attempts:
+            parts += _marks(side, attempts[index].shots, left + 98, colour)
     words = "A hoop for each game, with a ball for each make and a cross for each miss."
     return film.picture(parts, HOOP_HEIGHT + 32, words, GAMES.tally(params).take)
 
 
 def _words(params: Params) -> Html:
+    """How the latest game went if it was watched, and otherwise how they all have."""
     tally = GAMES.tally(params)
-    if not tally.played:
+    attempts = GAMES.latest(params)
+    if attempts is None:
         return join("Play both games, and watch their wins close in on the exact chances.")
-    played, *wins = tally.record["trail"][-1]
-    names = [strong(game, colour) for game, colour in zip(_games(params), COLOURS, strict=True)]
+    played, one_wins, many_wins = tally.record["trail"][-1]
     if tally.watched:
-        first, second = ("won" if won else "lost" for _, won in GAMES.latest(params) or ())
-        opening = f"In game {played:,} you {first} with "
-        return join(opening, names[0], f", and {second} with ", names[1], ".")
-    first, second = (f"{from_count(won, played):.1%}" for won in wins)
-    opening = f"In {counted(played, 'game')} you won {first} with "
-    return join(opening, names[0], f", and {second} with ", names[1], ".")
+        opening = f"In game {played:,} you"
+        first = attempts[0].outcome
+        second = attempts[1].outcome
+    else:
+        opening = f"In {counted(played, 'game')} you won"
+        first = f"{from_count(one_wins, played):.1%}"
+        second = f"{from_count(many_wins, played):.1%}"
+    names = [strong(game, colour) for game, colour in zip(_games(params), COLOURS, strict=True)]
+    return join(f"{opening} {first} with ", names[0], f", and {second} with ", names[1], ".")
+
+
+def _power_of_ten(power: float) -> str:
+    return f"{10**power:,}" if power < 4 else f"{10 ** (power - 3)}k"
 
 
 def _closing_in(params: Params) -> Html:
+    """The share of the games won so far, against the logarithm of the games played."""
     trail = GAMES.tally(params).record.get("trail", [])
     decades = max(2, math.ceil(math.log10(trail[-1][0]))) if trail else 2
-    across = Axis(
-        "Games played",
-        0,
-        decades,
-        lambda power: f"{10**power:,}" if power < 4 else f"{10 ** (power - 3)}k",
-        range(decades + 1),
-    )
+    across = Axis("Games played", 0, decades, _power_of_ten, range(decades + 1))
     chart = Chart(across, chance_axis("Share won"), 190)
-    for index, (game, colour) in enumerate(zip(_games(params), COLOURS, strict=True), 1):
+    for index, (game, colour) in enumerate(zip(_games(params), COLOURS, strict=True)):
         exact = compare(params["p"], game.need, game.of).win
         chart.line([(0, exact), (decades, exact)], colour, 1.5, dashed=True)
-        if shares := [(math.log10(row[0]), row[index] / row[0]) for row in trail]:
+        if trail:
+            shares = [(math.log10(played), wins[index] / played) for played, *wins in trail]
             chart.line(shares, colour)
             chart.dot(*shares[-1], colour)
     return afterwards(
@@ -173,14 +204,16 @@ def _closing_in(params: Params) -> Html:
     )
 
 
+def _series_button(params: Params, of: int) -> Html:
+    chosen = params["of"] == of and params["need"] == _majority(of)
+    return button("series", f"Best of {of}", of, aria_pressed=str(chosen).lower())
+
+
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    chosen, tally = (params["need"], params["of"]), GAMES.tally(params)
+    tally = GAMES.tally(params)
     return join(
         group(controls.values()),
-        row(
-            button("series", f"Best of {n}", n, aria_pressed=str(chosen == (n // 2 + 1, n)).lower())
-            for n in (3, 5, 7)
-        ),
+        row(_series_button(params, of) for of in (3, 5, 7)),
         result,
         _shots(params),
         play_buttons(tally),

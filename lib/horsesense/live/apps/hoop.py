@@ -7,6 +7,7 @@ from horsesense.live.kit.film import Value, moved
 HOOP_WIDTH, HOOP_HEIGHT = 78, 66
 # Where the ball is, from the top left of the hoop's box.
 _PLACES = {"held": (8, 56), "thrown": (44, 7), "in": (55, 50), "out": (22, 24)}
+_WORDS = {3: "PIG", 5: "HORSE"}
 
 
 def ball(x: float, y: float, radius: float = 6.5, colour: str = "orange") -> Html:
@@ -28,9 +29,10 @@ def cross(x: float, y: float, radius: float = 6.5) -> Html:
 
 
 def word_of(letters: int) -> list[str]:
-    """What is written on each letter of a game."""
-    known = {3: "PIG", 5: "HORSE"}
-    return list(known.get(letters, "")) or [str(number + 1) for number in range(letters)]
+    """What is written on each letter of a game: its word if it has one, or else numbers."""
+    if letters in _WORDS:
+        return list(_WORDS[letters])
+    return [str(number) for number in range(1, letters + 1)]
 
 
 def letter_tile(x: float, y: float, letter: str, colour: str) -> Html:
@@ -43,7 +45,7 @@ def letter_tile(x: float, y: float, letter: str, colour: str) -> Html:
 
 
 def hoop(name: str, x: float, y: float, colour: str) -> Html:
-    """A hoop, with a ball that a film puts `at` its places."""
+    """A hoop and its ball. A film moves the ball with the values that `at` gives for this name."""
     net = "M44 24l5 20M51 24l2 20M59 24l-2 20M66 24l-5 20M46 31h18M47.5 38h15"
     parts = join(
         tag("path", d="M69 4v30M69 20h6v46", style=stroke("muted", 2.5)),

@@ -38,6 +38,9 @@ HOUSE_NOTE = note(
     "second try before the last letter."
 )
 _ROOM = 1_500_000  # about how many numbers one adviser may keep
+# Work that should take less than so many seconds is done at once, without a progress bar.
+_QUICK_SOLUTION = 0.02
+_QUICK_PRACTICE = 0.01
 
 
 def match_of(params: Params, letters: int) -> Match:
@@ -47,32 +50,45 @@ def match_of(params: Params, letters: int) -> Match:
     return Match(cautious(map(shot_of, params["shots"])), Rules(letters, **house))
 
 
+def _size_of_solution(match: Match) -> int:
+    """About how many numbers it takes to hold the solution of a match."""
+    rules = match.rules
+    sets_of_used_shots = 2 ** len(match.allowed) if rules.no_repeats else 1
+    for_each_score = 50 + sets_of_used_shots * (2 + (rules.max_matches or 0))
+    return rules.letters**2 * for_each_score
+
+
 class Adviser:
     """The jobs for one match. What they solve is kept, so that the next position is quick."""
 
     def __init__(self, match: Match) -> None:
-        self.match, rules = match, match.rules
-        sets = 2 ** len(match.allowed) if rules.no_repeats else 1
-        self._most = _ROOM // (rules.letters**2 * (50 + sets * (2 + (rules.max_matches or 0))))
+        self.match = match
         self.counted = has_counts(match.allowed)
         self._kept: dict[Match, Solution] = {}
-        self.doubt, self.practice = lru_cache(8)(self._doubt), lru_cache(8)(self._practice)
+        self._most_kept = _ROOM // _size_of_solution(match)
+        # These caches belong to the adviser, so that they are freed with it.
+        self.doubt = lru_cache(8)(self._doubt)
+        self.practice = lru_cache(8)(self._practice)
         self.after = cache(partial(after_attempt, match))
         self.chance = cache(lambda moment: chance_at(self.solved(), moment))
 
     def _solver(self, match: Match) -> Work[Solution]:
+        """Solve this match or one like it, and keep the solution while there is room."""
         if match == self.match and self.solution.result:
             return self.solution.result
-        found = self._kept.get(match) or (yield from solving(match))
-        if len(self._kept) < self._most:
+        found = self._kept.get(match)
+        if found is None:
+            found = yield from solving(match)
+        if len(self._kept) < self._most_kept:
             self._kept[match] = found
         yield 1.0
         return found
 
     @cached_property
     def solution(self) -> Job[Solution]:
-        """The match itself."""
-        return Job(solving(self.match), quick=affordable_solves(self.match, 0.02) > 0)
+        """The job that solves the match itself."""
+        quick = affordable_solves(self.match, _QUICK_SOLUTION) > 0
+        return Job(solving(self.match), quick=quick)
 
     def solved(self) -> Solution:
         """The solution, however long it takes."""
@@ -81,6 +97,8 @@ class Adviser:
         return self.solution.result
 
     def _doubt(self, moment: Moment) -> Job[Doubt]:
+        """The job that finds how sure the advice is, given how few shots were counted."""
+
         def chance(drawn: Solution) -> float:
             called = moment.called and drawn.match.shot(moment.called.name)
             return chance_at(drawn, moment._replace(called=called))
@@ -89,17 +107,18 @@ class Adviser:
         return Job(doubting(self.match, moment.position, draws, Random(0), self._solver, chance))
 
     def _practice(self, position: Position) -> Job[ByShot[float]]:
-        quick = affordable_solves(self.match, 0.01) >= len(self.match.allowed)
+        """The job that finds what practice at each shot would add."""
+        quick = affordable_solves(self.match, _QUICK_PRACTICE) >= len(self.match.allowed)
         return Job(practising(self.match, position, GAIN, self._solver), quick=quick)
 
     def jobs(self, moment: Moment) -> Iterator[Job[Any]]:
-        """The call first, and then how sure it is."""
+        """The job for the call first, and then the one for how sure it is."""
         yield self.solution
         if self.counted and not self.match.winner(moment.position):
             yield self.doubt(moment)
 
     def advice(self, moment: Moment, players: Sequence[str]) -> Advice:
-        """As much as has been worked out, but for practice."""
+        """The advice, with its doubt if that has been worked out. It says nothing of practice."""
         advice = advice_at(self.solved(), moment.position, players)
         if moment.called:
             advice = replace(advice, win=self.chance(moment), best=None)

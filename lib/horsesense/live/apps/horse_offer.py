@@ -1,4 +1,4 @@
-"""Rows that were pasted or opened, held out for a look with the reader's questions about them.
+"""An offer: rows of shots that the reader looks over, and answers questions about, before use.
 
 An offer has the `text` that was pasted or the `file` that was opened. It also has the answers so
 far, by the names of the options that they stand for. It is read for a pair, or for `everybody`.
@@ -40,12 +40,21 @@ from horsesense.live.kit.panel import Action, Params, sentence
 _ENCODINGS = CODE_PAGES | {"cp1250": "Central European", "cp1254": "Turkish", "utf_8": "Unicode"}
 _ROLES = ("shot", "player", "made", "missed", "attempts", "me", "rival", "paint")
 _EDITABLE = 10_000  # characters; longer rows are read without going back into the box
+_ROWS_SHOWN = 4
+_COLUMNS_SHOWN = 30
+_MOST_ATTEMPTS = 9999
+_SOME_COUNT = re.compile(r"(?<=out of )\d+$")  # the 10 in the title "me out of 10"
+
 _Found = TypeVar("_Found", ShotList, Everybody)
-_SOME_COUNT = re.compile(r"(?<=out of )\d+$")
+Preview = Callable[[_Found], tuple[Html, list[Html]]]  # how shots look, and buttons to use them
 
 
 class Outcome(NamedTuple):
-    """An offer's shots or why it has none yet, and the encoding and first rows for its menus."""
+    """What came of reading an offer.
+
+    It `found` the shots, or the reason why there are none yet. The `encoding` and the first rows of
+    a `table` are for the menus that change how it is read.
+    """
 
     found: ShotList | Everybody | InputError
     encoding: str = "utf_8"
@@ -53,7 +62,7 @@ class Outcome(NamedTuple):
 
     @property
     def answers(self) -> dict[str, Answer]:
-        """Those of the question, if there is one."""
+        """The answers that the reader can give, if there is a question."""
         return self.found.answers if isinstance(self.found, Question) else {}
 
 
@@ -64,7 +73,10 @@ def outcome_of(offer: Params) -> Outcome:
 
 @lru_cache(2)
 def _outcome(offer_as_text: str) -> Outcome:
-    offer, encoding, tables = json.loads(offer_as_text), "utf_8", list[Table]()
+    offer = json.loads(offer_as_text)
+    encoding = "utf_8"
+    tables: list[Table] = []
+    found: ShotList | Everybody | InputError
     try:
         with also_skipping(offer.get("skip")):
             contents = _contents(offer)
@@ -73,18 +85,23 @@ def _outcome(offer_as_text: str) -> Outcome:
                 return Outcome(saved, encoding)
             tables = find_tables(contents, offer.get("columns"))
             if offer.get("everybody"):
-                outcome = Outcome(everybody_in(tables, contents), encoding)
+                found = everybody_in(tables, contents)
             else:
-                outcome = Outcome(shots_in(tables, contents, offer.get("players")), encoding)
+                found = shots_in(tables, contents, offer.get("players"))
     except InputError as error:
-        outcome = Outcome(error.with_traceback(None), encoding)
+        found = error.with_traceback(None)  # or the cache would keep its frames alive
+    outcome = Outcome(found, encoding)
     if not tables:
         return outcome
-    # The menus are for the table that the question is about, or else the first.
-    asked = [titles for option, titles in outcome.answers.values() if option == "columns"]
-    width = len(asked[0] if asked else offer.get("columns", tables[0].titles))
-    chosen = next((each for each in tables if len(each.titles) == width), tables[0])
-    return outcome._replace(table=chosen._replace(body=chosen.body[:4]))
+    return outcome._replace(table=_table_to_show(tables, offer, outcome.answers))
+
+
+def _table_to_show(tables: list[Table], offer: Params, answers: dict[str, Answer]) -> Table:
+    """The first rows of the table that the question is about, or else of the first table."""
+    asked = [titles for option, titles in answers.values() if option == "columns"]
+    titles = asked[0] if asked else offer.get("columns", tables[0].titles)
+    chosen = next((each for each in tables if len(each.titles) == len(titles)), tables[0])
+    return chosen._replace(body=chosen.body[:_ROWS_SHOWN])
 
 
 def _contents(offer: Params) -> Contents:
@@ -96,8 +113,9 @@ def _contents(offer: Params) -> Contents:
 
 
 def offered(offer: Params, kind: type[_Found]) -> _Found:
-    """What an offer holds."""
-    if not isinstance(found := outcome_of(offer).found, kind):
+    """The shots that an offer holds, once no question about it is left."""
+    found = outcome_of(offer).found
+    if not isinstance(found, kind):
         raise InputError("the rows cannot be used until the question is answered")
     return found
 
@@ -110,7 +128,8 @@ def _paste(_: Params, typed: Any) -> Params:
 
 
 def _open(_: Params, value: object) -> Params:
-    if is_workbook(data := file_bytes(value)):
+    data = file_bytes(value)
+    if is_workbook(data):
         raise InputError("this page opens only text files; from a workbook, copy the cells here")
     if not data.strip():
         raise InputError("that file is empty")
@@ -128,28 +147,33 @@ def held(params: Params) -> Params:
 def _answer(params: Params, typed: Any, meaning: str) -> Params:
     """Take one of a question's answers. That for counts comes with the number that was typed."""
     offer = held(params)
-    if meaning not in (answers := outcome_of(offer).answers):
+    answers = outcome_of(offer).answers
+    if meaning not in answers:
         raise InputError("that question has been answered")
     option, values = answers[meaning]
     if isinstance(typed, dict):
-        tries = str(whole(typed["out_of"], "the attempts", 1, 9999))
+        tries = str(whole(typed["out_of"], "the attempts", 1, _MOST_ATTEMPTS))
         values = [_SOME_COUNT.sub(tries, title) for title in values]
     return offer | {option: list(values)}
 
 
 def _retitle(params: Params, title: str, place: str) -> Params:
+    """Say what the column at a place holds."""
     offer = held(params)
-    if not (shown := outcome_of(offer).table):
+    shown = outcome_of(offer).table
+    if not shown:
         raise InputError("these rows have no columns to change")
     _, titles = shown.retitling({int(place): title})
     return offer | {"columns": titles}
 
 
 def _start_again(params: Params, _: str) -> Params:
+    """Forget every answer, and keep the rows."""
     offer = held(params)
     return {key: offer[key] for key in ("text", "file") if key in offer}
 
 
+# Each of these takes an event, and returns the new offer.
 _STEPS: dict[str, Action] = {
     "read": _paste,
     "open": _open,
@@ -166,25 +190,23 @@ def offer_actions(finished: Callable[[Params, Params], Params]) -> dict[str, Act
     def action(step: Action) -> Action:
         return lambda params, *more: {"offer": finished(params, step(params, *more))}
 
-    return {name: action(step) for name, step in _STEPS.items()} | {
-        "decline": lambda *_: {"offer": {}}
-    }
+    actions = {name: action(step) for name, step in _STEPS.items()}
+    actions["decline"] = lambda *_: {"offer": {}}
+    return actions
 
 
-def _question_view(error: InputError, answers: dict[str, Answer]) -> Html:
-    """Why the rows cannot be used yet, with a button for each answer."""
-    buttons = []
-    for meaning in answers:
-        name, words = f"answer:{meaning}", sentence(re.sub("^(for|to|if) ", "", meaning))[:-1]
-        if counts := re.fullmatch(r"for counts out of, say, (\d+)", meaning):
-            field = labelled("Attempts at each shot", text_field("out_of", counts[1], size=5))
-            buttons.append(form(name, row(field, submit("Counts"))))
-        else:
-            buttons.append(row(button(name, words)))
-    return join(tag("p", sentence(error.args[0])), buttons)
+def _answer_button(meaning: str) -> Html:
+    """The button for an answer. The one for counts has a field for the number of attempts."""
+    event = f"answer:{meaning}"
+    if counts := re.fullmatch(r"for counts out of, say, (\d+)", meaning):
+        field = labelled("Attempts at each shot", text_field("out_of", counts[1], size=5))
+        return form(event, row(field, submit("Counts")))
+    words = re.sub("^(for|to|if) ", "", meaning)
+    return row(button(event, sentence(words).removesuffix(".")))
 
 
 def _column_menu(titles: Cells, place: int) -> Html:
+    """A menu of what a column could hold, in place of its title."""
     title = titles[place]
     owner = read_title(title).owner
     own = [owner, f"{owner} %", f"{owner} made", f"{owner} attempts"] if owner else []
@@ -193,45 +215,61 @@ def _column_menu(titles: Cells, place: int) -> Html:
     return labelled(label, select(f"column:{place}", options, title))
 
 
-def _choices_view(offer: Params) -> Html:
-    """Menus for the two players, the file's letters, and each column over its first rows."""
+def _columns_fold(shown: Table, *, opened: bool) -> Html:
+    """A menu for each column, over its first rows."""
+    width = min(len(shown.titles), _COLUMNS_SHOWN)
+    header = [_column_menu(shown.titles, place) for place in range(width)]
+    rows = [shown.own_titles, *(cells for _, cells in shown.body)]
+    body = (cells[:_COLUMNS_SHOWN] for cells in rows if any(cells))
+    columns = table(header, body, words=width)
+    return tag("details", tag("summary", "The columns"), columns, open=opened)
+
+
+def _player_menus(offer: Params) -> list[Html]:
+    """Menus for the two players, if the rows are of a larger group."""
     everyone = {name: name for name in offer.get("group", ())}
-    menus = [
+    if not everyone:
+        return []
+    return [
         labelled(f"Player {seat}", select(f"choose:{seat}", everyone, name))
-        for seat, name in enumerate(offer["players"] if everyone else (), 1)
+        for seat, name in enumerate(offer["players"], 1)
     ]
-    (found, encoding, shown), folded = outcome_of(offer), None
-    if shown:
-        header = [_column_menu(shown.titles, place) for place in range(len(shown.titles[:30]))]
-        rows = filter(any, [shown.own_titles, *(cells for _, cells in shown.body)])
-        columns = table(header, (cells[:30] for cells in rows), words=len(header))
-        in_doubt = isinstance(found, InputError)
-        folded = tag("details", tag("summary", "The columns"), columns, open=in_doubt)
+
+
+def _choices_view(offer: Params) -> Html:
+    """What the reader can change: the columns, the two players, and the file's letters."""
+    found, encoding, shown = outcome_of(offer)
+    columns = _columns_fold(shown, opened=isinstance(found, InputError)) if shown else None
+    menus = _player_menus(offer)
     if "encoding" in offer or (encoding and encoding not in UNICODE):
         chosen = offer.get("encoding", encoding)
         menus.append(labelled("The file's letters", select("encoding", _ENCODINGS, chosen)))
     answered = offer.keys() & {"columns", "skip", "encoding"}
     # It is always there, or an answer would bring it under a finger on its way to the next button.
     again = row(button("afresh", "Forget my answers", enabled=bool(answered)))
-    return join(folded, group(menus), again)
+    return join(columns, group(menus), again)
 
 
-def intake(
-    params: Params, kind: type[_Found], preview: Callable[[_Found], tuple[Html, list[Html]]]
-) -> Html:
-    """The ways to bring in rows, and any that wait, whose look and buttons `preview` gives."""
-    offer, news = params["offer"], note(params["reading"])
-    if offer:
-        outcome = outcome_of(offer)
-        if isinstance(outcome.found, InputError):
-            shown = _question_view(outcome.found, outcome.answers)
-            buttons = [button("accept", "Use these shots", enabled=False)]
-        else:
-            shown, buttons = preview(offered(offer, kind))
-        choices, cancel = _choices_view(offer), button("decline", "Cancel")
-        parts = tag("div", shown), choices, row(buttons, cancel)
-        news = tag("div", parts, class_="hs-problem", tabindex=-1, data_wanted=True)
-    text = offer.get("text", "") if len(offer.get("text", "")) < _EDITABLE else ""
+def _offer_view(offer: Params, kind: type[_Found], preview: Preview[_Found]) -> Html:
+    """The shots that were found, or else why there are none, with a button for each answer."""
+    outcome = outcome_of(offer)
+    if isinstance(outcome.found, InputError):
+        reason = tag("p", sentence(outcome.found.args[0]))
+        shown = join(reason, map(_answer_button, outcome.answers))
+        buttons = [button("accept", "Use these shots", enabled=False)]
+    else:
+        shown, buttons = preview(offered(offer, kind))
+    parts = tag("div", shown), _choices_view(offer), row(buttons, button("decline", "Cancel"))
+    return tag("div", parts, class_="hs-problem", tabindex=-1, data_wanted=True)
+
+
+def intake(params: Params, kind: type[_Found], preview: Preview[_Found]) -> Html:
+    """The ways to bring in rows, and under them the offer that is waiting, if one is."""
+    offer = params["offer"]
+    news = _offer_view(offer, kind, preview) if offer else note(params["reading"])
+    text = offer.get("text", "")
+    if len(text) >= _EDITABLE:
+        text = ""
     example = "shot, me, rival, paint\nfree throw, 7 of 10, 60%, no"
     pasted = text_area("paste", text, placeholder=example)
     return join(

@@ -47,22 +47,28 @@ def shot_of(entry: Any) -> Shot:
         raise InputError("a shot needs a name, two chances and, if you like, yes or no for paint")
     p1, tries1 = _record(entry[1], "your chance")
     p2, tries2 = _record(entry[2], "your rival's chance")
-    return Shot(entry[0], p1, p2, len(entry) == 4 and flag(entry[3], "paint"), tries1, tries2)
+    paint = flag(entry[3], "paint") if len(entry) == 4 else False
+    return Shot(entry[0], p1, p2, paint, tries1, tries2)
+
+
+def _row_of(shot: Shot) -> list[Any]:
+    mine = Record(shot.p1, shot.tries1)
+    theirs = Record(shot.p2, shot.tries2)
+    return [shot.name, str(mine), str(theirs), shot.paint]
 
 
 def rows_of(entries: Any) -> list[list[Any]]:
     """The editor's rows, from shots, rows, columns or text."""
     if isinstance(entries, str):
         entries = parse_shots(entries)
-    shots = shots_of(entries) if hasattr(entries, "keys") else tuple(map(shot_of, entries))
+    in_columns = hasattr(entries, "keys")  # as in a dictionary or a data frame
+    shots = shots_of(entries) if in_columns else tuple(map(shot_of, entries))
     check_shots(shots)
-    return [
-        [s.name, str(Record(s.p1, s.tries1)), str(Record(s.p2, s.tries2)), s.paint] for s in shots
-    ]
+    return [_row_of(shot) for shot in shots]
 
 
 def names_of(value: object) -> list[str]:
-    """The two players."""
+    """The names of the two players, checked."""
     names = [label(name, "a player's name") for name in comma_list(value)]
     if len(names) != 2:
         raise InputError(f"there must be two players, not {len(names)}")
@@ -86,12 +92,13 @@ def chances_of(pair: Params) -> tuple[Chances, set[str]]:
         for side, who in enumerate(pair["players"], 1)
         for cells in pair["shots"]
     }
-    return chances, {name for name, *_, in_paint in pair["shots"] if in_paint}
+    paint = {name for name, _, _, in_paint in pair["shots"] if in_paint}
+    return chances, paint
 
 
 def shots_file(chances: Chances, paint: Collection[str]) -> str:
-    """A row for each person and shot."""
-    # A chance goes as no plain string, so that a spreadsheet takes 70% for the number that it is.
+    """The text of a CSV file, with a row for each person and shot."""
+    # `csv_text` shields plain strings from a spreadsheet, which should take 70% for a number.
     rows = (
         (who, shot, UserString(chance), "yes" if shot in paint else "no")
         for (who, shot), chance in chances.items()
@@ -100,7 +107,7 @@ def shots_file(chances: Chances, paint: Collection[str]) -> str:
 
 
 def shots_download(chances: Chances, paint: Collection[str]) -> Html:
-    """The link that saves that file."""
+    """The link that saves a `shots_file`."""
     return download("Download the shots", "horse-shots.csv", shots_file(chances, paint))
 
 

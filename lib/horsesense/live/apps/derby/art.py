@@ -11,11 +11,12 @@ _BODY = (
     "M22 26c-10-4-18 3-21 19 8-3 12-9 18-12z"
 )
 _LEGS = "M27 40l-6 15 2 13", "M69 41l2 14-1 13"
-_HIPS = "27px 40px", "69px 41px"
+_HIPS = "27px 40px", "69px 41px"  # where each pair of legs swings from
 _SCALE = 0.3
 HORSE_LENGTH = 100 * _SCALE
 
-_DIE = 30
+_DIE = 30  # the length of its side
+# The pips of each face, across and down from its middle.
 _PIPS = {
     0: [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],  # as it lies before it is thrown
     1: [(0, 0)],

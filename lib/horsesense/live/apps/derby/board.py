@@ -37,14 +37,22 @@ from horsesense.live.kit.charts import (
 from horsesense.live.kit.controls import Control, button, download, fold, group, note, row, switch
 from horsesense.live.kit.panel import Panel, Params
 
-_PAIRS = [sorted({number, 14 - number}) for number in HORSES[:6]]
-_ROW, _START, _END = 46, HORSE_LENGTH + 20, WIDTH - 12
+_PAIRS = ((2, 12), (3, 11), (4, 10), (5, 9), (6, 8), (7,))  # horses that are rolled equally often
+_ROW = 46  # the height of a pair's lanes
+_START, _END = HORSE_LENGTH + 20, WIDTH - 12
 _LEAST_REACH = 20  # steps across the board; more would leave a finger too little room for each
 
 
 def _x(params: Params, steps: int) -> float:
+    """How far across the picture a lane of so many steps ends."""
     reach: int = params["_reach"]
     return round(_START + (_END - _START) * steps / reach, 1)
+
+
+def _steps(params: Params, number: int) -> int:
+    """The length of a horse's lane."""
+    steps: int = params["board"][HORSES.index(number)]
+    return steps
 
 
 def _outlook(params: Params, board: list[int]) -> Forecast:
@@ -52,7 +60,8 @@ def _outlook(params: Params, board: list[int]) -> Forecast:
 
 
 def _lane(params: Params, number: int, top: float) -> Html:
-    steps, colour = params["board"][number - 2], horse_colour(number)
+    steps = _steps(params, number)
+    colour = horse_colour(number)
     holes = "".join(f"M{_x(params, hole)} {top + 10}h0" for hole in range(1, steps + 1))
     turf = {"x": _START, "y": top + 1, "width": f"{_x(params, steps) - _START:.1f}", "height": 18}
     return join(
@@ -65,9 +74,12 @@ def _lane(params: Params, number: int, top: float) -> Html:
 
 def _pair(params: Params, index: int) -> Html:
     """The lanes of two horses that are rolled equally often, with the handle that sets them."""
-    pair, middle = _PAIRS[index], _ROW * (index + 0.5)
-    steps, colour = params["board"][index], horse_colour(pair[0])
-    x, fairest = _x(params, steps), params["_fairest"]
+    pair = _PAIRS[index]
+    middle = _ROW * (index + 0.5)
+    steps = _steps(params, pair[0])
+    colour = horse_colour(pair[0])
+    x = _x(params, steps)
+    fairest = params["_fairest"]
     parts = [tag("path", d=f"M{_START} {middle}H{_END}", style=stroke("grid"))]
     for place, number in enumerate(pair):
         parts.append(_lane(params, number, middle - 10 * len(pair) + 20 * place))
@@ -88,10 +100,10 @@ def _lanes(params: Params) -> Html:
     return picture(pairs, _ROW * len(_PAIRS), words)
 
 
-def _row(params: Params, pair: list[int]) -> Html:
+def _handles(params: Params, pair: tuple[int, ...]) -> Html:
     """What lies over a pair's lanes: a place to tap, a grip to drag, and a slider for the keys."""
-    lengths = list(dict.fromkeys(params["board"][number - 2] for number in pair))
-    event, end = f"end:{pair[0]}", 100 * _x(params, lengths[0]) / WIDTH
+    lengths = list(dict.fromkeys(_steps(params, number) for number in pair))  # without repeats
+    noun = "horses" if len(pair) > 1 else "horse"
     keys = tag(
         "input",
         type="range",
@@ -99,14 +111,17 @@ def _row(params: Params, pair: list[int]) -> Html:
         min=1,
         max=params["_reach"],
         value=lengths[0],
-        aria_label=f"Steps for horse{'s' if len(pair) > 1 else ''} {listed(pair)}",
+        aria_label=f"Steps for {noun} {listed(pair)}",
         aria_valuetext=listed(counted(steps, "step") for steps in lengths),
     )
+    event = f"end:{pair[0]}"
+    end = 100 * _x(params, lengths[0]) / WIDTH
     grip = tag("span", data_drag=event, style=f"left:{end:.2f}%")
     return tag("div", keys, tag("div", data_pick=event), grip)
 
 
 def _shares(params: Params) -> Html:
+    """A bar for each horse's chance to win."""
     win = _outlook(params, params["board"]).win
     across = Axis("Horse. The dashed line is an equal share.", 1.4, 12.6, ticks=HORSES)
     top = max(0.25, 1.15 * max(win.values()))
@@ -120,7 +135,8 @@ def _shares(params: Params) -> Html:
 
 def _challenge(params: Params, spread: float) -> Html:
     """How this board stands against the fairest, with both rated under the rules that are set."""
-    if not (fairest := params["_fairest"]):
+    fairest = params["_fairest"]
+    if not fairest:
         return join()
     target = _outlook(params, fairest["board"]).spread
     rival = f"the fairest board with lanes of up to {counted(fairest['max_steps'], 'step')}"
@@ -137,7 +153,7 @@ def _challenge(params: Params, spread: float) -> Html:
 
 
 def scratching(params: Params) -> str:
-    """All of the rules that makes one board fairer than another, in words."""
+    """The rules of scratching, in words. No other rule makes one board fairer than another."""
     if not params["fees"]:
         return "no scratches"
     return f"{counted(len(params['fees']), 'scratch', 'scratches')} by {params['scratch_by']}"
@@ -156,13 +172,15 @@ def _still(params: Params) -> Html:
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    rules, rows = rules_of(params), (_row(params, pair) for pair in _PAIRS)
+    rules = rules_of(params)
+    handles = (_handles(params, pair) for pair in _PAIRS)
     link = tracker_address(dump_evening(Evening((Game(Race(rules=rules)),))))
-    fairest = params["fairest"] and params["_fairest"]
-    adopt = button("preset", "Use the fairest board", commas(fairest["board"])) if fairest else None
+    adopt = None
+    if params["fairest"] and params["_fairest"]:
+        adopt = button("preset", "Use the fairest board", commas(params["_fairest"]["board"]))
     return join(
         note("Drag the end of a lane, or tap the lane. Make the bars as level as you can."),
-        tag("div", _lanes(params), tag("div", rows, class_="hs-handles"), class_="hs-board"),
+        tag("div", _lanes(params), tag("div", handles, class_="hs-handles"), class_="hs-board"),
         _shares(params),
         result,
         row(controls["fairest"], adopt, button("preset", "Standard board", "standard")),
@@ -175,13 +193,17 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
 
 
 def _set_pair(params: Params, steps: str, number: str) -> Params:
-    pair, length = (int(number), 14 - int(number)), whole(steps, "a lane's steps", 1, MAX_STEPS)
-    board = [length if h in pair else old for h, old in enumerate(params["board"], 2)]
+    """Give a horse's lane so many steps, and its partner's too."""
+    pair = (int(number), 14 - int(number))
+    length = whole(steps, "a lane's steps", 1, MAX_STEPS)
+    board = [length if each in pair else _steps(params, each) for each in HORSES]
     return {"board": board, "_reach": max(params["_reach"], length)}
 
 
 def _set_end(params: Params, place: str, number: str) -> Params:
-    x = WIDTH * float(place.split(",")[0])
+    """End a pair's lanes at the step that is nearest to a tap or a drag."""
+    across = place.split(",")[0]
+    x = WIDTH * float(across)
     if x < _START:  # on the horses
         return {}
     steps = round((x - _START) / (_END - _START) * params["_reach"])
@@ -201,7 +223,7 @@ BOARD = Panel(
         *RULE_CONTROLS,
         Control("max_steps", 16, lambda v: whole(v, "max_steps", 1, MAX_STEPS)),
         switch("fairest", "Show the fairest board"),
-        Control("_reach", _LEAST_REACH, int),
+        Control("_reach", _LEAST_REACH, int),  # the steps that fit across the picture
         Control("_fairest", None, lambda found: found),  # see live/prepared.py
     ),
     _view,

@@ -12,7 +12,8 @@ from horsesense.live.apps.derby.art import HORSE_LENGTH, die, horse
 from horsesense.live.kit.charts import WIDTH, fill, stroke, text
 from horsesense.live.kit.film import Film, Value, moved, paced, shown
 
-TOP, LANE = 42, 23
+TOP = 42  # of the first lane, under the dice
+LANE = 23  # the height of each
 BOTTOM = TOP + LANE * len(HORSES)
 HEIGHT = BOTTOM + 16
 _GATE = 37 + HORSE_LENGTH  # where the nose of the horse with the longest lane starts
@@ -28,7 +29,8 @@ class Course:
     """
 
     def __init__(self, lanes: Mapping[int, int], finish: float) -> None:
-        self.lanes, self.finish = lanes, finish
+        self.lanes = lanes
+        self.finish = finish
         self.step = round(min((finish - _GATE) / max(lanes.values()), _LONGEST_STEP), 2)
         self.tops = {number: TOP + LANE * row for row, number in enumerate(lanes)}
 
@@ -41,8 +43,8 @@ class Course:
             self._finishing_line(),
             key(17, TOP + LANE * len(self.lanes), "↑ how often the dice move it", "start"),
             (
-                _lane(h, steps, self.step, self.finish, self.tops[h])
-                for h, steps in self.lanes.items()
+                _lane(number, steps, self.step, self.finish, self.tops[number])
+                for number, steps in self.lanes.items()
             ),
         )
 
@@ -89,8 +91,10 @@ def key(x: float, below: float, words: str, anchor: str) -> Html:
 
 @lru_cache(64)  # it is the same in every frame and every race
 def _lane(number: int, steps: int, step: float, finish: float, top: float) -> Html:
+    """A horse's number, a bar for how often it is rolled, and the horse on its turf."""
     colour = horse_colour(number)
-    start, ground = finish - steps * step, top + LANE - 2
+    start = finish - steps * step
+    ground = top + LANE - 2
     holes = "".join(f"M{start + hole * step:.1f} {ground}h0" for hole in range(steps))
     turf = {"x": f"{start:.1f}", "y": top + 2, "width": f"{steps * step:.1f}"}
     made = f"var(--steps{number})"
@@ -128,8 +132,10 @@ def thrown(total: int, random: Random) -> dict[str, Value]:
 
 
 def _standing(race: Race) -> dict[str, Value]:
+    """A film's values for where each horse stands."""
     scene: dict[str, Value] = {}
-    left, fees = race.steps_left, race.fees
+    left = race.steps_left
+    fees = race.fees
     for number, lane in zip(HORSES, race.rules.board, strict=True):
         scene[f"steps{number}"] = lane - left.get(number, lane)
         scene[f"out{number}"] = int(number in fees)
@@ -160,27 +166,34 @@ def race_film(
     film = Film(**opening)
     if finished is None:
         return film
-    scratches = finished.scratches[len(start.scratches) :]
-    rolls = finished.rolls[len(start.rolls) :]
-    random, race = Random(len(finished.rolls)), start
-    if watched and rolls:
-        waits = [scratch_wait] * len(scratches) + paced(len(rolls), 2800)
-        waits[0] = 50  # a press is answered at once
-        for total, wait in zip(scratches + rolls, waits, strict=True):
-            before, race = race, race.after(total)
+    random = Random(len(finished.rolls))  # so that a race's dice fall alike whenever it is drawn
+    if watched and finished.rolls != start.rolls:
+        before = start
+        for total, wait in _throws(start, finished, scratch_wait):
+            race = before.after(total)
             by_card = not before.started and race.rules.scratch_by == "cards"
             throw = {"rolled": total} if by_card else thrown(total, random)
             film.then(wait, **(throw | _call(before, race, total) | scene(race)))
+            before = race
     else:
         film.then(0, **thrown(finished.rolls[-1], random), **scene(finished))
     ending = "Horse {winner} wins!" if watched else LAST_RACE
-    film.then(
-        150, call=ending.format(winner=finished.winner), detail=f"on roll {len(finished.rolls)}"
-    )
+    call = ending.format(winner=finished.winner)
+    film.then(150, call=call, detail=f"on roll {len(finished.rolls)}")
     return film
 
 
+def _throws(start: Race, finished: Race, scratch_wait: float) -> list[tuple[int, float]]:
+    """The totals that took a race from its start to its finish, each with the wait before it."""
+    scratches = finished.scratches[len(start.scratches) :]
+    rolls = finished.rolls[len(start.rolls) :]
+    waits = [scratch_wait] * len(scratches) + paced(len(rolls), 2800)
+    waits[0] = 50  # a press is answered at once
+    return list(zip(scratches + rolls, waits, strict=True))
+
+
 def _call(before: Race, race: Race, total: int) -> dict[str, Value]:
+    """What is said of the throw that led from one position to the next."""
     if before.started:
         return {"call": "They’re off!", "detail": f"Roll {len(race.rolls)}"}
     again = " again" if total in before.fees else ""

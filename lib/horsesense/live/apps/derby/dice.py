@@ -10,7 +10,7 @@ from horsesense.live.apps.derby.art import die
 from horsesense.live.apps.derby.course import thrown
 from horsesense.live.kit.charts import WIDTH, Axis, Chart, chance_axis
 from horsesense.live.kit.controls import row
-from horsesense.live.kit.film import Film, Value
+from horsesense.live.kit.film import Film
 from horsesense.live.kit.panel import Panel, Params
 from horsesense.live.kit.playing import Games, afterwards, commentary, play_buttons, start_again
 
@@ -18,10 +18,11 @@ ROLLS = Games((), lambda _: roll, lambda tally, total: tally.count("totals", tot
 
 
 def _dice(params: Params) -> Html:
-    tally, total = ROLLS.tally(params), ROLLS.latest(params)
-    scene: dict[str, Value] = {"a": 0, "b": 0, "rolled": 0}
-    film, random = Film(**scene), Random(tally.latest)
+    tally = ROLLS.tally(params)
+    total = ROLLS.latest(params)
+    film = Film(a=0, b=0, rolled=0)
     if total:
+        random = Random(tally.latest)
         for _ in range(4):  # they tumble before they settle
             film.then(70, **thrown(roll(random), random))
         film.then(70, **thrown(total, random))
@@ -36,7 +37,8 @@ def _view(params: Params) -> Html:
     chart = Chart(Axis("Total", 1.4, 12.6, ticks=HORSES), up, 190)
     for total in HORSES:
         chart.bar(total, shares[total], horse_colour(total))
-        chart.line([(total - 0.45, WAYS[total] / 36), (total + 0.45, WAYS[total] / 36)], "ink", 2)
+        exact = WAYS[total] / 36
+        chart.line([(total - 0.45, exact), (total + 0.45, exact)], "ink", 2)
     said = f"The shares of the totals 2 to 12 are {commas(map(percent, shares.values()))}."
     return afterwards("div", chart.html(said))
 

@@ -42,9 +42,14 @@ from horsesense.live.kit.playing import (
     unless_refused,
 )
 
-_FINISH = 268
-_POT_LEFT, _POT_WIDTH, _POT_FLOOR = 284, 72, BOTTOM - 2
-_COIN, _ACROSS, _RISE, _MOST_COINS = 5.2, 6, 8.4, 168
+_FINISH = 268  # how far across the picture the finishing line is
+_POT_LEFT = 284
+_POT_WIDTH = 72
+_POT_FLOOR = BOTTOM - 2
+_COIN_RADIUS = 5.2
+_COINS_A_LEVEL = 6
+_LEVEL_HEIGHT = 8.4
+_MOST_COINS = 168  # that the pot can hold
 
 
 class Dealt(NamedTuple):
@@ -61,7 +66,8 @@ class Dealt(NamedTuple):
 
 def _player(params: Params) -> Callable[[Random], Dealt]:
     start = race_of(params)
-    deck, leftovers = HORSES * start.rules.copies, start.rules.cards_aside(params["players"])
+    deck = HORSES * start.rules.copies
+    leftovers = start.rules.cards_aside(params["players"])
 
     def play(random: Random) -> Dealt:
         aside = tuple(random.sample(deck, leftovers)) if leftovers else ()
@@ -75,13 +81,19 @@ KITTIES = Games(
 )
 
 
-def _film(start: Race, latest: Dealt | None, *, watched: bool) -> Film:
-    aside = latest.aside if latest else ()
-    mean = forecast(start).expected_kitty
-    # A coin is one base, or several if the pot could not hold so many.
-    most = max(1.7 * 100 * mean, latest.cents if latest else 0)
+def _cents_a_coin(start: Race, latest: Dealt | None) -> int:
+    """A coin is one base, or several if the pot could not hold a large kitty of single ones."""
+    large = 1.7 * 100 * forecast(start).expected_kitty
+    if latest:
+        large = max(large, latest.cents)
     base = start.rules.cents or 1
-    coin = base * max(math.ceil(most / base / _MOST_COINS), 1)
+    return base * max(math.ceil(large / base / _MOST_COINS), 1)
+
+
+def _film(start: Race, latest: Dealt | None, *, watched: bool) -> Film:
+    """The film of a race, which also has its ``coins`` and its ``kitty`` at each moment."""
+    aside = latest.aside if latest else ()
+    coin = _cents_a_coin(start, latest)
 
     def money(race: Race) -> dict[str, Value]:
         cents = Dealt(race, aside).cents
@@ -100,14 +112,16 @@ def _film(start: Race, latest: Dealt | None, *, watched: bool) -> Film:
 
 def _place(coin: int) -> tuple[float, float]:
     """Where a coin lies in the pot."""
-    level, place = divmod(coin, _ACROSS)
-    return _POT_LEFT + 7 + 10.5 * place + 5 * (level % 2), round(_POT_FLOOR - 7 - _RISE * level, 1)
+    level, place = divmod(coin, _COINS_A_LEVEL)
+    x = _POT_LEFT + 7 + 10.5 * place + 5 * (level % 2)  # each level lies in the gaps of the last
+    y = _POT_FLOOR - 7 - _LEVEL_HEIGHT * level
+    return x, round(y, 1)
 
 
 @cache
 def _coin(coin: int) -> Html:
     x, y = _place(coin)
-    return tag("circle", cx=x, cy=y, r=_COIN)
+    return tag("circle", cx=x, cy=y, r=_COIN_RADIUS)
 
 
 def _payments(film: Film, lanes: dict[int, int]) -> Iterator[Html]:
@@ -118,7 +132,8 @@ def _payments(film: Film, lanes: dict[int, int]) -> Iterator[Html]:
         scene |= changes
         coins = range(paid, int(scene["coins"]))
         if coins:
-            (x, y), lane = _place(paid), lanes.get(int(scene["rolled"]), TOP)
+            x, y = _place(paid)
+            lane = lanes.get(int(scene["rolled"]), TOP)
             waiting = f"clamp(0,{coins.stop} - var(--coins),1)"
             yield moved(
                 map(_coin, coins),
@@ -129,57 +144,67 @@ def _payments(film: Film, lanes: dict[int, int]) -> Iterator[Html]:
         paid = coins.stop
 
 
-def _race_picture(params: Params) -> Html:
-    start, latest, tally = race_of(params), KITTIES.latest(params), KITTIES.tally(params)
-    film = _film(start, latest, watched=tally.watched)
-    course, middle = race_course(start, _FINISH), _POT_LEFT + _POT_WIDTH / 2
-    pot = (
+def _pot(film: Film, lanes: dict[int, int]) -> Html:
+    """The pot, with its coins in it and their sum above it."""
+    middle = _POT_LEFT + _POT_WIDTH / 2
+    outline = (
         f"M{_POT_LEFT - 3} {TOP + 4}l3 4V{_POT_FLOOR - 6}q0 6 6 6h{_POT_WIDTH - 12}q6 0 6-6"
         f"V{TOP + 8}l3-4"
     )
-    parts = (
-        course.html(film),
-        course.notes(film),
+    gold = f"fill:{PALETTE['gold'][1]};stroke:{light('gold')}"
+    return join(
         text(middle, 14, "Kitty", font_size=11, style=fill("muted")),
         film.says("kitty", middle, 33, font_size=16, font_weight=700),
-        tag("path", d=pot, style=stroke("muted", 2)),
-        tag(
-            "g",
-            _payments(film, course.tops),
-            class_="hs-coins",
-            style=f"fill:{PALETTE['gold'][1]};stroke:{light('gold')}",
-        ),
+        tag("path", d=outline, style=stroke("muted", 2)),
+        tag("g", _payments(film, lanes), class_="hs-coins", style=gold),
     )
-    words = (
-        f"{described(start, latest.race if latest else None)} The pot holds {film.ending['kitty']}."
-    )
+
+
+def _race_picture(params: Params) -> Html:
+    start = race_of(params)
+    latest = KITTIES.latest(params)
+    tally = KITTIES.tally(params)
+    film = _film(start, latest, watched=tally.watched)
+    course = race_course(start, _FINISH)
+    parts = course.html(film), course.notes(film), _pot(film, course.tops)
+    finished = latest.race if latest else None
+    words = f"{described(start, finished)} The pot holds {film.ending['kitty']}."
     return film.picture(parts, HEIGHT, words, tally.take)
 
 
-def _piles(params: Params) -> Html:
-    race, tally = race_of(params), KITTIES.tally(params)
-    rules, outlook = race.rules, forecast(race, players=params["players"])
-    means, rows = outlook.expected_kitty_by_winner, []
+def _piles(race: Race, players: int, tally: Tally) -> Piles:
+    """A pile of kitties for each winner, in cents, on an axis from the least that there can be."""
+    rules = race.rules
+    outlook = forecast(race, players=players)
+    rows = []
     for horse in PAIRED:
-        mean = means[horse]
+        mean = outlook.expected_kitty_by_winner[horse]
         cents = None if mean is None else 100 * mean
         rows.append(Pile(horse, horse_colour(horse), tally.pile(horse), cents))
-    step = math.gcd(*rules.fees) * rules.cents or 1
-    unpaid = rules.cards_aside(params["players"]) * max(rules.fees, default=0) * rules.cents
-    low = round(100 * certain_kitty(race)) - min(unpaid, round(100 * rules.opening_kitty))
+    step = math.gcd(*rules.fees) * rules.cents or 1  # kitties differ by multiples of this
+    most_unpaid = rules.cards_aside(players) * max(rules.fees, default=0) * rules.cents
+    low = round(100 * certain_kitty(race)) - min(most_unpaid, round(100 * rules.opening_kitty))
     high = low + max(2.75 * (100 * outlook.expected_kitty - low), 10 * step)
     axis = Axis("Final kitty, by winner", low, high, lambda cents: f"${cents / 100:g}")
-    piles = Piles(axis, rows, top=0, row=21, room=23, step=step)
+    return Piles(axis, rows, top=0, row=21, room=23, step=step)
+
+
+def _piles_picture(params: Params) -> Html:
+    """The piles, with a line across them at the exact mean of all races."""
+    race = race_of(params)
+    revealed = params["exact"]
+    outlook = forecast(race, players=params["players"])
+    piles = _piles(race, params["players"], KITTIES.tally(params))
     words = "The kitties of the races, in a pile for each winner."
-    if params["exact"]:
+    if revealed:
+        means = outlook.expected_kitty_by_winner
         known = (f"horse {horse} {dollars(mean)}" for horse, mean in means.items() if mean)
         words += f" Exact means: {commas(known)}"
     line = f"M{piles.x(100 * outlook.expected_kitty)} {piles.top + 16}V{piles.floors[-1]}"
-    overall = exact("path", revealed=params["exact"], d=line, style=stroke("ink", dashed=True))
-    parts = piles.html(_figure, revealed=params["exact"]), afterwards("g", overall)
-    key = exact("div", note("The dashed line is the mean of all races."), revealed=params["exact"])
-    drawn = picture(parts, piles.bottom, words)
-    return tag("div", drawn, afterwards("div", key))
+    overall = exact("path", revealed=revealed, d=line, style=stroke("ink", dashed=True))
+    parts = piles.html(_figure, revealed=revealed), afterwards("g", overall)
+    key = exact("div", note("The dashed line is the mean of all races."), revealed=revealed)
+    return tag("div", picture(parts, piles.bottom, words), afterwards("div", key))
 
 
 def _figure(cents: float) -> str:
@@ -187,7 +212,8 @@ def _figure(cents: float) -> str:
 
 
 def _words(params: Params, tally: Tally) -> str:
-    if (latest := KITTIES.latest(params)) is None:
+    latest = KITTIES.latest(params)
+    if latest is None:
         return "A scratched horse’s cards pay in, and so does whoever rolls it. Guess the total."
     said = f"Horse {latest.race.winner} won a kitty of {dollars(latest.cents / 100)}."
     if tally.played == 1:
@@ -199,20 +225,24 @@ def _words(params: Params, tally: Tally) -> str:
 def _stage(params: Params) -> Html:
     tally = KITTIES.tally(params)
     said = commentary(tally, _words(params, tally))
-    piles = tag("div", _piles(params), id="live-kitties")
+    piles = tag("div", _piles_picture(params), id="live-kitties")
     return join(_race_picture(params), play_buttons(tally), said, piles)
 
 
 def _kitty(params: Params) -> Html:
-    race, players = race_of(params), params["players"]
-    outlook, unpaid = forecast(race, players=players), mean_unpaid(race.rules, players)
-    certain, mean = certain_kitty(race) - unpaid, outlook.expected_kitty
-    first = ("Certain", dollars(certain), "so far" if race.rolls else "from the cards")
-    if unpaid:  # nothing is certain until it is known which cards they are
-        first = ("So far" if race.rolls else "From the cards", dollars(certain), "on average")
+    """The exact mean of the kitty, and where it comes from."""
+    race = race_of(params)
+    outlook = forecast(race, players=params["players"])
+    unpaid = mean_unpaid(race.rules, params["players"])
+    paid = certain_kitty(race) - unpaid
+    source = "so far" if race.rolls else "from the cards"
+    if unpaid:  # nothing is certain until it is known which cards were set aside
+        first = (source.capitalize(), dollars(paid), "on average")
+    else:
+        first = ("Certain", dollars(paid), source)
     parts = [
         first,
-        ("Fees to come", dollars(mean - certain), "on average"),
+        ("Fees to come", dollars(outlook.expected_kitty - paid), "on average"),
         ("Rolls to go", f"{outlook.expected_rolls_left:.0f}", "on average"),
     ]
     return exact_answer(params, verdict(kitty_sentence(outlook)), boxes(parts))
@@ -222,7 +252,7 @@ def _still(params: Params) -> Html:
     params = KITTIES.sampled(params)
     return join(
         _kitty(params),
-        _piles(params),
+        _piles_picture(params),
         note(
             f"The kitties of {KITTIES.tally(params).played:,} races, in a pile for each winner. "
             "A triangle marks each exact mean."

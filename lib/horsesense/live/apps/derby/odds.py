@@ -46,7 +46,13 @@ from horsesense.live.kit.playing import (
     unless_refused,
 )
 
-_FINISH, _BARS, _LONGEST_BAR, _WINS = 216, 224, 58, 316
+# How far across the picture the finishing line is, the bars start, and their counts end.
+_FINISH = 216
+_BARS = 224
+_WINS = 316
+_LONGEST_BAR = 58
+_SMALL_PRINT = {"font_size": 11, "style": fill("muted")}
+
 PROMPT = "Tap a horse, then Play 1"
 # The front page fills these in too.
 SENTENCES = {
@@ -68,47 +74,49 @@ def _player(params: Params) -> Callable[[Random], Race]:
 RACES = Games(RACE_KEYS, _player, lambda tally, race: tally.count(race.winner))
 
 
-def _wins(params: Params) -> dict[int, int]:
-    tally = RACES.tally(params)
+def _wins(tally: Tally) -> dict[int, int]:
     return {horse: tally.pile(horse).total() for horse in HORSES}
 
 
+def _wins_bar(horse: int, wins: int, top: float, full: str) -> Html:
+    """A horse's wins as a bar and a count. `full` is the wins of the longest bar, in CSS."""
+    stretch = f"translateX({_BARS}px) scaleX(calc(var(--wins{horse})/{full}))"
+    style = f"{fill(horse_colour(horse))};transform:{stretch}"
+    box = {"y": top + 5, "width": _LONGEST_BAR, "height": LANE - 9}
+    return join(
+        tag("rect", **box, class_="hs-grows", style=style),
+        text(_WINS, top + 16, f"{wins:,}", font_size=11, data_says=f"count{horse}"),
+    )
+
+
+def _chance_mark(chance: float, top: float, full: str) -> Html:
+    """A horse's exact chance, as a mark where that would end its bar, and as a figure."""
+    expected = f"max(var(--played),1)*{chance * _LONGEST_BAR:.3f}px/{full}"
+    style = f"{stroke('ink', 2)};transform:translateX(calc({expected}))"
+    return join(
+        tag("path", d=f"M{_BARS} {top + 2.5}v{LANE - 4}", class_="hs-grows", style=style),
+        text(WIDTH - 3, top + 16, percent(chance) if chance else "–", **_SMALL_PRINT),
+    )
+
+
 def _tally(wins: Mapping[int, int], chances: Mapping[int, float], *, revealed: bool) -> Html:
-    """A bar of wins at the end of each lane, with a mark where the exact chance would put it."""
-    played = sum(wins.values())
+    """A bar of wins at the end of each lane, with a mark where the exact chance would put it.
+
+    Their sizes are worked out in CSS, so that the front page can change them without Python.
+    """
     values: dict[str, Value] = {f"wins{horse}": count for horse, count in wins.items()}
-    values |= {"played": played, "most": max(wins.values())}
+    values |= {"played": sum(wins.values()), "most": max(wins.values())}
     # The longest bar stands for so many wins, and leaves room beyond the favourite's mark.
     full = f"max(var(--most),max(var(--played),1)*{1.2 * max(chances.values()):.4f})"
-    small = {"font_size": 11, "style": fill("muted")}
-    bars = [text(_WINS, TOP - 6, "Wins", **small)]
-    marks = [text(WIDTH - 3, TOP - 6, "Exact", **small)]
-    marks.append(key(WIDTH - 3, BOTTOM, "| is the exact chance", "end"))
+    bars = [text(_WINS, TOP - 6, "Wins", **_SMALL_PRINT)]
+    marks = [
+        text(WIDTH - 3, TOP - 6, "Exact", **_SMALL_PRINT),
+        key(WIDTH - 3, BOTTOM, "| is the exact chance", "end"),
+    ]
     for place, horse in enumerate(HORSES):
         top = TOP + LANE * place
-        stretch = f"translateX({_BARS}px) scaleX(calc(var(--wins{horse})/{full}))"
-        expected = f"max(var(--played),1)*{chances[horse] * _LONGEST_BAR:.3f}px/{full}"
-        bars += [
-            tag(
-                "rect",
-                y=top + 5,
-                width=_LONGEST_BAR,
-                height=LANE - 9,
-                class_="hs-grows",
-                style=f"{fill(horse_colour(horse))};transform:{stretch}",
-            ),
-            text(_WINS, top + 16, f"{wins[horse]:,}", font_size=11, data_says=f"count{horse}"),
-        ]
-        figure = percent(chances[horse]) if chances[horse] else "–"
-        marks += [
-            tag(
-                "path",
-                d=f"M{_BARS} {top + 2.5}v{LANE - 4}",
-                class_="hs-grows",
-                style=f"{stroke('ink', 2)};transform:translateX(calc({expected}))",
-            ),
-            text(WIDTH - 3, top + 16, figure, **small),
-        ]
+        bars.append(_wins_bar(horse, wins[horse], top, full))
+        marks.append(_chance_mark(chances[horse], top, full))
     return afterwards(
         "g",
         bars,
@@ -121,9 +129,13 @@ def _tally(wins: Mapping[int, int], chances: Mapping[int, float], *, revealed: b
 
 def race_picture(params: Params) -> Html:
     """The latest race, or the horses at the start, beside the tally of wins."""
-    start, latest, tally = race_of(params), RACES.latest(params), RACES.tally(params)
+    start = race_of(params)
+    latest = RACES.latest(params)
+    tally = RACES.tally(params)
     film = race_film(start, latest, PROMPT, watched=tally.watched)
-    course, wins, chances = race_course(start, _FINISH), _wins(params), forecast(start).win
+    course = race_course(start, _FINISH)
+    wins = _wins(tally)
+    chances = forecast(start).win
     words = described(start, latest)
     if tally.played:
         words += " Wins: " + commas(f"horse {horse} {count:,}" for horse, count in wins.items())
@@ -139,26 +151,33 @@ def race_picture(params: Params) -> Html:
 
 
 def _fate(horse: int, race: Race) -> str:
+    """The name of the sentence that tells how a bet on a horse came out."""
     if horse == race.winner:
         return "cheer"
     return "scratched" if horse in race.fees else "beaten"
 
 
 def _words(params: Params) -> str:
-    mine, latest = params["horse"], RACES.latest(params)
+    """How the latest race ended, and how the reader's horse is doing."""
+    mine = params["horse"]
+    latest = RACES.latest(params)
+    tally = RACES.tally(params)
+    wanted = []
     if latest is None:
-        wanted = ["picked" if mine else "waiting"]
+        wanted.append("picked" if mine else "waiting")
     else:
-        wanted = ["won", "mine"] if mine else ["won"]
-    if latest and mine and mine == params["_backed"] and RACES.tally(params).watched:
-        wanted.insert(0, _fate(mine, latest))
+        if mine and mine == params["_backed"] and tally.watched:
+            wanted.append(_fate(mine, latest))
+        wanted.append("won")
+        if mine:
+            wanted.append("mine")
     if mine and params["exact"]:
         wanted.append("chance")
     return " ".join(SENTENCES[name] for name in wanted).format(
         mine=mine,
-        winner=latest and latest.winner,
-        played=f"{RACES.tally(params).played:,}",
-        wins=f"{_wins(params).get(mine, 0):,}",
+        winner=latest.winner if latest else None,
+        played=f"{tally.played:,}",
+        wins=f"{_wins(tally).get(mine, 0):,}",
         chance=percent(forecast(race_of(params)).win.get(mine, 0)),
     )
 
@@ -219,7 +238,7 @@ ODDS = RACES.added_to(
         (
             *RACE_CONTROLS,
             Control("horse", None, _horse, _menu),
-            Control("_backed", None, _horse),
+            Control("_backed", None, _horse),  # the reader's horse when the latest race was run
             exact_box("Show the exact odds"),
         ),
         _odds,

@@ -22,6 +22,8 @@ from horsesense.live.kit.panel import Params, public
 
 
 def _checked(key: str) -> Parse:
+    """A function that has `Rules` check a value for one rule, and returns it as JSON data."""
+
     def parse(value: Any) -> Any:
         valid = getattr(Rules(**{key: value}), key)
         return list(valid) if isinstance(valid, tuple) else valid
@@ -44,11 +46,11 @@ def with_named_board(params: Params) -> Params:
 
 def _board(board: list[int]) -> Html:
     current = board_name(board)
-    named = {name: f"{name}: {commas(steps)}" for name, steps in BOARDS.items()}
+    options = {name: f"{name}: {commas(steps)}" for name, steps in BOARDS.items()}
+    if not current:
+        options = {"": "your own"} | options
     return join(
-        labelled(
-            "Board", select("preset", named if current else {"": "your own"} | named, current)
-        ),
+        labelled("Board", select("preset", options, current)),
         labelled("Steps, for horses 2 to 12", text_field("board", " ".join(map(str, board)))),
         note(
             "Count the moves that a peg makes. The hole that it starts in is not a step, so a "
@@ -72,8 +74,9 @@ def _menu(key: str, label: str, **options: str) -> Control:
     return choice(key, label, getattr(Rules(), key), _checked(key), options)
 
 
+BOARD_CONTROL = Control("board", _PRESETS["standard"], _checked("board"), _board)
 RULE_CONTROLS = (
-    Control("board", _PRESETS["standard"], _checked("board"), _board),
+    BOARD_CONTROL,
     Control("base", Rules().base, _checked("base"), _base),
     Control("fees", list(FEES), _checked("fees"), _fees),
     _menu("scratch_by", "Scratch by", dice="rolling dice", cards="drawing cards"),
@@ -90,8 +93,11 @@ RULE_CONTROLS = (
 
 
 def _scratch_count(params: Params, count: str) -> Params:
-    fees = [*params["fees"], *FEES[len(params["fees"]) :]]
-    return {"fees": fees[: whole(count, "scratches", 0, len(FEES))]}
+    """Have so many scratches. Those that are added get the usual fees."""
+    scratches = whole(count, "scratches", 0, len(FEES))
+    kept = params["fees"][:scratches]
+    added = FEES[len(kept) : scratches]
+    return {"fees": [*kept, *added]}
 
 
 RULE_ACTIONS = {

@@ -20,7 +20,9 @@ def race_of(params: Params) -> Race:
 
 
 def _toggle(params: Params, value: str) -> Params:
-    (horse,), scratches = horses(value, "a scratch"), params["scratches"]
+    """Scratch a horse, or bring a scratched one back, which also clears the rolls."""
+    (horse,) = horses(value, "a scratch")
+    scratches = params["scratches"]
     if horse in scratches:
         return {"scratches": [other for other in scratches if other != horse], "rolls": []}
     if len(set(scratches)) >= len(params["fees"]):

@@ -3,7 +3,7 @@
 The same dice move the other nine, out of sight, so each run also says which horse won the race.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour
 from horsesense.derby.exact.alone import Alone
 from horsesense.derby.exact.odds import forecast
-from horsesense.derby.rules import MAX_STEPS, Race, Rules, roll
+from horsesense.derby.rules import HORSES, MAX_STEPS, Race, Rules, roll
 from horsesense.derby.wording import horse_names
 from horsesense.live.apps.derby.course import LANE, TOP, Course, thrown
 from horsesense.live.apps.derby.rules import with_named_board
@@ -34,7 +34,8 @@ from horsesense.live.kit.playing import (
 )
 
 _PAIR = (2, 7)
-_FINISH, _ROOM = 290, 92
+_FINISH = 290  # how far across the picture the finishing line is
+_ROOM = 92  # the height of a pile
 _MOST_STEPS = 10  # on the slider
 
 
@@ -53,7 +54,9 @@ def _board(params: Params) -> tuple[int, ...]:
 
 
 def _lanes(params: Params) -> dict[int, int]:
-    return {horse: _board(params)[horse - 2] for horse in _PAIR}
+    """The steps that each of the pair must make."""
+    board = _board(params)
+    return {horse: board[HORSES.index(horse)] for horse in _PAIR}
 
 
 def _start(params: Params) -> Race:
@@ -61,17 +64,21 @@ def _start(params: Params) -> Race:
 
 
 def _player(params: Params) -> Callable[[Random], Run]:
-    start, lanes = _start(params), _lanes(params)
+    start = _start(params)
+    lanes = _lanes(params)
 
     def play(random: Random) -> Run:
         race = start.play(random, to_finish=True)
         rolls = list(race.rolls)
         for horse, steps in lanes.items():
-            for _ in range(steps - rolls.count(horse)):
-                while (total := roll(random)) != horse:
-                    rolls.append(total)
-                rolls.append(horse)
-        return Run(race, rolls, {h: _home(rolls, h, steps) for h, steps in lanes.items()})
+            steps_left = steps - rolls.count(horse)
+            while steps_left > 0:
+                total = roll(random)
+                rolls.append(total)
+                if total == horse:
+                    steps_left -= 1
+        times = {horse: _home(rolls, horse, steps) for horse, steps in lanes.items()}
+        return Run(race, rolls, times)
 
     return play
 
@@ -94,37 +101,44 @@ def _count(tally: Tally, run: Run) -> None:
 RUNS = Games(("board", "steps"), _player, _count)
 
 
-def _film(params: Params) -> Film:
-    run, lanes = RUNS.latest(params), _lanes(params)
-    scene: dict[str, Value] = {"a": 0, "b": 0, "rolled": 0, "roll": 0, "detail": ""}
-    for horse in _PAIR:
-        scene |= {f"steps{horse}": 0, f"time{horse}": ""}
-    if run is None:
-        return Film(**scene, call="Press Play 1")
-    film, random = Film(**scene, call="Against the clock"), Random(len(run.rolls))
+def _news(run: Run, lanes: dict[int, int]) -> Iterator[dict[str, Value]]:
+    """What each roll changes in a film: a horse's steps, its time, and the call of the race."""
     made = dict.fromkeys(_PAIR, 0)
-    waits, watched = paced(len(run.rolls), 3200), RUNS.tally(params).watched
-    for number, (total, wait) in enumerate(zip(run.rolls, waits, strict=True), 1):
+    for number, total in enumerate(run.rolls, 1):
         changes: dict[str, Value] = {}
-        if total in made and made[total] < lanes[total]:
+        if total in _PAIR and made[total] < lanes[total]:
             made[total] += 1
             changes[f"steps{total}"] = made[total]
         if run.times.get(total) == number:
             changes[f"time{total}"] = counted(number, "roll")
         if number == len(run.race.rolls):
-            changes["call"] = (
-                f"{total} beat all ten rivals!" if total in made else "Too slow to win"
-            )
+            won = total in _PAIR
+            changes["call"] = f"{total} beat all ten rivals!" if won else "Too slow to win"
+        yield changes
+
+
+def _film(params: Params) -> Film:
+    scene: dict[str, Value] = {"a": 0, "b": 0, "rolled": 0, "roll": 0, "detail": ""}
+    for horse in _PAIR:
+        scene |= {f"steps{horse}": 0, f"time{horse}": ""}
+    run = RUNS.latest(params)
+    if run is None:
+        return Film(**scene, call="Press Play 1")
+    film = Film(**scene, call="Against the clock")
+    random = Random(len(run.rolls))  # so that a run's dice fall alike whenever it is drawn
+    watched = RUNS.tally(params).watched
+    beats = zip(run.rolls, paced(len(run.rolls), 3200), _news(run, _lanes(params)), strict=True)
+    for number, (total, wait, changes) in enumerate(beats, 1):
         if watched or changes:  # no other roll has a bearing on the ending
-            film.then(
-                wait, roll=number, detail=f"Roll {number}", **thrown(total, random), **changes
-            )
+            dice = thrown(total, random)
+            film.then(wait, roll=number, detail=f"Roll {number}", **dice, **changes)
     film.then(150, rolled=0, call=film.ending["call"] if watched else "The last run")
     return film
 
 
 @lru_cache(32)
 def _chances(alone: Alone, most: int) -> dict[int, float]:
+    """The chance of each finishing time, to well beyond the end of an axis of `most` rolls."""
     return {rolls: alone.chance(rolls) for rolls in range(2 * most)}
 
 
@@ -145,12 +159,14 @@ def _watch() -> Html:
 
 
 def _piles(params: Params) -> Piles:
+    """The finishing times of each of the pair, with those that won a race picked out."""
     tally = RUNS.tally(params)
     runners = [Alone(horse, steps) for horse, steps in _lanes(params).items()]
     most = round(2.5 * max(alone.mean for alone in runners))
 
     def pile(alone: Alone) -> Pile:
-        horse, won = alone.horse, counted(_wins(tally, alone.horse), "run")
+        horse = alone.horse
+        won = counted(_wins(tally, horse), "run")
         return Pile(
             horse,
             horse_colour(horse),
@@ -161,13 +177,15 @@ def _piles(params: Params) -> Piles:
             note=f"{won} beat all ten rivals" if tally.played else "",
         )
 
-    axis, top = Axis("Rolls to finish: quicker is to the left", 0, most), TOP + 2 * LANE + 6
+    axis = Axis("Rolls to finish: quicker is to the left", 0, most)
+    top = TOP + 2 * LANE + 6
     return Piles(axis, list(map(pile, runners)), top=top, row=_ROOM + 6, room=_ROOM)
 
 
 def _sweep(piles: Piles) -> Html:
     """A line that crosses the piles as the rolls go by."""
-    left, most = piles.x(0), piles.axis.high
+    left = piles.x(0)
+    most = piles.axis.high
     line = f"M{left} {piles.top + 16}V{piles.floors[-1]}"
     across = f"min(var(--roll),{most})*{(piles.x(most) - left) / most:.4f}"
     hand = moved(tag("path", d=line, style=stroke("muted", dashed=True)), x=across)
@@ -175,7 +193,9 @@ def _sweep(piles: Piles) -> Html:
 
 
 def _picture(params: Params) -> Html:
-    film, lanes, piles = _film(params), _lanes(params), _piles(params)
+    film = _film(params)
+    lanes = _lanes(params)
+    piles = _piles(params)
     course = Course(lanes, _FINISH)
     times = (
         film.says(f"time{horse}", WIDTH - 1, top + 16, font_weight=700, text_anchor="end")
@@ -196,7 +216,8 @@ def _picture(params: Params) -> Html:
 
 
 def _words(params: Params) -> Html:
-    tally, run = RUNS.tally(params), RUNS.latest(params)
+    tally = RUNS.tally(params)
+    run = RUNS.latest(params)
     if run is None:
         return join("We time 2 and 7, while nine rivals run out of sight. Which wins more often?")
     if tally.watched:
@@ -204,13 +225,15 @@ def _words(params: Params) -> Html:
             f"In run {tally.played:,}, horse 2 took {counted(run.times[2], 'roll')} and horse 7 ",
             f"took {run.times[7]}. The quickest of all eleven took {len(run.race.rolls)}.",
         )
-    two, seven = (strong(f"{_wins(tally, horse):,}", horse_colour(horse)) for horse in _PAIR)
+    two = strong(f"{_wins(tally, 2):,}", horse_colour(2))
+    seven = strong(f"{_wins(tally, 7):,}", horse_colour(7))
     races = f" of {tally.played:,} races, and horse 7 won "
     return join("Races go to the quickest runs. Horse 2 won ", two, races, seven, ".")
 
 
 def _view(params: Params) -> Html:
-    lanes, win = _lanes(params), forecast(_start(params)).win
+    lanes = _lanes(params)
+    win = forecast(_start(params)).win
 
     def steadiness(horse: int) -> Html:
         alone = Alone(horse, lanes[horse])
@@ -231,7 +254,9 @@ def _still(params: Params) -> Html:
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    tally, lanes = RUNS.tally(params), _lanes(params)
+    tally = RUNS.tally(params)
+    lanes = _lanes(params)
+    # The slider stops before any lane would be stretched beyond the limit.
     longest = min(_MOST_STEPS, MAX_STEPS * params["board"][0] // max(params["board"]))
     steps = f"{lanes[2]} and {counted(lanes[7], 'step')}"
     return join(

@@ -21,6 +21,12 @@ class Played(NamedTuple):
     moves: list[tuple[int, int]]
     winner: int
 
+    @classmethod
+    def won_by_last_move(cls, moves: list[tuple[int, int]]) -> "Played":
+        """A game that ends as soon as one row is full."""
+        last_row, _ = moves[-1]
+        return cls(moves, last_row)
+
 
 Player = Callable[[Random], Played]
 
@@ -35,8 +41,12 @@ class Change:
         ``"bet"``, ``"group"`` or ``"derby"``.
     controls
         The parameters that the reader can set for it.
+    rule
+        The game and the change, in words.
     sides
         Short names for the game without the change, and with it.
+    player
+        Gives a function that plays one game.
     measure
         What the reader guesses about, as a phrase.
     weights
@@ -66,7 +76,7 @@ def _bet(shooter: Shooter) -> Player:
             (MAKES if made else MISSES, shots[:taken].count(made))
             for taken, made in enumerate(shots, 1)
         ]
-        return Played(moves, moves[-1][0])
+        return Played.won_by_last_move(moves)
 
     return play
 
@@ -76,10 +86,12 @@ def _streaky(params: Params, on: bool) -> Shooter:
 
 
 def _streak_rule(params: Params) -> str:
-    p, hot, cold, _ = _streaky(params, True)
+    shooter = _streaky(params, on=True)
+    hot = percent(shooter.hot, 0)
+    cold = percent(shooter.cold, 0)
     return (
-        f"You need two makes in three shots. With streaks you make {percent(hot, 0)} after a make "
-        f"and {percent(cold, 0)} after a miss, which is still {share(p)} of all your shots."
+        f"You need two makes in three shots. With streaks you make {hot} after a make "
+        f"and {cold} after a miss, which is still {share(shooter.p)} of all your shots."
     )
 
 
@@ -88,7 +100,7 @@ def _nervous(params: Params, on: bool) -> Shooter:
 
 
 def _nerves_rule(params: Params) -> str:
-    third = percent(_nervous(params, True).next_chance([True, False]), 0)
+    third = percent(_nervous(params, on=True).next_chance([True, False]), 0)
     return (
         f"You need two makes in three shots, and you make {share(params['p'])}. With nerves of "
         f"{points(params['nerves'], 0)}, you make {third} of deciding third shots."
@@ -98,7 +110,8 @@ def _nerves_rule(params: Params) -> str:
 def _group(chances: list[float], letters: int, *, let_off: bool = False) -> Player:
     def play(random: Random) -> Played:
         takers, winner = group_game(chances, letters, random, let_off=let_off)
-        held, moves = [0] * len(chances), []
+        held = [0] * len(chances)
+        moves = []
         for player in takers:
             held[player] += 1
             moves.append((player, held[player]))
@@ -114,7 +127,7 @@ def _more_players(params: Params, on: bool) -> Player:
 def _doubles(params: Params, on: bool) -> Player:
     def play(random: Random) -> Played:
         moves = race_with_doubles(params["board"], params["double"] if on else 1, random)
-        return Played(moves, moves[-1][0])
+        return Played.won_by_last_move(moves)
 
     return play
 
@@ -123,67 +136,70 @@ def double_words(steps: int) -> str:
     """What a double does."""
     if steps == 0:
         return "no move"
-    return counted(abs(steps), "step") + (" back" if steps < 0 else " on")
+    direction = "back" if steps < 0 else "on"
+    return f"{counted(abs(steps), 'step')} {direction}"
 
 
 CHANGES = {
     "streak": Change(
-        "Streaks",
-        "bet",
-        ("p", "streak"),
-        _streak_rule,
-        ("Steady", "Streaky"),
-        lambda params, on: _bet(_streaky(params, on)),
-        "your chance of winning",
-        lambda _: {MAKES: 1},
-        lambda params, on: _streaky(params, on).win,
+        title="Streaks",
+        game="bet",
+        controls=("p", "streak"),
+        rule=_streak_rule,
+        sides=("Steady", "Streaky"),
+        player=lambda params, on: _bet(_streaky(params, on)),
+        measure="your chance of winning",
+        weights=lambda _: {MAKES: 1},
+        exact=lambda params, on: _streaky(params, on).win,
     ),
     "nerves": Change(
-        "Nerves",
-        "bet",
-        ("p", "nerves"),
-        _nerves_rule,
-        ("Calm", "Nervous"),
-        lambda params, on: _bet(_nervous(params, on)),
-        "your chance of winning",
-        lambda _: {MAKES: 1},
-        lambda params, on: _nervous(params, on).win,
+        title="Nerves",
+        game="bet",
+        controls=("p", "nerves"),
+        rule=_nerves_rule,
+        sides=("Calm", "Nervous"),
+        player=lambda params, on: _bet(_nervous(params, on)),
+        measure="your chance of winning",
+        weights=lambda _: {MAKES: 1},
+        exact=lambda params, on: _nervous(params, on).win,
     ),
     "group": Change(
-        "More players",
-        "group",
-        ("shooters", "letters"),
-        lambda _: "In HORSE, the rest join the first two players. After a make, all must match it.",
-        ("The first two", "Everybody"),
-        _more_players,
-        "player 1’s lead over player 2",
-        lambda _: {0: 1, 1: -1},
+        title="More players",
+        game="group",
+        controls=("shooters", "letters"),
+        rule=lambda _: (
+            "In HORSE, the rest join the first two players. After a make, all must match it."
+        ),
+        sides=("The first two", "Everybody"),
+        player=_more_players,
+        measure="player 1’s lead over player 2",
+        weights=lambda _: {0: 1, 1: -1},
         usual_rows=2,
     ),
     "let_off": Change(
-        "Let the rest off",
-        "group",
-        ("shooters", "letters"),
-        lambda _: (
+        title="Let the rest off",
+        game="group",
+        controls=("shooters", "letters"),
+        rule=lambda _: (
             "In HORSE for a group, once one player fails to match a shot, the rest are let off."
         ),
-        ("All must shoot", "The rest let off"),
-        lambda params, on: _group(params["shooters"], params["letters"], let_off=on),
-        "the last player’s chance of winning",
-        lambda params: {len(params["shooters"]) - 1: 1},
+        sides=("All must shoot", "The rest let off"),
+        player=lambda params, on: _group(params["shooters"], params["letters"], let_off=on),
+        measure="the last player’s chance of winning",
+        weights=lambda params: {len(params["shooters"]) - 1: 1},
     ),
     "double": Change(
-        "Doubles",
-        "derby",
-        ("double", "board"),
-        lambda params: (
+        title="Doubles",
+        game="derby",
+        controls=("double", "board"),
+        rule=lambda params: (
             "In a derby with no scratches, each roll moves its horse one step on. With the change, "
             f"a double such as 3 and 3 means {double_words(params['double'])}. Only even horses "
             "come up as doubles, and 2 and 12 come up in no other way."
         ),
-        ("Usual rule", "With doubles"),
-        _doubles,
-        "the chance that horse 2 or 12 wins",
-        lambda _: {HORSES[0]: 1, HORSES[-1]: 1},
+        sides=("Usual rule", "With doubles"),
+        player=_doubles,
+        measure="the chance that horse 2 or 12 wins",
+        weights=lambda _: {HORSES[0]: 1, HORSES[-1]: 1},
     ),
 }

@@ -9,7 +9,7 @@ from horsesense._core.words import commas, counted, percent, points, share
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense.best_of.streaks import at_equal_skill
 from horsesense.derby.rules import MAX_STEPS
-from horsesense.live.apps.derby.rules import RULE_ACTIONS, RULE_CONTROLS, with_named_board
+from horsesense.live.apps.derby.rules import BOARD_CONTROL, RULE_ACTIONS, with_named_board
 from horsesense.live.apps.horse import LETTERS
 from horsesense.live.apps.what_if.changes import CHANGES, Change, Played, double_words
 from horsesense.live.apps.what_if.pictures import SIDES, games_picture, rows_of, wins_picture
@@ -44,7 +44,9 @@ _FINDINGS = {
 _SETTINGS = ("change", "p", "streak", "nerves", "shooters", "letters", "double", "board")
 # A simulated difference counts once it has so many games, and is so many standard errors from 0.
 # The reader looks after every press, so the usual two would be reached too often by luck.
-_ENOUGH, _SURE = 100, 2.5
+_ENOUGH = 100
+_SURE = 2.5
+_ROUNDING = 1e-12  # exact values that are closer than this are the same
 
 
 def _change(params: Params) -> Change:
@@ -63,6 +65,7 @@ def _player(params: Params) -> Callable[[Random], list[Played]]:
 
 
 def _count(tally: Tally, games: list[Played]) -> None:
+    """Count each side's winner, and also the two winners as a pair, for the standard error."""
     for side, game in zip(SIDES, games, strict=True):
         tally.count(side, game.winner)
     tally.count(f"from {games[0].winner}", games[1].winner)
@@ -71,19 +74,27 @@ def _count(tally: Tally, games: list[Played]) -> None:
 PAIRS = Games(_SETTINGS, _player, _count)
 
 
-def _measures(params: Params) -> list[float]:
+def _measures(params: Params) -> tuple[float, float]:
     """The measure without the change, and with it."""
-    change, tally = _change(params), PAIRS.tally(params)
+    change = _change(params)
     if change.exact:
-        return [change.exact(params, on) for on in (False, True)]
-    weights = change.weights(params).items()
-    return [sum(w * tally.pile(side)[row] for row, w in weights) / tally.played for side in SIDES]
+        return change.exact(params, False), change.exact(params, True)
+    tally = PAIRS.tally(params)
+    weights = change.weights(params)
+
+    def mean(side: str) -> float:
+        wins = tally.pile(side)
+        return sum(weight * wins[winner] for winner, weight in weights.items()) / tally.played
+
+    return mean("without"), mean("with")
 
 
 def _difference(params: Params) -> Estimate:
     """What the change adds to the measure, from the pairs of games."""
-    change, tally = _change(params), PAIRS.tally(params)
-    weights, total, squares = change.weights(params), 0, 0
+    change = _change(params)
+    tally = PAIRS.tally(params)
+    weights = change.weights(params)
+    total = squares = 0
     for before in rows_of(change, params):
         for after, pairs in tally.pile(f"from {before}").items():
             gain = weights.get(after, 0) - weights.get(before, 0)
@@ -96,21 +107,27 @@ def _direction(params: Params) -> str | None:
     """One of the guesses, or None while it is too close to call."""
     before, after = _measures(params)
     if _change(params).exact:
-        return "same" if abs(after - before) < 1e-12 else "up" if after > before else "down"
-    difference = _difference(params)
-    if difference.games < _ENOUGH:
-        return None
-    if difference.mean == difference.error == 0:
+        same = abs(after - before) < _ROUNDING
+    else:
+        difference = _difference(params)
+        if difference.games < _ENOUGH:
+            return None
+        same = difference.mean == difference.error == 0
+        if not same and abs(difference.errors_from(0)) < _SURE:
+            return None
+    if same:
         return "same"
-    if abs(difference.errors_from(0)) < _SURE:
-        return None
     return "up" if after > before else "down"
 
 
 def _finding(params: Params, direction: str | None) -> Html:
+    """What the change does to the measure, in words."""
     change = _change(params)
     is_lead = min(change.weights(params).values()) < 0
-    before, after = (points(each) if is_lead else percent(each) for each in _measures(params))
+    written = points if is_lead else percent
+    without, with_change = _measures(params)
+    before = written(without)
+    after = written(with_change)
     if direction is None:
         so_far = f"So far, {change.measure} is {before} without the change and {after} with it."
         advice = ", so play more games. A small effect takes thousands of them to show."
@@ -136,7 +153,8 @@ def _how_sure(params: Params) -> Html:
 def _answer(params: Params) -> Html:
     if not _change(params).exact and PAIRS.tally(params).played < _ENOUGH:
         return note(f"Play {_ENOUGH} games or more, to see which way it goes.")
-    direction, mark = _direction(params), None
+    direction = _direction(params)
+    mark = None
     if direction and params["guess"]:
         right = params["guess"] == direction
         mark = strong("You guessed right. " if right else "Not as you guessed. ")
@@ -162,7 +180,8 @@ def _gain(params: Params) -> Html:
 
 
 def _view(params: Params) -> Html:
-    change, tally = _change(params), PAIRS.tally(params)
+    change = _change(params)
+    tally = PAIRS.tally(params)
     if not tally.played:
         return afterwards(
             "div", note("Make your guess, and then play to see the answer."), class_="hs-verdict"
@@ -174,14 +193,16 @@ def _view(params: Params) -> Html:
 
 def _still(params: Params) -> Html:
     params = PAIRS.sampled(params)
-    change, tally = _change(params), PAIRS.tally(params)
+    change = _change(params)
+    tally = PAIRS.tally(params)
     played = note(f"The bars are {tally.played:,} games of each kind.")
     wins = wins_picture(change, params, tally)
     return join(tag("p", change.rule(params)), _answer(params), wins, played)
 
 
 def _words(params: Params) -> str:
-    tally, latest = PAIRS.tally(params), PAIRS.latest(params)
+    tally = PAIRS.tally(params)
+    latest = PAIRS.latest(params)
     if latest is None:
         return "Each play is a game without the change and one with it. Both get the same luck."
     if not tally.watched:
@@ -193,7 +214,8 @@ def _words(params: Params) -> str:
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    change, tally = _change(params), PAIRS.tally(params)
+    change = _change(params)
+    tally = PAIRS.tally(params)
     titles = {name: each.title for name, each in CHANGES.items()}
     return join(
         tag("p", "1. Choose a change", class_="hs-step"),
@@ -260,9 +282,9 @@ WHAT_IF = PAIRS.added_to(
             Control("shooters", [0.5, 0.5, 0.5], _shooters, _shooters_field),
             LETTERS,
             slider("double", "A double", 2, _double, (-3, 5, 1), double_words),
-            RULE_CONTROLS[0],
+            BOARD_CONTROL,
             Control("guess", "", lambda guess: guess and one_of(guess, "guess", _GUESSES)),
-            Control("_guessed", [], list),
+            Control("_guessed", [], list),  # the settings that the guess was made with
         ),
         _view,
         actions={"preset": RULE_ACTIONS["preset"], "guess": _guess},

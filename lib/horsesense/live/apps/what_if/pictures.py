@@ -17,9 +17,17 @@ from horsesense.live.kit.playing import Tally
 
 SIDES = ("without", "with")
 COLOURS = ("muted", "orange")
-_HALF, _HEAD, _ROW = 172, 38, 22
-_BEATS = 80  # at most, in a film
-_BARS, _LONGEST, _PAIR = 112, 200, 26
+
+# The picture of two games.
+_HALF = 172  # the width of each
+_HEAD = 38  # the height of its titles
+_ROW = 22  # and of each of its rows
+_MOST_BEATS = 80  # in a film. A longer game makes several moves at a time.
+
+# The picture of the wins.
+_BARS_LEFT = 112
+_LONGEST_BAR = 200
+_PAIR = 26  # the height of a row's two bars
 
 
 class Row(NamedTuple):
@@ -46,28 +54,31 @@ def rows_of(change: Change, params: Params) -> dict[int, Row]:
 
 
 def _film(change: Change, rows: Mapping[int, Row], games: list[Played], *, watched: bool) -> Film:
+    """Both games at once. Its values are how far each row has got, and each side's result."""
     opening: dict[str, Value] = {f"{side}{row}": 0 for side in SIDES for row in rows}
     film = Film(**opening, **dict.fromkeys(SIDES, ""))
     longest = max((len(game.moves) for game in games), default=0)
-    beats = min(longest, _BEATS if watched else 1)
+    beats = min(longest, _MOST_BEATS if watched else 1)
     waits = [600.0] * beats if change.game == "bet" else paced(beats, 3000)
     for beat, wait in enumerate(waits):
-        first, last = longest * beat // beats, longest * (beat + 1) // beats
+        first = longest * beat // beats
+        last = longest * (beat + 1) // beats
         changes: dict[str, Value] = {}
         for side, game in zip(SIDES, games, strict=True):
             changes |= {f"{side}{row}": got for row, got in game.moves[first:last]}
             if last >= len(game.moves):
                 name = rows[game.winner].as_winner
                 changes[side] = name if change.game == "bet" else f"{name} wins"
-        film.then(wait if beat else 80, **changes)
+        film.then(wait if beat else 80, **changes)  # a press is answered at once
     film.then(300)
     return film
 
 
 def _lane(number: int, steps: int, step: float, got: str, left: float, top: float) -> Html:
-    """A horse that goes back behind its start stays in the picture."""
+    """A horse in its lane. One that goes back behind its start stays in the picture."""
     finish = left + _HALF - 4
-    start, behind = finish - steps * step, finish - steps * step - left - HORSE_LENGTH
+    start = finish - steps * step
+    behind = start - left - HORSE_LENGTH  # how far back it can be drawn
     turf = {"x": f"{start:.1f}", "y": top + 2, "width": f"{steps * step:.1f}", "height": _ROW - 3}
     runner = horse(number, start, top + _ROW, got)
     return join(
@@ -79,7 +90,9 @@ def _lane(number: int, steps: int, step: float, got: str, left: float, top: floa
 
 def _marks(change: Change, row: int, length: int, got: str, left: float, top: float) -> Html:
     """A row's shots or letters, each over the empty place that waits for it."""
-    marks, y, apart = [], top + _ROW / 2, min(20, (_HALF - 70) / length)
+    y = top + _ROW / 2
+    apart = min(20, (_HALF - 70) / length)
+    marks = []
     for place, letter in enumerate(word_of(length)):
         x = round(left + 68 + apart * place, 1)
         if change.game == "group":
@@ -92,7 +105,9 @@ def _marks(change: Change, row: int, length: int, got: str, left: float, top: fl
 
 
 def _side(change: Change, rows: Mapping[int, Row], film: Film, index: int) -> Html:
-    side, left = SIDES[index], index * (WIDTH - _HALF)
+    """One of the two games: 0 is without the change, and 1 is with it."""
+    side = SIDES[index]
+    left = index * (WIDTH - _HALF)
     start = {"text_anchor": "start"}
     parts = [
         text(left, 13, change.sides[index], font_weight=700, style=fill(COLOURS[index]), **start),
@@ -100,7 +115,8 @@ def _side(change: Change, rows: Mapping[int, Row], film: Film, index: int) -> Ht
     ]
     step = (_HALF - 4 - HORSE_LENGTH) / max(row.length for row in rows.values())
     for place, (key, row) in enumerate(rows.items()):
-        top, got = _HEAD + _ROW * place, f"var(--{side}{key})"
+        top = _HEAD + _ROW * place
+        got = f"var(--{side}{key})"
         if change.game == "derby":
             parts.append(_lane(key, row.length, step, got, left, top))
         else:
@@ -123,27 +139,39 @@ def games_picture(change: Change, params: Params, games: list[Played], tally: Ta
     return film.picture(sides, _HEAD + _ROW * len(rows) + 4, words, tally.take)
 
 
+def _wins_titles(change: Change) -> list[Html]:
+    bold = {"font_weight": 700, "text_anchor": "start"}
+    titles = [text(0, 12, "Share of games", **bold)]
+    for index, name in enumerate(change.sides):
+        style = fill(COLOURS[index])
+        titles.append(text(_BARS_LEFT + 124 * index, 12, f"■ {name}", **bold, style=style))
+    return titles
+
+
+def _bar(y: float, length: float, colour: str, figure: str) -> Html:
+    """A bar with its figure. One of no length is still a hairline."""
+    return join(
+        tag("rect", x=_BARS_LEFT, y=y, width=max(length, 0.6), height=10, style=fill(colour)),
+        text(_BARS_LEFT + length + 4, y + 9, figure, font_size=10.5, text_anchor="start"),
+    )
+
+
 def wins_picture(change: Change, params: Params, tally: Tally) -> Html:
-    """Each row's share of the wins, without the change and with it."""
+    """Each row's share of the wins, without the change and with it. Some must have been played."""
     rows = rows_of(change, params)
     wins = [tally.pile(side) for side in SIDES]
-    most = max(1, *wins[0].values(), *wins[1].values())
-    parts, said = [text(0, 12, "Share of games", font_weight=700, text_anchor="start")], []
-    for index, name in enumerate(change.sides):
-        key = {"font_weight": 700, "text_anchor": "start", "style": fill(COLOURS[index])}
-        parts.append(text(_BARS + 124 * index, 12, f"■ {name}", **key))
-    for place, (key_of_row, row) in enumerate(rows.items()):
+    most = max(*wins[0].values(), *wins[1].values())
+    parts = _wins_titles(change)
+    said = ["The shares of games won."]
+    for place, (key, row) in enumerate(rows.items()):
         top = 22 + _PAIR * place
         parts.append(text(0, top + 15, row.as_winner, text_anchor="start"))
-        for index in (0, 1):
-            if key_of_row not in _playing(change, rows, index):
+        for index, side in enumerate(change.sides):
+            if key not in _playing(change, rows, index):
                 continue
-            won, y = wins[index][key_of_row], top + 11 * index
-            length, style = round(_LONGEST * won / most, 1), fill(COLOURS[index])
-            figure = percent(won / tally.played) if tally.played else ""
-            parts += [
-                tag("rect", x=_BARS, y=y, width=max(length, 0.6), height=10, style=style),
-                text(_BARS + length + 4, y + 9, figure, font_size=10.5, text_anchor="start"),
-            ]
-            said.append(f"{row.as_winner}, {change.sides[index].lower()}: {figure or 'none'}.")
-    return picture(parts, 24 + _PAIR * len(rows), " ".join(["The shares of games won.", *said]))
+            won = wins[index][key]
+            length = round(_LONGEST_BAR * won / most, 1)
+            figure = percent(won / tally.played)
+            parts.append(_bar(top + 11 * index, length, COLOURS[index], figure))
+            said.append(f"{row.as_winner}, {side.lower()}: {figure}.")
+    return picture(parts, 24 + _PAIR * len(rows), " ".join(said))
