@@ -5,27 +5,36 @@ import ipywidgets
 import pytest
 
 from horsesense import InputError, horse
+from horsesense._core.words import percent
 from horsesense.live import panel
 from horsesense.live.apps import PANELS, find
+from horsesense.live.kit.panel import public
 from support import AWKWARD
 from visiting import Visit
 
+# The page never sends these as a text. They hold what a panel has recorded, or a whole form.
+STRUCTURED = {"history", "offer", "game", "coach", "mode", "taps", "hands"}
 
-@pytest.mark.parametrize("name", PANELS)
-def test_any_value_in_any_control_is_answered_or_refused(name):
+
+def parameters_of(name):
+    return [each for each in public(find(name).changed({}, {})) if each not in STRUCTURED]
+
+
+@pytest.mark.parametrize("name", [name for name in PANELS if parameters_of(name)])
+def test_any_value_of_any_parameter_is_answered_or_refused(name):
     visit = Visit(name)
-    for control in find(name).controls:
-        for value in (
-            ("", "0", "1", "-1", "26", "0.99", "1e99", "nan", AWKWARD) if control.draw else ()
-        ):
+    for parameter in parameters_of(name):
+        for value in ("", "0", "1", "-1", "26", "0.99", "1e99", "nan", AWKWARD):
             before = visit.params
-            shown = visit.do(control.name, value)
+            shown = visit.do(parameter, value)
             assert not visit.refused or visit.params == before
             assert "nan%" not in shown
 
 
 def test_parameters_are_traits():
-    explorer, box, seen = panel("best-of", p=0.7), ipywidgets.FloatText(0.7), []
+    explorer = panel("best-of", p=0.7)
+    box = ipywidgets.FloatText(0.7)
+    seen = []
     explorer.observe(lambda change: seen.append(change.new), "p")
     ipywidgets.link((box, "value"), (explorer, "p"))
     box.value = 0.2
@@ -42,7 +51,8 @@ def test_parameters_are_traits():
 def test_need_and_of_push_each_other_along_from_python_too():
     explorer = panel("best-of")
     explorer.need = 5
-    assert (explorer.need, explorer.of, "5 of 5" in explorer._view["html"]) == (5, 5, True)
+    assert (explorer.need, explorer.of) == (5, 5)
+    assert "5 of 5" in explorer._view["html"]
     explorer.of = 2
     assert (explorer.need, panel("best-of", need=4).of) == (2, 4)
     with pytest.raises(InputError, match="nobody can win"):
@@ -57,19 +67,28 @@ def test_a_widget_changes_several_parameters_at_once():
     assert (tracker.scratches, tracker.rolls) == ([], [])
 
 
+@pytest.mark.parametrize(
+    ("edge", "said"),
+    [
+        (0, "evenly matched, call the easiest shot that can still be missed"),
+        (0.1, "10 points better, call your surest shot: one that you never miss takes 1.0 turn."),
+        (-0.1, f"10 points worse, call a shot that you make {1 - 0.1**0.5:.1%} of the time"),
+    ],
+)
+def test_the_best_shot_depends_on_the_side_of_the_gap(edge, said):
+    assert f"When you are {said}" in Visit("horse-gap").do("gap", edge)
+
+
 def test_the_coach():
     visit = Visit("coach")
     assert "Call left-hand layup. Your chance to win is 72.6%" in visit.do("caller", 1)
     shown = visit.use(f"Shot\tMe\tRival\n{AWKWARD}\t7 of 10\t5 of 10\nthree\t30%\t40%")
     assert f"Call {AWKWARD}." in shown
     assert "90% interval" in visit.wait()
-    expected = horse.solve(
-        horse.Match([horse.Shot("a", 0.7, 0.5), horse.Shot("b", 0.95, 0.4)])
-    ).win_probability()
-    assert (
-        f"Call three. Your chance to win is {'>99.9%' if expected > 0.9995 else f'{expected:.1%}'}"
-        in visit.edit({"Your chance on three": "95"})
-    )
+    edited = horse.Match([horse.Shot("a", 0.7, 0.5), horse.Shot("b", 0.95, 0.4)])
+    expected = percent(horse.solve(edited).win_probability())
+    shown = visit.edit({"Your chance on three": "95"})
+    assert f"Call three. Your chance to win is {expected}" in shown
     assert "listed twice" in visit.do("edit", {"name:0": "THREE"})
     visit.use("a,1,1")
     assert "cannot end" in visit.do("caller", 2)
@@ -141,7 +160,8 @@ def test_the_coach_gives_the_call_first_and_the_slow_answers_after():
 
 
 def test_a_widget_gets_its_slow_answers_too():
-    coach, replies = panel("coach", shots="dunk,13 of 17,5 of 19"), []
+    coach = panel("coach", shots="dunk,13 of 17,5 of 19")
+    replies = []
     coach.send = replies.append
     while "data-more" in coach._view["html"]:
         coach._on_event(None, {}, None)
@@ -150,15 +170,17 @@ def test_a_widget_gets_its_slow_answers_too():
 
 
 def test_the_coach_is_remembered():
-    visit, later = Visit("coach"), Visit("coach")
+    visit = Visit("coach")
     visit.use("dunk,0.7,0.1")
+    later = Visit("coach")
     assert "Call dunk." in later.do("restore:coach", visit.store["coach"])
     assert "could not be opened" in later.do("restore:coach", "[1]")
 
 
 def test_an_edit_in_the_coach_is_for_the_shot_that_it_names():
     visit = Visit("coach", shots=[["a: b", "50%", "50%"], ["c", "40%", "40%"]], used=["c"])
-    first, second = visit.field("Your chance on a: b"), visit.field("Your chance on c")
+    first = visit.field("Your chance on a: b")
+    second = visit.field("Your chance on c")
     visit.do("remove", 0, 0)
     assert "no longer in the list" in visit.do("edit", {first: "10%"})
     assert "write 1% or 100%" in visit.do("edit", {second: "1"})
@@ -180,7 +202,8 @@ def test_the_board_designer_shows_the_board_and_the_fees_that_it_was_given():
 @pytest.mark.parametrize("name", ["coach", "scorekeeper"])
 def test_names_and_numbers_are_taken_together_or_not_at_all(name):
     visit = Visit(name, players="Ann,Bo", shots="layup,.9,.8\nthree,.3,.4")
-    before, typed = visit.params, {"Name of layup": "three", "Ann's chance on layup": "20%"}
+    before = visit.params
+    typed = {"Name of layup": "three", "Ann's chance on layup": "20%"}
     visit.edit(typed)
     assert visit.params == before
     assert '"three"' in visit.refused["edit:name:0"]
@@ -201,9 +224,11 @@ def test_the_coachs_players_change_sides_with_their_chances():
 
 @pytest.mark.exhaustive
 def test_one_file_gets_one_answer(cli, tmp_path):
-    (path := tmp_path / "shots.csv").write_text("layup,10 of 10,8 of 10\nthree,4 of 10,3 of 10")
+    path = tmp_path / "shots.csv"
+    path.write_text("layup,10 of 10,8 of 10\nthree,4 of 10,3 of 10")
     advice = horse.advise(horse.Match(horse.read_shots(path)))
-    coach, keeper = (Visit(name, shots=path.read_text()) for name in ("coach", "scorekeeper"))
+    coach = Visit("coach", shots=path.read_text())
+    keeper = Visit("scorekeeper", shots=path.read_text())
     assert str(advice.doubt) in coach.wait()
     assert str(advice.doubt) in cli("horse", path).stdout
     interval = json.loads(cli("horse", path, "--json").stdout)["win_interval"]

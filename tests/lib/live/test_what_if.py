@@ -22,7 +22,8 @@ from horsesense.live.kit import playing
 from support import assert_within_noise, text_of
 from visiting import Visit
 
-chances, streaks = st.floats(0, 1), st.floats(-1, 1)
+chances = st.floats(0, 1)
+streaks = st.floats(-1, 1)
 
 
 @pytest.fixture(autouse=True)
@@ -36,11 +37,13 @@ def seeded(monkeypatch):
 @pytest.fixture(scope="module")
 def chapter():
     """The names that it defines, when it is run with a step back."""
-    names, cells = {}, live_cells("what-if")
+    parameters, *cells = live_cells("what-if")
+    names = {}
     with redirect_stdout(io.StringIO()):
+        exec(parameters.source, names)
+        names |= {"games": 100, "double": -1}
         for cell in cells:
             exec(cell.source, names)
-            names |= {"games": 100, "double": -1} if cell is cells[0] else {}
     return names
 
 
@@ -62,7 +65,8 @@ def exact_wins(shooters, letters, player, *, let_off):
         reached, value, settled = 1, 0, 0
         for turn in range(len(queue)):
             caller, *others = queue[turn:] + queue[:turn]
-            p, all_match = shooters[caller], math.prod(shooters[other] for other in others)
+            p = shooters[caller]
+            all_match = math.prod(shooters[other] for other in others)
             calls = reached / (1 - p * all_match)
             for makes in product((True, False), repeat=len(others)):
                 shots = list(zip(others, makes, strict=True))
@@ -102,7 +106,9 @@ def test_a_shooter_wins_as_often_as_the_formula_says():
 
 
 def test_a_group_plays_by_its_rules_and_so_does_the_chapters(chapter):
-    shooters, random, pairs = [0.3, 0.8, 0.5], Random(1), []
+    shooters = [0.3, 0.8, 0.5]
+    random = Random(1)
+    pairs = []
     assert exact_wins([0.5] * 3, 5, 0, let_off=False) == pytest.approx(0.365224, abs=1e-6)
     for let_off in (False, True):
         games = [group_game(shooters, 2, random, let_off=let_off) for _ in range(8000)]
@@ -116,7 +122,8 @@ def test_a_group_plays_by_its_rules_and_so_does_the_chapters(chapter):
 @pytest.mark.parametrize("double", [-60, -1, 0, 1, 2, 60])
 def test_the_chapters_race_is_the_packages_roll_for_roll(chapter, double):
     chapter["random"].seed(double)
-    random, board = Random(double), derby.Rules().board
+    random = Random(double)
+    board = derby.Rules().board
     winners = [race_with_doubles(board, double, random)[-1][0] for _ in range(50)]
     assert winners == [chapter["race"](double) for _ in range(50)]
     assert bool({2, 12} & set(winners)) == (double > 0)
@@ -158,7 +165,8 @@ def test_a_small_difference_is_not_called_until_there_are_games_enough():
     gain, error = map(
         float, re.search(r"is ([\d.]+) points.* moves that by ([\d.]+),", said).groups()
     )
-    before, after = (exact_wins([0.5] * 3, 5, 2, let_off=on) for on in (False, True))
+    before = exact_wins([0.5] * 3, 5, 2, let_off=False)
+    after = exact_wins([0.5] * 3, 5, 2, let_off=True)
     assert abs(gain - 100 * (after - before)) < 4 * error < 2
 
 
