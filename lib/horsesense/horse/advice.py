@@ -3,17 +3,32 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from horsesense._core.checks import whole
 from horsesense._core.randomness import Seed
 from horsesense._core.words import counted, listed, percent, points
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Facts, Result, Sheet, columns_of
-from horsesense.horse.exact.coach import MAX_DRAWS, Doubt, doubt, gains, handicap, practice, roughly
+from horsesense.horse.exact.coach import (
+    MAX_DRAWS,
+    MIN_DRAWS,
+    Doubt,
+    doubt,
+    gains,
+    handicap,
+    practice,
+    roughly,
+)
 from horsesense.horse.exact.counts import cautious, has_counts, makes
 from horsesense.horse.exact.solver import Solution, affordable_solves, solve
 from horsesense.horse.rules import OPENING, UNNAMED, Match, Position, as_match, as_position
 from horsesense.horse.shot import ByShot, Shot, named
+
+_MOST_RECORDS_NAMED = 3
+# Under no repeats, a match with more than so many shots is slow to solve, and gets few draws.
+_MANY_SHOTS = 8
+_FEW_DRAWS = 50
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,9 +77,14 @@ class Advice(Result):
     def figures(self, shot: Shot | str) -> tuple[str, str]:
         """What calling a shot once costs the caller, and practice gains, as text in points."""
         shot = shot if isinstance(shot, Shot) else named([*self.calls, *self.practice], shot)
-        cost = f"{100 * abs(self.calls[shot] - self.win):.2f}" if shot in self.calls else "–"
-        gain = f"+{100 * self.practice[shot]:.2f}" if shot in self.practice else "–"
-        return "best" if shot == self.best else cost, gain
+        cost = gain = "–"
+        if shot == self.best:
+            cost = "best"
+        elif shot in self.calls:
+            cost = f"{100 * abs(self.calls[shot] - self.win):.2f}"
+        if shot in self.practice:
+            gain = f"+{100 * self.practice[shot]:.2f}"
+        return cost, gain
 
     @property
     def coaching(self) -> str:
@@ -77,10 +97,10 @@ class Advice(Result):
         return f"{caution_words(list(self.calls), self.players)} {doubt_words(self)}".strip()
 
     def _sentence(self) -> Html:
-        who, shot, middle, win, stop = call_words(self)
-        return join(
-            who, shot and strong(shot), middle, strong(win), f"{stop} {self.sureness}".rstrip()
-        )
+        words = call_words(self)
+        shot = strong(words.shot) if words.shot else ""
+        ending = f"{words.stop} {self.sureness}".rstrip()
+        return join(words.opening, shot, words.middle, strong(words.win), ending)
 
     def _facts(self) -> Facts:
         call = self.best.name if self.best else None
@@ -96,12 +116,14 @@ class Advice(Result):
         return "".join(call_words(self))
 
     def _sheet(self) -> Sheet:
-        return (
+        header = (
             "Shot",
             "You win if it is called now",
             "Cost to the caller, in points",
             "Gain from practice, in points",
-        ), ((shot.name, percent(win), *self.figures(shot)) for shot, win in self.calls.items())
+        )
+        rows = ((shot.name, percent(win), *self.figures(shot)) for shot, win in self.calls.items())
+        return header, rows
 
 
 def whose(name: str) -> str:
@@ -109,96 +131,138 @@ def whose(name: str) -> str:
     return "Your" if name == "You" else f"{name}'s"
 
 
-def call_words(advice: Advice, digits: int = 1) -> tuple[str, str, str, str, str]:
-    """The call and the chance in five pieces. The second is the shot, and the fourth the chance."""
+class CallWords(NamedTuple):
+    """The call and the chance, in pieces, so that the `shot` and the `win` can be stressed."""
+
+    opening: str
+    shot: str
+    middle: str
+    win: str
+    stop: str = "."
+
+
+class CoachingWords(NamedTuple):
+    """What to practise and the handicap, in pieces, so that the `shot` can be stressed."""
+
+    opening: str
+    shot: str
+    rest: str
+
+
+def call_words(advice: Advice, digits: int = 1) -> CallWords:
+    """Which shot to call, and player 1's chance to win."""
+    middle = f". {whose(advice.players[0])} chance to win is "
+    win = percent(advice.win, digits)
+    if advice.best is None:
+        return CallWords("No shot is left, so the turn passes", "", middle, win)
     caller = advice.players[advice.caller - 1]
-    who = {"You": "Call ", "Rival": "Your rival should call "}.get(caller, f"{caller} should call ")
-    call = (who, advice.best.name) if advice.best else ("No shot is left, so the turn passes", "")
-    return (
-        *call,
-        f". {whose(advice.players[0])} chance to win is ",
-        percent(advice.win, digits),
-        ".",
-    )
+    unnamed = {"You": "Call ", "Rival": "Your rival should call "}
+    return CallWords(unnamed.get(caller, f"{caller} should call "), advice.best.name, middle, win)
 
 
-def coaching_words(advice: Advice) -> tuple[str, str, str]:
-    """What to practise and the handicap, in three pieces. The second is the shot, if any."""
+def coaching_words(advice: Advice) -> CoachingWords:
+    """What player 1 should practise, if that has been worked out, and then the handicap."""
+    even = _handicap_words(advice)
+    if not advice.practice:
+        return CoachingWords("", "", even)
+    shot = max(advice.practice, key=lambda shot: advice.practice[shot])
+    gain = advice.practice[shot]
+    if gain <= 0:
+        return CoachingWords("Five points on any one shot would change nothing. ", "", even)
+    first = advice.players[0]
+    opening = "Practise " if first == "You" else f"{first} should practise "
+    return CoachingWords(opening, shot.name, f": it gains {points(gain)}. {even}")
+
+
+def _handicap_words(advice: Advice) -> str:
+    """Who should start with how many letters, and player 1's chance then."""
+    first, second = advice.players
     start = "neither starts with a letter"
     if any(advice.handicap):
-        name = advice.players[not advice.handicap[0]]
+        name = first if advice.handicap[0] else second
         who = {"You": "you start", "Rival": "your rival starts"}.get(name, f"{name} starts")
         start = f"{who} with {counted(max(advice.handicap), 'letter')}"
-    win = percent(advice.handicap_win)
-    first = advice.players[0]
     wins = "you then win" if first == "You" else f"{first} then wins"
-    even = f"The game is most even if {start}: calling first, {wins} {win}."
-    if not any(gain > 0 for gain in advice.practice.values()):
-        useless = "Five points on any one shot would change nothing. "
-        return useless if advice.practice else "", "", even
-    shot, gain = max(advice.practice.items(), key=lambda item: item[1])
-    return (
-        "Practise " if first == "You" else f"{first} should practise ",
-        shot.name,
-        f": it gains {points(gain)}. {even}",
-    )
+    win = percent(advice.handicap_win)
+    return f"The game is most even if {start}: calling first, {wins} {win}."
 
 
 def caution_words(shots: Sequence[Shot], players: Sequence[str]) -> str:
     """Which records are too short to trust, and what they are taken as."""
-    taken = dict.fromkeys(
-        f"{'your' if name == 'You' else whose(name)} "
-        f"{makes(p, tries):,.0f} of {tries:,} at {shot.name} as {percent(p, 0)}"
-        for shot in cautious(shots)
-        for name, p, tries in zip(players, shot.chances(1), (shot.tries1, shot.tries2), strict=True)
-        if tries and makes(p, tries) in (0, tries)
+    taken = []
+    for shot in cautious(shots):
+        records = (shot.p1, shot.tries1), (shot.p2, shot.tries2)
+        for name, (p, tries) in zip(players, records, strict=True):
+            if tries and makes(p, tries) in (0, tries):
+                owner = "your" if name == "You" else whose(name)
+                record = f"{makes(p, tries):,.0f} of {tries:,}"
+                taken.append(f"{owner} {record} at {shot.name} as {percent(p, 0)}")
+    if not taken:
+        return ""
+    taken = list(dict.fromkeys(taken))  # the players may have the same name
+    if len(taken) > _MOST_RECORDS_NAMED:
+        first, second, *others = taken
+        taken = [first, second, f"{len(others)} more likewise"]
+    return (
+        "A record of all makes or all misses is too short to trust as a certainty, "
+        f"so the advice takes {listed(taken)}."
     )
-    named = list(taken) if len(taken) < 4 else [*list(taken)[:2], f"{len(taken) - 2} more likewise"]
-    said = "A record of all makes or all misses is too short to trust as a certainty, so the advice"
-    return f"{said} takes {listed(named)}." if taken else ""
 
 
 def doubt_words(advice: Advice) -> str:
     """The interval and how sure the call is, with the reason wherever they part from the advice."""
-    if not (unsure := advice.doubt):
+    unsure = advice.doubt
+    if not unsure:
         return ""
     first = advice.players[0]
     said = str(unsure) if first == "You" else str(unsure).replace("your", whose(first), 1)
     if not unsure.low <= advice.win <= unsure.high:
         said += f" Trust that range: the {percent(advice.win)} takes the counts as exact."
     if advice.best and len(advice.calls) > 1:
-        other = max(unsure.best, key=lambda shot: unsure.best[shot].mean)
-        ours, theirs = (unsure.best[shot] for shot in (advice.best, other))
-        said += f" In {roughly(ours.mean, ours.error)} of those draws, "
+        share = unsure.best[advice.best]
+        said += f" In {roughly(share.mean, share.error)} of those draws, "
         said += f"{advice.best.name} is truly best."
-        if theirs.mean > ours.mean:
-            said += f" The counts cannot tell it from {other.name}, so either is a fair call."
+        likeliest = max(unsure.best, key=lambda shot: unsure.best[shot].mean)
+        if unsure.best[likeliest].mean > share.mean:
+            said += f" The counts cannot tell it from {likeliest.name}, so either is a fair call."
     return said
 
 
 def advice_at(solution: Solution, position: Position, players: Sequence[str]) -> Advice:
-    """The advice that needs no more solving."""
+    """The advice that needs no more solving: all but the practice and the doubt."""
+    fairest_score, fairest_win = handicap(solution)
     return Advice(
-        position.caller,
-        solution.win_probability(position),
-        solution.best_shot(position),
-        solution.calls(position),
-        gains({}),
-        *handicap(solution),
-        (players[0], players[1]),
+        caller=position.caller,
+        win=solution.win_probability(position),
+        best=solution.best_shot(position),
+        calls=solution.calls(position),
+        practice=gains({}),
+        handicap=fairest_score,
+        handicap_win=fairest_win,
+        players=(players[0], players[1]),
     )
 
 
 def usual_draws(match: Match) -> int:
-    """How many draws the doubt gets, wherever advice is given. Fewer than 20 would say nothing."""
-    return max(affordable_solves(match, 2), 20)
+    """How many draws the doubt gets, wherever advice is given."""
+    return max(affordable_solves(match, seconds=2), MIN_DRAWS)
+
+
+def _draws_for(match: Match, asked: int | None) -> int:
+    """How many draws the doubt gets, when a person may have asked for a number."""
+    if asked is None:
+        return usual_draws(match)
+    draws = whole(asked, "draws", MIN_DRAWS, MAX_DRAWS)
+    if match.rules.no_repeats and len(match.allowed) > _MANY_SHOTS:
+        return min(draws, _FEW_DRAWS)
+    return draws
 
 
 def completed(
     advice: Advice, match: Match, position: Position, patient: bool, draws: int, seed: Seed = 0
 ) -> Advice:
-    """With the slow parts: practice, if it is quick or we are `patient`, and any doubt."""
-    if patient or affordable_solves(match, 0.5) >= len(match.allowed):
+    """The advice with its slow parts: any doubt, and practice if it is quick or for the patient."""
+    if patient or affordable_solves(match, seconds=0.5) >= len(match.allowed):
         advice = replace(advice, practice=practice(match, position))
     if draws and has_counts(match.shots):
         advice = replace(advice, doubt=doubt(match, position, draws=draws, rng=seed))
@@ -225,17 +289,22 @@ def advise(
     >>> print(advise(Match([Shot("layup", 0.9, 0.9), Shot("three", 0.3, 0.3)])))
     Call layup. Your chance to win is 54.5%.
     """
-    given, position = as_match(match), as_position(position)
-    match = replace(match, shots=cautious(match.shots))
+    given = as_match(match)
+    position = as_position(position)
+    match = replace(given, shots=cautious(given.shots))
     advice = advice_at(solve(match), position, players)
-    most = 50 if match.rules.no_repeats and len(match.allowed) > 8 else MAX_DRAWS
-    draws = usual_draws(match) if draws is None else min(whole(draws, "draws", 20, MAX_DRAWS), most)
-    advice = completed(advice, match, position, patient, draws, rng)
-    if unsure := advice.doubt:
+    advice = completed(advice, match, position, patient, _draws_for(match, draws), rng)
+    return _about_shots_of(given, advice)
+
+
+def _about_shots_of(given: Match, advice: Advice) -> Advice:
+    """The advice with the shots as they were given, so that those can be looked up in it."""
+    unsure = advice.doubt
+    if unsure:
         unsure = replace(unsure, best=unsure.best.for_shots(given.shots))
     return replace(
         advice,
-        best=advice.best and given.shot(advice.best),
+        best=given.shot(advice.best) if advice.best else None,
         calls=advice.calls.for_shots(given.shots),
         practice=advice.practice.for_shots(given.shots),
         doubt=unsure,

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from horsesense._core.checks import InputError
 from horsesense.horse.exact.solver import Solution
-from horsesense.horse.rules import Match, Position, answered, check_call, passed
+from horsesense.horse.rules import (
+    Match,
+    Position,
+    answered,
+    check_call,
+    letters_given,
+    opponent,
+    passed,
+)
 from horsesense.horse.shot import Shot
 
 
@@ -18,7 +26,7 @@ class Moment(NamedTuple):
     @property
     def shooter(self) -> int:
         """Who has the ball."""
-        return 3 - self.position.caller if self.called else self.position.caller
+        return opponent(self.position.caller) if self.called else self.position.caller
 
 
 def after_attempt(match: Match, moment: Moment, shot: Shot, made: bool) -> Moment:
@@ -28,15 +36,16 @@ def after_attempt(match: Match, moment: Moment, shot: Shot, made: bool) -> Momen
         raise InputError("this game is over: start a new one, or undo the last shot")
     if called is None:
         check_call(match, shot, position.used)
-        tries = match.rules.tries(position.score[2 - position.caller])
+        tries = match.rules.tries(letters_given(position.score, position.caller))
         return Moment(position, shot, tries) if made else Moment(passed(position))
     if shot != called:
         raise InputError(f'the shot to match is "{called.name}"')
     if not made and tries > 1:
         return Moment(position, called, tries - 1)
     position = answered(match.rules, position, called, made)
-    spent = len(position.used) == len(match.allowed) and not match.winner(position)
-    return Moment(passed(position) if spent else position)
+    if len(position.used) == len(match.allowed) and not match.winner(position):
+        return Moment(passed(position))
+    return Moment(position)
 
 
 def chance_at(solution: Solution, moment: Moment) -> float:
@@ -46,12 +55,10 @@ def chance_at(solution: Solution, moment: Moment) -> float:
         return float(winner == 1)
     if called is None:
         return solution.win_probability(position)
-    p = called.chances(moment.shooter)[0]
-    made, missed = (
-        chance_at(solution, after_attempt(solution.match, moment, called, outcome))
-        for outcome in (True, False)
-    )
-    return p * made + (1 - p) * missed
+    p, _ = called.chances(moment.shooter)
+    if_made = chance_at(solution, after_attempt(solution.match, moment, called, made=True))
+    if_missed = chance_at(solution, after_attempt(solution.match, moment, called, made=False))
+    return p * if_made + (1 - p) * if_missed
 
 
 def call_costs(solution: Solution, position: Position) -> dict[Shot, float]:

@@ -10,12 +10,12 @@ from horsesense._display.markup import Html, join
 from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.solver import Solution, solve
 from horsesense.horse.rules import Match, Rules
-from horsesense.horse.shot import shots_of
+from horsesense.horse.shot import Shot, shots_of
 
 if TYPE_CHECKING:
     from horsesense.horse.simulate.matches import Matches
 
-_HOUSES: dict[str, dict[str, Any]] = {
+_COMPARED: dict[str, dict[str, Any]] = {
     "plain": {},
     "no paint": {"no_paint": True},
     "no repeats": {"no_repeats": True},
@@ -39,7 +39,7 @@ class HouseRules(Result):
     remarks: list[str]
 
     def played(self, games: int = 4000, *, rng: Seed = None) -> dict[str, "Matches"]:
-        """So many well-played games under each rule."""
+        """Simulate `games` well-played games under each rule."""
         from horsesense.horse.simulate.matches import simulate_matches  # which needs NumPy
 
         return {
@@ -80,17 +80,25 @@ def compare_rules(shots: Any, letters: int = 5, *, equal: bool = False) -> House
     >>> compare_rules(EXAMPLE_SHOTS).solutions["no paint"].best_shot().name
     'free throw'
     """
-    shots, plain = shots_of(shots), Rules(letters)
+    shots = shots_of(shots)
+    plain = Rules(letters)
     if equal:
-        shots = [replace(s, p1=(s.p1 + s.p2) / 2, p2=(s.p1 + s.p2) / 2) for s in shots]
-    solutions, remarks = {}, []
-    for name, house in _HOUSES.items():
+        shots = [_equalled(shot) for shot in shots]
+    solutions = {}
+    remarks = []
+    for name, house in _COMPARED.items():
         try:
             solutions[name] = solve(Match(shots, replace(plain, **house)))
         except InputError as reason:
-            if not house:
+            if name == "plain":  # then the fault is in the shots, and not in a house rule
                 raise
             remarks.append(f"Left out, {name}: {reason}.")
     if not any(shot.paint for shot in shots):
         remarks.append("No shot is marked as in the paint, so no paint bans nothing.")
     return HouseRules(solutions, remarks)
+
+
+def _equalled(shot: Shot) -> Shot:
+    """The shot as it would be if both players had the mean of their two chances."""
+    mean = (shot.p1 + shot.p2) / 2
+    return replace(shot, p1=mean, p2=mean)

@@ -1,6 +1,28 @@
-"""The rules of HORSE."""
+"""The rules of HORSE.
 
-from dataclasses import dataclass, replace
+To add a house rule
+-------------------
+1. Give `Rules` a field for it, last and off by default, and describe it there. A field of type
+   ``bool`` is checked and put into words without more code.
+2. State the rule in the one function of this module that decides its question:
+
+   - Which shots may be called? `is_banned`
+   - How many tries does a player get at matching? `Rules.tries`
+   - What follows once a shot has been made and answered? `answered`
+
+   `Match.play`, the scorekeeper and `simulate_matches` follow those functions, whatever they say.
+3. The rest work out whole turns at once, and so may need to be taught the rule: the solver in
+   ``exact/turn_plan.py`` and ``exact/solver.py``, the closed forms in ``exact/turns.py``, and the
+   simulator of one shot in ``simulate/turns.py``. Each module's docstring says what it assumes.
+4. Offer it to people: in `HOUSE_RULES` and `HOUSE_NOTE` of ``live/apps/horse_advice.py``, as an
+   option in the book's ``cli/basketball.py``, and as a parameter of ``horse-match.ipynb`` and of
+   its `worksheet`.
+
+``tests/lib/horse/test_house_rules.py`` finds the new field by itself. It fails wherever the
+methods of step 3 disagree with `Match.play`, and wherever the rule is not yet offered.
+"""
+
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from random import Random
 
@@ -21,7 +43,7 @@ from horsesense.horse.shot import Shot, named, shots_of
 
 MAX_LETTERS = 26
 MAX_SHOTS = 200
-MAX_SHOTS_NO_REPEATS = 12
+MAX_SHOTS_NO_REPEATS = 12  # the solver's work doubles with each one more
 MAX_MATCHES = 100
 MAX_GAP = 0.99
 MAP_TURNS = 10  # for each letter: where a map of turns goes blank, and curves are clipped
@@ -66,25 +88,34 @@ class Rules:
 
     def __post_init__(self) -> None:
         settle(self, letters=letter_count(self.letters))
-        for field in ("no_paint", "no_repeats", "prove_it"):
-            settle(self, **{field: flag(getattr(self, field), field)})
+        for field in fields(self):
+            if field.type is bool:
+                settle(self, **{field.name: flag(getattr(self, field.name), field.name)})
         settle(self, max_matches=optional(self.max_matches))
         if self.max_matches is not None:
             settle(self, max_matches=whole(self.max_matches, "max_matches", 1, MAX_MATCHES))
 
     def __str__(self) -> str:
-        house = {
-            "no paint": self.no_paint,
-            "no repeats": self.no_repeats,
-            f"max matches {self.max_matches}": self.max_matches,
-            "prove it": self.prove_it,
-        }
-        chosen = [name for name, used in house.items() if used]
-        return f"{counted(self.letters, 'letter')}, {listed(chosen or ['plain rules'])}"
+        in_force = []
+        for field in fields(self):
+            setting = getattr(self, field.name)
+            if field.name != "letters" and setting:
+                words = field.name.replace("_", " ")
+                in_force.append(words if setting is True else f"{words} {setting}")
+        return f"{counted(self.letters, 'letter')}, {listed(in_force or ['plain rules'])}"
 
     def tries(self, letters_held: int) -> int:
         """How many tries a player with so many letters gets at matching a shot."""
         return 2 if self.prove_it and letters_held == self.letters - 1 else 1
+
+
+# The closed forms are called in loops, where it would be slow to check new rules each time.
+_PLAIN_RULES = {letters: Rules(letters) for letters in range(1, MAX_LETTERS + 1)}
+
+
+def is_banned(rules: Rules, shot: Shot) -> bool:
+    """Whether a house rule forbids this shot for the whole game."""
+    return rules.no_paint and shot.paint
 
 
 def as_rules(rules: object) -> Rules:
@@ -96,13 +127,11 @@ def rules_from(letters: object, rules: Rules | None) -> Rules:
     """The rules of a call that takes either a number of letters or the whole rules."""
     count = letter_count(letters)
     if rules is None:
-        return _PLAIN[count]
-    if count not in (Rules.letters, as_rules(rules).letters):
+        return _PLAIN_RULES[count]
+    default = Rules.letters  # which cannot be told from a number that was not given
+    if count not in (default, as_rules(rules).letters):
         raise InputError(f"letters is {count}, but the rules have {rules.letters}; give it there")
     return rules
-
-
-_PLAIN = {letters: Rules(letters) for letters in range(1, MAX_LETTERS + 1)}
 
 
 @dataclass(frozen=True)
@@ -142,9 +171,20 @@ class Position:
 OPENING = Position()
 
 
+def opponent(player: int) -> int:
+    """The other of players 1 and 2."""
+    return 3 - player
+
+
+def letters_given(score: tuple[int, int], caller: int) -> int:
+    """How many letters the caller's opponent holds."""
+    return score[1] if caller == 1 else score[0]
+
+
 def with_letter(score: tuple[int, int], caller: int) -> tuple[int, int]:
     """The score once the caller has given the other player a letter."""
-    return (score[0], score[1] + 1) if caller == 1 else (score[0] + 1, score[1])
+    first, second = score
+    return (first, second + 1) if caller == 1 else (first + 1, second)
 
 
 def check_shots(shots: tuple[Shot, ...]) -> None:
@@ -200,11 +240,8 @@ class Match:
     @cached_property
     def allowed(self) -> tuple[Shot, ...]:
         """The shots that may be called. One that both always make would stall the game."""
-        return tuple(
-            shot
-            for shot in self.shots
-            if not (shot.paint and self.rules.no_paint) and not shot.p1 == shot.p2 == 1
-        )
+        legal = (shot for shot in self.shots if not is_banned(self.rules, shot))
+        return tuple(shot for shot in legal if not shot.p1 == shot.p2 == 1)
 
     def shot(self, name: Shot | str) -> Shot:
         """The shot with this name, in any letter case."""
@@ -212,21 +249,26 @@ class Match:
 
     def winner(self, position: Position) -> int | None:
         """The player who has won at this position, if either has."""
-        first, second = (held >= self.rules.letters for held in position.score)
-        return 2 if first else 1 if second else None
+        first, second = position.score
+        if first >= self.rules.letters:
+            return 2
+        if second >= self.rules.letters:
+            return 1
+        return None
 
     def play(self, position: Position, shot: Shot | str | None, rng: Seed = None) -> Position:
         """Call one shot, or pass with None, and return the position that follows."""
-        position, random = as_position(position), plain_generator(rng)
+        position = as_position(position)
+        random = plain_generator(rng)
         if shot is None:
             return passed(position)
         shot = shot if isinstance(shot, Shot) else self.shot(shot)
         check_call(self, shot, position.used)
-        tries = self.rules.tries(position.score[2 - position.caller])
+        tries = self.rules.tries(letters_given(position.score, position.caller))
         outcome = called(*shot.chances(position.caller), random, tries)
         if outcome == "miss":
             return passed(position)
-        return answered(self.rules, position, shot, outcome == "match")
+        return answered(self.rules, position, shot, matched=outcome == "match")
 
 
 def as_match(match: object) -> Match:
@@ -251,7 +293,7 @@ def called(mine: float, theirs: float, random: Random, tries: int = 1) -> str:
 
 def passed(position: Position) -> Position:
     """The position once the turn has passed."""
-    return Position(position.score, 3 - position.caller)
+    return Position(position.score, opponent(position.caller))
 
 
 def answered(rules: Rules, position: Position, shot: Shot, matched: bool) -> Position:
@@ -259,9 +301,10 @@ def answered(rules: Rules, position: Position, shot: Shot, matched: bool) -> Pos
     used = position.used | {shot.name} if rules.no_repeats else position.used
     if not matched:
         return Position(with_letter(position.score, position.caller), position.caller, used)
-    if position.matches + 1 == rules.max_matches:
+    matches = position.matches + 1 if rules.max_matches else 0
+    if matches == rules.max_matches:
         return passed(position)
-    return replace(position, used=used, matches=position.matches + 1 if rules.max_matches else 0)
+    return replace(position, used=used, matches=matches)
 
 
 def check_call(match: Match, shot: Shot, used: frozenset[str]) -> None:
@@ -282,6 +325,8 @@ def check_position(match: Match, position: Position) -> None:
         raise InputError("shots count as used only under the no-repeats rule")
     for name in position.used:
         check_call(match, match.shot(name), frozenset())
-    too_few_calls = rules.no_repeats and position.matches > len(position.used)
-    if position.matches >= (rules.max_matches or 1) or too_few_calls:
+    most_matches = rules.max_matches - 1 if rules.max_matches else 0
+    if rules.no_repeats:  # each match used up a shot
+        most_matches = min(most_matches, len(position.used))
+    if position.matches > most_matches:
         raise InputError(f"a turn cannot go on with {position.matches} matches here")

@@ -1,6 +1,5 @@
 """A shot, and the ways to give shots and to find them: by name, and as columns."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, fields
 from typing import Any, TypeVar
@@ -19,6 +18,8 @@ from horsesense._core.checks import (
 from horsesense._core.frozen import settle
 from horsesense._core.words import listed, percent
 from horsesense._display.results import Columns, Figures, columns_of
+
+MAX_TRIES = 10**9
 
 _Value = TypeVar("_Value")
 
@@ -55,7 +56,7 @@ class Shot:
         )
         for field in ("tries1", "tries2"):
             if (tries := getattr(self, field)) is not None:
-                settle(self, **{field: whole(tries, "the number of attempts", 1, 10**9)})
+                settle(self, **{field: whole(tries, "the number of attempts", 1, MAX_TRIES)})
 
     def chances(self, caller: int) -> tuple[float, float]:
         """The caller's chance, then the other player's."""
@@ -72,9 +73,11 @@ def named(shots: Iterable[Shot], wanted: Shot | str, where: str = "") -> Shot:
     """The one of some shots that has this name, in any letter case."""
     name = wanted.name if isinstance(wanted, Shot) else wanted
     of_kind(name, str, "a shot or its name", 'a name such as "layup"')
-    names = {shot.name.casefold(): shot for shot in shots}
-    if (found := names.get(name.strip().casefold())) is None:
-        hint = nearest(name, (shot.name for shot in names.values())) if names else "there are none"
+    by_name = {shot.name.casefold(): shot for shot in shots}
+    found = by_name.get(name.strip().casefold())
+    if found is None:
+        known = [shot.name for shot in by_name.values()]
+        hint = nearest(name, known) if known else "there are none"
         raise UnknownShot(f'there is no shot called "{name}"{where}; {hint}')
     return found
 
@@ -110,8 +113,10 @@ def by_shot(chances: Mapping[Shot, _Value], name: str, title: str) -> ByShot[_Va
     return ByShot(chances, ("shot", name), ("Shot", title), percent)
 
 
+_REQUIRED = ("name", "p1", "p2")
 _FIELDS = [field.name for field in fields(Shot)]
-_TITLES = {"shot": "name", "you": "p1", "rival": "p2"}
+_OTHER_TITLES = {"shot": "name", "you": "p1", "rival": "p2"}
+_EMPTY_CELLS = ("None", "nan", "<NA>", "")  # as Python, NumPy and pandas print them
 
 
 def shots_of(given: Any) -> tuple[Shot, ...]:
@@ -119,39 +124,54 @@ def shots_of(given: Any) -> tuple[Shot, ...]:
     titles = list(given.keys()) if hasattr(given, "keys") else []
     if not titles or isinstance(titles[0], Shot):
         return several(given, "shots", Shot)
-    columns: dict[str, Any] = {}
-    for title in titles:
-        name = _TITLES.get(word := str(title).strip().lower(), word)
-        if name in columns or (name not in _FIELDS and re.search("paint|tries", name)):
-            raise InputError(
-                f'the column "{title}" is unclear; drop it, or {nearest(name, _FIELDS)}'
-            )
-        if name in _FIELDS:
-            columns[name] = given[title]
-    if missing := [name for name in _FIELDS[:3] if name not in columns]:
-        raise InputError(
-            f"shots need the columns name, p1 and p2, and {listed(titles)} lack {listed(missing)}; "
-            "rename them, and use reset_index() if the names are an index"
-        )
+    columns = _columns_by_field(given, titles)
     check_aligned(columns)
     cells = [
         several(column.values() if isinstance(column, Mapping) else column, name)
         for name, column in columns.items()
     ]
-    if len(set(map(len, cells))) > 1:
-        raise InputError(f"the columns differ in length: {listed(map(len, cells))}")
-    return tuple(_shot_in(dict(zip(columns, row, strict=True))) for row in zip(*cells, strict=True))
+    lengths = [len(column) for column in cells]
+    if len(set(lengths)) > 1:
+        raise InputError(f"the columns differ in length: {listed(lengths)}")
+    rows = zip(*cells, strict=True)
+    return tuple(_shot_in(dict(zip(columns, row, strict=True))) for row in rows)
+
+
+def _columns_by_field(table: Any, titles: list[Any]) -> dict[str, Any]:
+    """The columns of a table that hold fields of `Shot`, by the names of those fields."""
+    columns: dict[str, Any] = {}
+    for title in titles:
+        word = str(title).strip().lower()
+        name = _OTHER_TITLES.get(word, word)
+        # To pass over a column such as "in paint" would silently change the answer.
+        is_near_miss = name not in _FIELDS and ("paint" in name or "tries" in name)
+        if name in columns or is_near_miss:
+            raise InputError(
+                f'the column "{title}" is unclear; drop it, or {nearest(name, _FIELDS)}'
+            )
+        if name in _FIELDS:
+            columns[name] = table[title]
+    if missing := [name for name in _REQUIRED if name not in columns]:
+        raise InputError(
+            f"shots need the columns name, p1 and p2, and {listed(titles)} lack {listed(missing)}; "
+            "rename them, and use reset_index() if the names are an index"
+        )
+    return columns
 
 
 def _shot_in(row: dict[str, Any]) -> Shot:
-    """One row's shot. An empty cell that is optional is not given."""
-    empty = {name for name in _FIELDS[3:] if str(row.get(name)) in ("None", "nan", "<NA>", "")}
+    """One row's shot. An optional field whose cell is empty keeps its default."""
+    given = {
+        name: cell
+        for name, cell in row.items()
+        if name in _REQUIRED or str(cell) not in _EMPTY_CELLS
+    }
     try:
-        return Shot(**{name: cell for name, cell in row.items() if name not in empty})
+        return Shot(**given)
     except InputError as error:
         raise InputError(f'the shot "{row["name"]}": {error}') from None
 
 
 def shot_columns(shots: Iterable[Shot]) -> Columns:
-    """What `shots_of` takes."""
+    """Shots as a dict of columns, which `shots_of` reads back."""
     return columns_of(["shot", *_FIELDS[1:]], map(astuple, shots))

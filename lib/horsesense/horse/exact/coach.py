@@ -17,8 +17,11 @@ from horsesense.horse.exact.solver import Solution, affordable_solves, as_soluti
 from horsesense.horse.rules import OPENING, Match, Position, check_position
 from horsesense.horse.shot import ByShot, Shot, by_shot
 
+MIN_DRAWS = 20  # with fewer, not one draw would lie in each tail of a 90% interval
 MAX_DRAWS = 100_000
 GAIN = 0.05
+_ALMOST_ALWAYS = 1 - 1e-12
+_DIGITS = 11  # chances that agree to so many decimals differ only by rounding
 
 Solver = Callable[[Match], Work[Solution]]
 
@@ -38,14 +41,17 @@ def practising(
     match: Match, position: Position, gain: float, solver: Solver
 ) -> Work[ByShot[float]]:
     """`practice`, a piece at a time."""
-    solves, rises = len(match.allowed) + 1, {}
-    before = (yield from part(solver(match), 0, solves)).win_probability(position)
+    solves = len(match.allowed) + 1
+    solution = yield from part(solver(match), 0, solves)
+    before = solution.win_probability(position)
+    rises = {}
     for index, shot in enumerate(match.allowed, 1):
-        better = replace(shot, p1=min(shot.p1 + gain, 1.0 if shot.p2 < 1 else 1 - 1e-12))
+        ceiling = 1.0 if shot.p2 < 1 else _ALMOST_ALWAYS
+        better = replace(shot, p1=min(shot.p1 + gain, ceiling))
         shots = tuple(better if other == shot else other for other in match.shots)
         solution = yield from part(solver(replace(match, shots=shots)), index, solves)
         rise = solution.win_probability(position) - before
-        rises[shot] = rise if abs(rise) > 1e-11 else 0.0
+        rises[shot] = rise if abs(rise) > 10**-_DIGITS else 0.0
     return gains(rises)
 
 
@@ -67,9 +73,12 @@ def handicap(solution: Solution, caller: int = 1) -> tuple[tuple[int, int], floa
     ((3, 0), 0.44)
     """
     solution = as_solution(solution)
-    scores = [s for n in range(solution.match.rules.letters) for s in ((n, 0), (0, n))]
-    chances = {score: solution.win_probability(Position(score, caller)) for score in scores}
-    return min(chances.items(), key=lambda item: round(abs(item[1] - 0.5), 11))
+    chances = {}
+    for letters in range(solution.match.rules.letters):
+        for score in ((letters, 0), (0, letters)):
+            chances[score] = solution.win_probability(Position(score, caller))
+    fairest = min(chances, key=lambda score: round(abs(chances[score] - 0.5), _DIGITS))
+    return fairest, chances[fairest]
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,13 +123,20 @@ class Doubt(Result):
 
 def roughly(share: float, error: float) -> str:
     """A share to the nearest 1, 5 or 10 points: the finest step that its error supports."""
-    step = next((step for step in (1, 5) if step >= 200 * error), 10)
+    margin = 200 * error  # two standard errors, in points
+    step = next((step for step in (1, 5) if step >= margin), 10)
     figure = step * round(100 * share / step)
-    return f"<{step}%" if not figure else f">{100 - step}%" if figure == 100 else f"{figure}%"
+    if figure == 0:
+        return f"<{step}%"
+    if figure == 100:
+        return f">{100 - step}%"
+    return f"{figure}%"
 
 
 def interval_words(unsure: Doubt) -> str:
-    """The interval. The error of its ends is that of a bell curve of the same width."""
+    """The interval, with its ends rounded as far as the number of draws leaves them unsure."""
+    # For a bell curve, the standard error of the 5th percentile is 2.11 standard deviations over
+    # the root of the draws, and the interval is 3.29 of them wide. 0.64 is the one over the other.
     error = 0.64 * (unsure.high - unsure.low) / unsure.draws**0.5
     return f"{roughly(unsure.low, error)} to {roughly(unsure.high, error)}"
 
@@ -139,9 +155,11 @@ def doubt(
     both players know the true chances and play their best.
     """
     check_position(match, position)
-    draws = whole(draws, "draws", 20, MAX_DRAWS)
+    draws = whole(draws, "draws", MIN_DRAWS, MAX_DRAWS)
     work = doubting(match, position, draws, plain_generator(rng), solving)
-    return finish(work, "Uncertainty", long=affordable_solves(match, 2000 / draws) < 1000)
+    # Whether the draws take over two seconds, scaled because `affordable_solves` stops at 1,000.
+    long = affordable_solves(match, 2000 / draws) < 1000
+    return finish(work, "Uncertainty", long=long)
 
 
 def doubting(
@@ -160,7 +178,8 @@ def doubting(
         made = makes(p, tries)
         return random.betavariate(made + 1, tries - made + 1)
 
-    chances, best = [], Counter[str]()
+    chances = []
+    times_best: Counter[str] = Counter()
     for index in range(draws):
         shots = tuple(
             Shot(s.name, plausible(s.p1, s.tries1), plausible(s.p2, s.tries2), s.paint)
@@ -169,8 +188,9 @@ def doubting(
         solution = yield from part(solver(replace(match, shots=shots)), index, draws)
         chances.append(win(solution) if win else solution.win_probability(position))
         if call := solution.best_shot(position):
-            best[call.name] += 1
+            times_best[call.name] += 1
     chances.sort()
-    shares = {shot: from_count(best[shot.name], draws) for shot in match.shots}
+    tail = draws // 20  # the 5% at each end that lie outside the interval
+    shares = {shot: from_count(times_best[shot.name], draws) for shot in match.shots}
     likeliest = by_shot(shares, "chance_best", "Chance that it is truly best")
-    return Doubt(chances[draws // 20], chances[-1 - draws // 20], likeliest, draws)
+    return Doubt(chances[tail], chances[-1 - tail], likeliest, draws)

@@ -8,7 +8,9 @@ from horsesense.horse.shot import Shot, shots_of
 
 def tempered(p: float, tries: int | None) -> float:
     """One chance, as `cautious` takes it."""
-    return (p * tries + 1) / (tries + 2) if tries and p in (0, 1) else p
+    if tries and p in (0, 1):
+        return (p * tries + 1) / (tries + 2)
+    return p
 
 
 def cautious(shots: Iterable[Shot]) -> tuple[Shot, ...]:
@@ -42,7 +44,11 @@ def as_counts(shots: Iterable[Shot], tries: int = 20) -> tuple[Shot, ...]:
 
 def makes(p: float, tries: int) -> float:
     """The makes behind a chance, whether or not it is `cautious`."""
-    return {tempered(0, tries): 0, tempered(1, tries): tries}.get(p, p * tries)
+    if p == tempered(1, tries):
+        return tries
+    if p == tempered(0, tries):
+        return 0
+    return p * tries
 
 
 def has_counts(shots: Iterable[Shot]) -> bool:

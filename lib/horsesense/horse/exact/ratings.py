@@ -1,4 +1,4 @@
-"""Two answers about turns that word themselves."""
+"""`expected_turns` and `optimum`, as results that say their answer in a sentence."""
 
 import math
 from dataclasses import dataclass
@@ -42,7 +42,8 @@ def rate_shot(p1: float, p2: float, letters: int = 5) -> Rating:
     >>> rate_shot(0.6, 0.6)
     <Rating: 9.3 turns>
     """
-    p1, p2, letters = chance(p1, "p1"), chance(p2, "p2"), letter_count(letters)
+    p1, p2 = chance(p1, "p1"), chance(p2, "p2")
+    letters = letter_count(letters)
     return Rating(p1, p2, letters, expected_turns(p1, p2, letters))
 
 

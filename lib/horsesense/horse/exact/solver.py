@@ -5,6 +5,10 @@ score the only loop is the turn passing to and fro, and for given ways of playin
 that loop has a closed form. Nothing is iterated towards a limit, so a chance of 0.999999 costs
 no more than one of 0.5. Under no repeats the players improve their turns in rotation
 (strategy iteration), which ends after a few rounds.
+
+Each figure is the caller's own chance to win, and is kept in two parts: the chance if the turn
+passed now, which is called `passing`, and the `gain` over that from playing on. An `edge` is the
+gain from giving a letter. `turn_plan` finds the best turn for given edges.
 """
 
 import math
@@ -19,7 +23,16 @@ from horsesense._core.words import listed, percent
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Result, Sheet, columns_of
 from horsesense.horse.exact.turn_plan import Caller, Plan
-from horsesense.horse.rules import OPENING, Match, Position, as_match, check_position, with_letter
+from horsesense.horse.rules import (
+    OPENING,
+    Match,
+    Position,
+    as_match,
+    check_position,
+    letters_given,
+    opponent,
+    with_letter,
+)
 from horsesense.horse.shot import ByShot, Shot, by_shot
 
 Habit = Shot | str | Sequence[Shot | str] | None
@@ -27,7 +40,10 @@ _Score = tuple[int, int]
 
 # A letter is worth a hair extra, so a player whose fate is sealed to the last digit still plays on.
 _NUDGE = 1e-14
-_SETTLED = 1e-13
+_NOISE = 1e-13  # a difference as small as this comes from rounding
+# Plans are kept until they have so many rows in all, or are so many, whichever comes later.
+_KEPT_ROWS = 512
+_KEPT_PLANS = 64
 
 
 class _Turn(NamedTuple):
@@ -38,6 +54,7 @@ class _Turn(NamedTuple):
 
     @property
     def scores(self) -> float:
+        """The chance of giving the next letter in this turn."""
         return self.plan.scores
 
     @property
@@ -67,19 +84,23 @@ class Solution(Result):
         finish(self._work(match, habit1, habit2), "Solving", long=long)
 
     def _work(self, match: Match, habit1: Habit, habit2: Habit) -> Work[None]:
+        """Solve every score, from the last to the first."""
         self.match = match
-        self._habits = habits = {1: self._named(habit1), 2: self._named(habit2)}
+        self._habits = {1: self._named(habit1), 2: self._named(habit2)}
+        held = range(match.rules.letters)
         self._callers = {
-            (player, tries): Caller(match, player, tries, habits[player])
-            for player in (1, 2)
-            for tries in set(map(match.rules.tries, range(match.rules.letters)))
+            (player, tries): Caller(match, player, tries, habit)
+            for player, habit in self._habits.items()
+            for tries in set(map(match.rules.tries, held))
         }
+        # By score and caller: their chance if they pass, and if they play on from each set of
+        # used shots with no streak.
         self._passes: dict[tuple[_Score, int], float] = {}
         self._values: dict[tuple[_Score, int], Sequence[float]] = {}
         self._plans: dict[tuple[_Score, int, bool], tuple[Plan, Sequence[float]]] = {}
-        scores = list(product(*[range(match.rules.letters)] * 2))
-        for index, (first, second) in enumerate(reversed(scores)):
-            for _ in self._solve((first, second)):
+        scores = list(product(held, held))
+        for index, score in enumerate(reversed(scores)):
+            for _ in self._solve(score):
                 yield index / len(scores)
 
     @property
@@ -98,11 +119,13 @@ class Solution(Result):
 
         That is player 1's chance. The score is in ``letters1`` and ``letters2``.
         """
-        held, rows = range(self.match.rules.letters), []
+        held = range(self.match.rules.letters)
+        rows = []
         for first, second, caller in product(held, held, (1, 2)):
             position = Position((first, second), caller)
-            best, win = self.best_shot(position), self.win_probability(position)
-            rows.append((first, second, caller, best and best.name, win))
+            best = self.best_shot(position)
+            name = best.name if best else None
+            rows.append((first, second, caller, name, self.win_probability(position)))
         return columns_of(("letters1", "letters2", "caller", "best_shot", "win"), rows)
 
     def _sentence(self) -> Html:
@@ -129,47 +152,61 @@ class Solution(Result):
         return [self.match.shot(name) for name in several(habit, "habits")]
 
     def _caller(self, score: _Score, player: int) -> Caller:
-        return self._callers[player, self.match.rules.tries(score[2 - player])]
+        return self._callers[player, self.match.rules.tries(letters_given(score, player))]
 
     def _edges(self, score: _Score, player: int, passing: float) -> list[float]:
         """What a letter gains over passing, for each set of used shots that it is given with."""
+        # Whoever gives a letter calls again, with the same shots used. A score that has no values
+        # is the end of the game.
         won = [1.0] * self._caller(score, player).sets
         after = self._values.get((with_letter(score, player), player), won)
         return [value - passing + _NUDGE for value in after]
 
     def _turn(self, score: _Score, player: int, passing: float) -> _Turn:
+        """The best fresh turn, if the caller's chance after passing is as given."""
         edges = self._edges(score, player, passing)
-        return _Turn(self._caller(score, player).plan(edges, 0), passing)
+        return _Turn(self._caller(score, player).plan(edges, spent=0), passing)
 
     def _spent(self, score: _Score, player: int) -> int:
         """The most shots that a turn can have used on its letters, under max matches."""
-        return score[2 - player] * (self.match.rules.max_matches or 0)
+        return letters_given(score, player) * (self.match.rules.max_matches or 0)
 
     def _plan(self, score: _Score, player: int, beyond: bool) -> tuple[Plan, Sequence[float]]:
-        """Plans are large under no repeats, so only those lately asked for are kept.
+        """A solved score's plan and edges. They can be large, so only the latest are kept.
 
-        One that goes `beyond` what play can reach needs the same of the plans that follow it.
+        A person may ask about a position with more shots used than play could have used. That
+        needs a plan that goes `beyond` what was solved, and so do the scores that follow it.
         """
-        if (found := self._plans.get((score, player, beyond))) is None:
-            caller, passing = self._caller(score, player), self._passes[score, player]
-            edges = self._edges(score, player, passing)
-            if beyond and (after := (with_letter(score, player), player)) in self._passes:
-                later = self._plan(*after, beyond)[0].gains[0]
-                edges = [self._passes[after] + gain - passing + _NUDGE for gain in later]
-            spent = len(caller.calls) if beyond else self._spent(score, player)
-            scores, gains = caller.plan(edges, spent)
-            if len(self._plans) >= max(64, 512 // (self.match.rules.max_matches or 1)):
+        key = score, player, beyond
+        if key not in self._plans:
+            found = self._new_plan(score, player, beyond)
+            rows_in_each = self.match.rules.max_matches or 1
+            if len(self._plans) >= max(_KEPT_PLANS, _KEPT_ROWS // rows_in_each):
                 self._plans.clear()
-            plan = Plan(scores, [array("d", row) for row in gains])
-            found = self._plans[score, player, beyond] = plan, array("d", edges)
-        return found
+            self._plans[key] = found
+        return self._plans[key]
+
+    def _new_plan(self, score: _Score, player: int, beyond: bool) -> tuple[Plan, Sequence[float]]:
+        caller = self._caller(score, player)
+        passing = self._passes[score, player]
+        next_score = with_letter(score, player)
+        if beyond and (next_score, player) in self._passes:
+            next_plan, _ = self._plan(next_score, player, beyond)
+            next_passing = self._passes[next_score, player]
+            edges = [next_passing + gain - passing + _NUDGE for gain in next_plan.gains[0]]
+        else:
+            edges = self._edges(score, player, passing)
+        spent = len(caller.calls) if beyond else self._spent(score, player)
+        scores, gains = caller.plan(edges, spent)
+        # An array of doubles takes a quarter of the memory of a list.
+        return Plan(scores, [array("d", row) for row in gains]), array("d", edges)
 
     def _improve(
         self, score: _Score, player: int, mine: _Turn, theirs: _Turn
     ) -> tuple[_Turn, bool]:
         """A new plan for what passing is now worth, and whether it hurts the other player more."""
         new = self._turn(score, player, _passing(mine, theirs))
-        return new, _passing(theirs, new) < _passing(theirs, mine) - _SETTLED
+        return new, _passing(theirs, new) < _passing(theirs, mine) - _NOISE
 
     def _solve(self, score: _Score) -> Iterator[None]:
         """Find two turns at this score of which each is the best reply to the other.
@@ -188,9 +225,10 @@ class Solution(Result):
                 one, one_gained = self._improve(score, 1, one, two)
             yield
             two, two_gained = self._improve(score, 2, two, one)
-        for player, turn in ((1, one), (2, two)):
-            (plan, passing), caller = turn, self._caller(score, player)
+        for player, (plan, passing) in ((1, one), (2, two)):
+            caller = self._caller(score, player)
             if caller.cap and not caller.repeats:
+                # That plan was for a fresh turn. Earlier scores lead here with some shots used.
                 yield
                 plan = caller.plan(self._edges(score, player, passing), self._spent(score, player))
             self._passes[score, player] = passing
@@ -204,18 +242,21 @@ class Solution(Result):
         return caller, sum(call.bit for call in caller.calls if call.shot in shots)
 
     def _gains(self, position: Position) -> dict[Shot, float]:
+        """What each shot that may be called at a position gains over passing."""
         caller, used = self._locate(position)
         spent = len(position.used) - position.matches
         beyond = bool(caller.cap) and spent > self._spent(position.score, position.caller)
         plan, edges = self._plan(position.score, position.caller, beyond)
-        return {
-            call.shot: call.letter * edges[used | call.bit]
-            + call.both_make * caller.after_both_make(plan, position.matches, used | call.bit)
-            for call in caller.calls
-            if not used & call.bit
-        }
+        gains = {}
+        for call in caller.calls:
+            if not used & call.bit:
+                after = used | call.bit
+                if_matched = caller.after_both_make(plan, position.matches, after)
+                gains[call.shot] = call.letter * edges[after] + call.both_make * if_matched
+        return gains
 
     def _for_player_1(self, position: Position, gain: float) -> float:
+        """Player 1's chance, from the caller's gain. Rounding must not make it a certainty."""
         value = self._passes[position.score, position.caller] + gain
         low = 0.0 if self._unstoppable(2, position) else math.ulp(0)
         high = 1.0 if self._unstoppable(1, position) else ALMOST_CERTAIN
@@ -223,7 +264,8 @@ class Solution(Result):
 
     def _unstoppable(self, player: int, position: Position) -> bool:
         """Whether a win may be certain: a sure shot, or a rival who can give no letter."""
-        mine, theirs = (self._caller(position.score, p).options(0) for p in (player, 3 - player))
+        mine = self._caller(position.score, player).options(0)
+        theirs = self._caller(position.score, opponent(player)).options(0)
         return any(not call.miss for call in mine) or not any(call.letter for call in theirs)
 
     def win_probability(self, position: Position = OPENING) -> float:
@@ -249,7 +291,7 @@ class Solution(Result):
             gains = self._gains(position)
             worth = {call.shot: gains[call.shot] for call in caller.options(used)}
         best = max(worth.values(), default=0.0)
-        return next((shot for shot in worth if worth[shot] >= best - 1e-13 * abs(best)), None)
+        return next((shot for shot in worth if worth[shot] >= best - _NOISE * abs(best)), None)
 
 
 def as_solution(solution: object) -> Solution:
@@ -269,9 +311,14 @@ def affordable_solves(match: Match, seconds: float) -> int:
 
     It goes by the size of the match and not by a clock, so that results are repeatable.
     """
-    shots, rules = len(match.allowed), match.rules
-    per_score = 40 + (shots * 2**shots / 3 if rules.no_repeats else 0) * (rules.max_matches or 1)
-    microseconds = rules.letters**2 * per_score + shots * (25 + (rules.max_matches or 0))
+    rules = match.rules
+    shots = len(match.allowed)
+    # The figures are rough costs in microseconds.
+    setting_up = shots * (25 + (rules.max_matches or 0))
+    per_score = 40.0
+    if rules.no_repeats:  # each shot is weighed at each set of used shots and each streak
+        per_score += shots * 2**shots / 3 * (rules.max_matches or 1)
+    microseconds = setting_up + rules.letters**2 * per_score
     return min(int(seconds * 1e6 / microseconds), 1000)
 
 

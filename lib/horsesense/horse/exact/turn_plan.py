@@ -1,4 +1,12 @@
-"""The best way to play out one turn of HORSE, as far as the next letter."""
+"""The best way to play out one turn of HORSE, as far as the next letter.
+
+This is where the solver learns the house rules. It takes the shots from `Match.allowed` and the
+tries from `Rules.tries`, so a rule that changes only those needs nothing here. Within a turn it
+remembers two things, the streak of matches and the shots that are used, and `Caller._work_back`
+says how each call changes them. What follows a letter is in `Solution._edges`.
+
+A set of used shots is an integer with one bit for each shot, so that it can index a list.
+"""
 
 import math
 from collections.abc import Sequence
@@ -39,31 +47,53 @@ class Plan(NamedTuple):
     gains: Sequence[Sequence[float]]
 
 
-# The used shots, and each call that is open: its index, and the used shots after it.
+class _Repertoire(NamedTuple):
+    """The calls that a player may make: all that decides the states of a turn, and no chance."""
+
+    order: tuple[int, ...]  # the indexes of the calls, the most preferred first
+    bits: tuple[int, ...]  # the `bit` of each call
+    is_habit: bool
+
+
+# The used shots, and each move that is open: the index of its call, and the used shots after it.
 _State = tuple[int, tuple[tuple[int, int], ...]]
 
 
 @lru_cache(16)
-def _states(order: tuple[int, ...], bits: tuple[int, ...], habit: bool) -> list[_State]:
-    """The choices at each set of used shots. A habit leaves just its first that is open."""
+def _states(repertoire: _Repertoire) -> list[_State]:
+    """The moves at each set of used shots. A habit leaves just the first that is open."""
+    order, bits, is_habit = repertoire
     states = []
     for used in range(sum(bits) + 1):
         moves = tuple((index, used | bits[index]) for index in order if not used & bits[index])
-        states.append((used, moves[:1] if habit else moves))
+        states.append((used, moves[:1] if is_habit else moves))
     return states
 
 
 @lru_cache(256)
-def _reached(
-    order: tuple[int, ...], bits: tuple[int, ...], habit: bool, fewest: int, most: int
-) -> list[_State]:
-    """The states with a choice and with so many shots used, from the last to the first."""
-    states = reversed(_states(order, bits, habit))
-    return [state for state in states if state[1] and fewest <= state[0].bit_count() <= most]
+def _reached(repertoire: _Repertoire, fewest: int, most: int) -> list[_State]:
+    """The states with a move and with `fewest` to `most` shots used, from the last to the first."""
+    return [
+        (used, moves)
+        for used, moves in reversed(_states(repertoire))
+        if moves and fewest <= used.bit_count() <= most
+    ]
 
 
 class Caller:
-    """One player's options, against an opponent who gets so many `tries` at matching."""
+    """One player's options, against an opponent who gets so many `tries` at matching.
+
+    Attributes
+    ----------
+    calls : list of Call
+        One for each shot that the rules allow.
+    repeats : bool
+        Whether a shot may be called again in the same turn.
+    sets : int
+        How many sets of used shots there are.
+    cap : int or None
+        The streak at which the turn passes, if there is one that can be reached.
+    """
 
     def __init__(self, match: Match, player: int, tries: int, habit: Sequence[Shot] | None) -> None:
         rules = match.rules
@@ -76,24 +106,28 @@ class Caller:
         self.repeats = not rules.no_repeats
         self.sets = 1 if self.repeats else 1 << len(self.calls)
         # A cap that the shots run out before is no cap.
-        idle = rules.no_repeats and (rules.max_matches or 0) >= len(self.calls)
-        self.cap = None if idle else rules.max_matches
+        shots_run_out = rules.no_repeats and (rules.max_matches or 0) >= len(self.calls)
+        self.cap = None if shots_run_out else rules.max_matches
         order = tuple(range(len(self.calls)))
         if habit is not None:
             order = tuple(match.allowed.index(shot) for shot in habit if shot in match.allowed)
-        self._shape = order, tuple(call.bit for call in self.calls), habit is not None
+        bits = tuple(call.bit for call in self.calls)
+        self._repertoire = _Repertoire(order, bits, is_habit=habit is not None)
         # With repeats every letter leads to the same position, so the best turn is simply
         # the one most likely to give a letter, whatever the score.
-        self._always = self._likeliest_letter() if self.repeats else []
+        self._letter_chances = self._likeliest_letter() if self.repeats else []
 
     def options(self, used: int) -> list[Call]:
         """What this player may choose from."""
-        return [self.calls[index] for index, _ in _states(*self._shape)[used][1]]
+        _, moves = _states(self._repertoire)[used]
+        return [self.calls[index] for index, _ in moves]
 
     def _likeliest_letter(self) -> list[float]:
+        """With repeats, the best chance of giving a letter in this turn, at each streak."""
         if self.cap is None:
             return [max((call.persistent for call in self.options(0)), default=0.0)]
-        return [row[0] for row in self._work_back([1.0], 0).gains]
+        # If a letter gains exactly 1, then a plan's gain is its chance of a letter.
+        return [gains[0] for gains in self._work_back([1.0], 0).gains]
 
     def plan(self, edges: Sequence[float], spent: int) -> Plan:
         """The best turn, when a letter given with the shots `used` gains ``edges[used]``.
@@ -102,7 +136,8 @@ class Caller:
         max matches that saves work: for a fresh turn, with none spent, nearly all of it.
         """
         if self.repeats:
-            return Plan(self._always[0], [[scores * edges[0]] for scores in self._always])
+            gains = [[chance * edges[0]] for chance in self._letter_chances]
+            return Plan(self._letter_chances[0], gains)
         return self._work_back(edges, spent)
 
     def after_both_make(self, plan: Plan, streak: int, used: int) -> float:
@@ -120,21 +155,23 @@ class Caller:
         letter = [call.letter for call in self.calls]
         both_make = [call.both_make for call in self.calls]
         table: list[list[float]] = []
-        next_scores = next_gains = [0.0] * self.sets
+        next_scores = next_gains = [0.0] * self.sets  # at the cap, the turn passes
         for streak in reversed(range(self.cap or 1)):
-            scores, gains = [0.0] * self.sets, [0.0] * self.sets
+            scores = [0.0] * self.sets
+            gains = [0.0] * self.sets
             if self.cap is None:  # a match only adds to the used shots
                 next_scores, next_gains = scores, gains
             fewest = 0 if self.repeats else streak
             most = len(letter) if self.cap is None else min(spent + streak, len(letter))
-            for used, moves in _reached(*self._shape, fewest, most):
+            for used, moves in _reached(self._repertoire, fewest, most):
                 best = -math.inf
                 for index, after in moves:
                     gain = letter[index] * edges[after] + both_make[index] * next_gains[after]
                     if gain > best:
-                        best, chosen, then = gain, index, after
+                        best = gain
+                        best_index, best_after = index, after
                 gains[used] = best
-                scores[used] = letter[chosen] + both_make[chosen] * next_scores[then]
+                scores[used] = letter[best_index] + both_make[best_index] * next_scores[best_after]
             table.insert(0, gains)
             next_scores, next_gains = scores, gains
         return Plan(next_scores[0], table)

@@ -1,6 +1,13 @@
-"""Closed forms for players who call the same shot every time."""
+"""Closed forms for players who call the same shot every time.
+
+House rules enter through `_odds`, which knows how a run of calls can end. Beyond that,
+`expected_turns` and `win_probability` assume only that whoever gives a letter calls again, unless
+no repeats forbids it. A rule that only bans shots or changes the tries needs nothing here.
+"""
 
 import math
+from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from horsesense._core.arrays import (
@@ -16,7 +23,7 @@ from horsesense._core.checks import chance, number
 from horsesense._core.words import amount, percent
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Columns, Facts, Rows, Sheet, columns_of
-from horsesense.horse.rules import Rules, letter_count, rules_from, skill_gap
+from horsesense.horse.rules import Rules, is_banned, letter_count, rules_from, skill_gap
 from horsesense.horse.shot import Shot, shots_of
 
 
@@ -25,19 +32,32 @@ def _chances(p1: Any, p2: Any) -> tuple[Any, Any]:
     return checked(chance, p1, "p1"), checked(chance, p2, "p2")
 
 
-def _odds(mine: Any, theirs: Any, rules: Rules, held: int) -> tuple[Any, Any]:
-    """How a caller's next letter compares in chance with the turn passing first.
+@lru_cache(64)
+def _letters_by_tries(rules: Rules) -> tuple[tuple[int, int], ...]:
+    """Each number of tries that a player may get at matching, and at how many of the letters."""
+    return tuple(Counter(rules.tries(held) for held in range(rules.letters)).items())
 
-    The other player has `held` letters. The two are in proportion, and need not sum to 1.
+
+def _odds(mine: Any, theirs: Any, rules: Rules, tries: int) -> tuple[Any, Any]:
+    """The odds of the caller giving a letter, against the turn passing first.
+
+    The other player gets so many `tries` at matching. The two figures need not sum to 1.
     """
-    fails = 1 - theirs if rules.tries(held) == 1 else (1 - theirs) ** 2
-    letter, miss = mine * fails, 1 - mine
+    fails = 1 - theirs if tries == 1 else (1 - theirs) ** tries  # a power would copy an array
+    letter = mine * fails
+    miss = 1 - mine
     cap = 1 if rules.no_repeats else rules.max_matches  # one shot cannot be called again
     if cap is None:
         return letter, miss
     both_make = mine * (1 - fails)
     calls = sum(both_make**streak for streak in range(cap))
     return letter * calls, miss * calls + both_make**cap
+
+
+def _letter_first(mine: Any, theirs: Any, rules: Rules, tries: int) -> Any:
+    """The chance that the caller gives a letter before the turn passes."""
+    letter, passes = _odds(mine, theirs, rules, tries)
+    return quotient(letter, letter + passes, 0.0)
 
 
 def expected_turns(p1: Any, p2: Any, letters: int = 5, *, rules: Rules | None = None) -> Any:
@@ -56,16 +76,13 @@ def expected_turns(p1: Any, p2: Any, letters: int = 5, *, rules: Rules | None = 
     >>> round(expected_turns(0.9, 0.9, rules=Rules(max_matches=3)), 2)
     18.53
     """
-    (p1, p2), rules = _chances(p1, p2), rules_from(letters, rules)
-    # Every letter takes as many turns as any other, but for the last under prove it.
-    alike = rules.letters - 1 if rules.prove_it else rules.letters
+    p1, p2 = _chances(p1, p2)
+    rules = rules_from(letters, rules)
     turns = rules.letters if rules.no_repeats else 1  # there a letter ends its turn
-    if alike:
-        letter, passes = _odds(p1, p2, rules, 0)
-        turns = turns + quotient(alike * passes, letter)
-    if rules.prove_it:
-        letter, passes = _odds(p1, p2, rules, alike)
-        turns = turns + quotient(passes, letter)
+    # Letters at which the rival gets the same number of tries each take as many turns.
+    for tries, count in _letters_by_tries(rules):
+        letter, passes = _odds(p1, p2, rules, tries)
+        turns = turns + quotient(count * passes, letter)
     return turns
 
 
@@ -82,26 +99,26 @@ def win_probability(p1: Any, p2: Any, letters: int = 5, *, rules: Rules | None =
     >>> win_probability([0.5, 0.6, 0.7], 0.6).round(2).tolist()
     [0.24, 0.53, 0.83]
     """
-    (p1, p2), rules = _chances(p1, p2), rules_from(letters, rules)
-
-    def scoring(mine: Any, theirs: Any, held: int) -> Any:
-        letter, passes = _odds(mine, theirs, rules, held)
-        return quotient(letter, letter + passes, 0.0)
-
-    # For each number of the rival's letters: the chance to win on my call, and on theirs.
-    after_losing_one: list[tuple[Any, Any]] = [(0.0, 0.0)] * rules.letters
-    ours = [scoring(p1, p2, held) for held in range(rules.letters)]
+    p1, p2 = _chances(p1, p2)
+    rules = rules_from(letters, rules)
+    tries = [rules.tries(held) for held in range(rules.letters)]
+    i_give = [_letter_first(p1, p2, rules, each) for each in tries]
+    # Work back from the end of the game. `given` and `taken` are my chances to win once I have
+    # given the next letter, or taken it. The second is kept for each number of their letters.
+    taken: list[Any] = [0.0] * rules.letters
     for my_letters in reversed(range(rules.letters)):
-        b, after_giving_one = scoring(p2, p1, my_letters), (1.0, 1.0)
+        b = _letter_first(p2, p1, rules, tries[my_letters])
+        given: Any = 1.0
         for their_letters in reversed(range(rules.letters)):
-            a = ours[their_letters]
-            # Whoever gives a letter calls again, unless they have no shot left.
-            given = after_giving_one[1 if rules.no_repeats else 0]
-            taken = after_losing_one[their_letters][0 if rules.no_repeats else 1]
-            calling = quotient(a * given + (1 - a) * b * taken, a + b - a * b, math.nan)
-            after_giving_one = calling, b * taken + (1 - b) * calling
-            after_losing_one[their_letters] = after_giving_one
-    return after_giving_one[0]
+            a = i_give[their_letters]
+            wins = a * given + (1 - a) * b * taken[their_letters]
+            on_my_call = quotient(wins, a + b - a * b, math.nan)
+            on_their_call = b * taken[their_letters] + (1 - b) * on_my_call
+            if rules.no_repeats:  # whoever gives a letter has no shot left, and so passes
+                given, taken[their_letters] = on_their_call, on_my_call
+            else:
+                given, taken[their_letters] = on_my_call, on_their_call
+    return on_my_call
 
 
 def turns_with_gap(p1: Any, gap: Any, letters: int = 5) -> Any:
@@ -115,7 +132,8 @@ def turns_with_gap(p1: Any, gap: Any, letters: int = 5) -> Any:
     6.556
     """
     check_shapes(p1=p1, gap=gap)
-    p1, gap = checked(chance, p1, "p1"), checked(skill_gap, gap)
+    p1 = checked(chance, p1, "p1")
+    gap = checked(skill_gap, gap)
     # Without the rounding, a rival who should be perfect could fall a hair short.
     return expected_turns(p1, clipped(rounded(p1 - gap, 15), 0, 1), letters)
 
@@ -131,7 +149,8 @@ def optimum(gap: Any, letters: int = 5) -> tuple[Any, Any]:
     >>> [round(x, 3) for x in optimum(-0.1)]
     [0.684, 11.694]
     """
-    gap, letters = checked(skill_gap, gap), letter_count(letters)
+    gap = checked(skill_gap, gap)
+    letters = letter_count(letters)
     best = 1 - sqrt(clipped(-gap, 0, 1))
     return best, chosen(gap > 0, 1.0, 1 + letters / best**2)
 
@@ -147,7 +166,8 @@ def break_even(turns: Any, p2: Any = 0.0, letters: int = 5) -> Any:
     0.4545
     """
     check_shapes(turns=turns, p2=p2)
-    turns, p2 = checked(number, turns, "turns", 1, math.inf), checked(chance, p2, "p2")
+    turns = checked(number, turns, "turns", 1, math.inf)
+    p2 = checked(chance, p2, "p2")
     misses = chosen(p2 < 1, 1 - p2, math.nan)
     return 1 / (1 + (turns - 1) * misses / letter_count(letters))
 
@@ -164,10 +184,12 @@ def upset_chance(gap: Any) -> Any:
     """
     gap = abs(checked(skill_gap, gap))
     # Equal turns means p (1 - p2) / (1 - p) = target: a quadratic, or linear while p2 is 0.
-    target = optimum(-gap)[0] ** 2
-    unmatched, half = target / (1 + target), (1 + gap + target) / 2
-    matched = target / (half + sqrt(clipped(half**2 - target, 0, math.inf)))
-    return chosen(unmatched <= gap, unmatched, matched)
+    best, _ = optimum(-gap)
+    target = best**2
+    linear_root = target / (1 + target)
+    half = (1 + gap + target) / 2
+    smaller_root = target / (half + sqrt(clipped(half**2 - target, 0, math.inf)))
+    return chosen(linear_root <= gap, linear_root, smaller_root)
 
 
 class Ranking(Rows[tuple[Shot, float]]):
@@ -190,9 +212,10 @@ class Ranking(Rows[tuple[Shot, float]]):
         return Facts(headline, {"quickest_shot": shot.name, "quickest_turns": turns})
 
     def _sheet(self) -> Sheet:
-        return ("Shot", "Player 1", "Player 2", "Turns"), (
+        rows = (
             (shot.name, percent(shot.p1), percent(shot.p2), amount(turns)) for shot, turns in self
         )
+        return ("Shot", "Player 1", "Player 2", "Turns"), rows
 
 
 def rank_shots(shots: Any, letters: int = 5, *, rules: Rules | None = None) -> Ranking:
@@ -209,9 +232,10 @@ def rank_shots(shots: Any, letters: int = 5, *, rules: Rules | None = None) -> R
     rules = rules_from(letters, rules)
 
     def turns(shot: Shot) -> float:
-        if shot.paint and rules.no_paint:
+        if is_banned(rules, shot):
             return math.inf
         return float(expected_turns(shot.p1, shot.p2, rules=rules))
 
     rows = [(shot, turns(shot)) for shot in shots_of(shots)]
+    # Twelve digits, so that an error of rounding does not part two shots that are equal.
     return Ranking(sorted(rows, key=lambda row: float(f"{row[1]:.12g}")))

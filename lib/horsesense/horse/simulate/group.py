@@ -19,14 +19,18 @@ def group_game(
 
     Every call draws luck for every player, so two games from one seed differ only by their rules.
     """
-    queue, held, takers = list(range(len(chances))), [0] * len(chances), []
+    queue = list(range(len(chances)))  # those who are still in, with the caller first
+    held = [0] * len(chances)
+    takers = []
     while len(queue) > 1:
         makes = [random.random() < chance for chance in chances]
         if not makes[queue[0]]:
             queue.append(queue.pop(0))
             continue
         missed = [player for player in queue[1:] if not makes[player]]
-        for player in missed[:1] if let_off else missed:
+        if let_off:
+            missed = missed[:1]
+        for player in missed:
             takers.append(player)
             held[player] += 1
             if held[player] == letters:
