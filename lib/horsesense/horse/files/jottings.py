@@ -8,11 +8,15 @@ from horsesense._io.sheets import Sheet
 from horsesense._io.tables import Table
 from horsesense.horse.files.titles import are_shots
 
-_MOST_LINES, _LONGEST_LINE = 500, 1000
-_RECORD = rf"{COUNT}|\d+(?:\.\d+)? ?%"
+# Notes are short, and the patterns below would be slow on anything long.
+_MOST_LINES = 500
+_LONGEST_LINE = 1000
+
+_RECORD = rf"{COUNT}|\d+(?:\.\d+)? ?%"  # 9/10 or 40%
 _NAME = r"(?:[^\w,:]|\d)*[^\W\d][^,:/%]{0,100}?"  # it has a letter, and no record
 _PAIR = re.compile(rf"(?i)\s*(?P<name>{_NAME})[\s:,=–-]+(?P<record>{_RECORD}) *(?:,|$)")
-_BULLET_OR_REMARK = re.compile(r"^[-*•]\s*|\s*\([^()]*\)$")
+_BULLET = re.compile(r"^[-*•]\s*")
+_REMARK = re.compile(r"\s*\([^()]*\)$")  # in brackets, at the end of a line
 
 
 def jotted_table(sheet: Sheet) -> Table | None:
@@ -20,30 +24,47 @@ def jotted_table(sheet: Sheet) -> Table | None:
     too_long = (sum(map(len, cells)) > _LONGEST_LINE for _, cells in sheet.rows)
     if len(sheet.rows) > _MOST_LINES or any(too_long):
         return None
-    body, notes, odd, heading = list[Row](), list[Row](), list[int](), ""
-    for line, cells in sheet.rows:
-        text = _BULLET_OR_REMARK.sub("", ", ".join(filter(None, cells)))
+    body, notes, odd_lines = _sort_lines(sheet.rows)
+    headings = list({heading for _, (heading, _, _) in body})
+    names = list({name for _, (_, name, _) in body})
+    if len(headings) < 2:
+        return None
+    if odd_lines:
+        doubt = f'line {odd_lines[0]} is not written like "layup 9/10"'
+        raise Question(doubt, skipping(*odd_lines))
+    notes = [(line, cells) for line, cells in notes if cells[0].rstrip(":") not in headings]
+    return Table(_titles(headings, names), body, notes=notes, sheet=sheet.name)
+
+
+def _sort_lines(rows: list[Row]) -> tuple[list[Row], list[Row], list[int]]:
+    """Sort lines into three kinds.
+
+    Those of names and records give a row for each record, with its heading and its name. Those
+    with no record are notes or headings. Of any others, which are odd, only the number is kept.
+    """
+    body: list[Row] = []
+    notes: list[Row] = []
+    odd_lines = []
+    heading = ""
+    for line, cells in rows:
+        text = ", ".join(filter(None, cells))
+        text = _REMARK.sub("", _BULLET.sub("", text))
         before, _, after = text.partition(":")
         if _is_pairs(after):
             heading, text = before, after
         if _is_pairs(text):
-            body += [(line, (heading, p["name"], p["record"])) for p in _PAIR.finditer(text)]
+            for pair in _PAIR.finditer(text):
+                body.append((line, (heading, pair["name"], pair["record"])))
         elif re.search(_RECORD, re.sub(DATE, "", text)):
-            odd.append(line)
+            odd_lines.append(line)
         elif text:
             heading = text.rstrip(":")
             notes.append((line, cells))
-    headings = list({cells[0] for _, cells in body})
-    if len(headings) < 2:
-        return None
-    if odd:
-        raise Question(f'line {odd[0]} is not written like "layup 9/10"', skipping(*odd))
-    notes = [row for row in notes if row[1][0].rstrip(":") not in headings]
-    titles = _titles(headings, list({cells[1] for _, cells in body}))
-    return Table(titles, body, notes=notes, sheet=sheet.name)
+    return body, notes, odd_lines
 
 
 def _is_pairs(text: str) -> bool:
+    """Whether some text is names with their records, and nothing else."""
     return bool(re.search(_RECORD, text)) and not _PAIR.sub("", text)
 
 

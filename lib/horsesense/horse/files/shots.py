@@ -1,30 +1,25 @@
 """Read a list of shots, or a log of attempts, as people save it."""
 
-import re
 from contextlib import nullcontext
 
 from horsesense._core.checks import InputError, of_kind, optional
 from horsesense._core.words import counted, listed, percent
 from horsesense._display.markup import Html, join
 from horsesense._display.results import Columns, Described, Sheet
-from horsesense._io.cells import comma_list, is_figure, same_name
+from horsesense._io.cells import same_name
 from horsesense._io.files import FilePath, located, read_bytes
-from horsesense._io.questions import account, also_skipping, column_named, few, line_named
+from horsesense._io.questions import account, also_skipping, few
 from horsesense._io.sheets import Contents, file_contents, text_contents, without_lines
 from horsesense._io.tables import Table
 from horsesense.horse.files.columns import unclear
 from horsesense.horse.files.finding import find_tables
-from horsesense.horse.files.numbers import scaled, without_attempts_row
-from horsesense.horse.files.plan import Plan, plan_of
-from horsesense.horse.files.players import shown_names, two_of, with_whole_names
+from horsesense.horse.files.plan import Plan
+from horsesense.horse.files.players import shown_names, two_of
+from horsesense.horse.files.reading import plan_for, planned, table_entries
 from horsesense.horse.files.records import (
-    Entry,
     Spot,
-    entries_of,
     gathered,
     places_read,
-    players_in,
-    without_sum,
 )
 from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED, check_shots
@@ -135,21 +130,9 @@ def shots_from(path: FilePath | None, **options: object) -> ShotList:
     if path is not None and optional(path) is not None:
         return read_shots(path, **given)
     if given:
-        raise InputError(f"{listed(f'{k} {v}' for k, v in given.items())} needs a file of shots")
+        settings = listed(f"{name} {value}" for name, value in given.items())
+        raise InputError(f"{settings} needs a file of shots")
     return EXAMPLE_SHOTS
-
-
-def planned(
-    tables: list[Table], aside: list[str], players: object
-) -> tuple[list[Table], list[Plan], dict[str, str]]:
-    """The tables as they are read, a plan for each, and everybody in them by `same_name`."""
-    tables = [with_whole_names(without_attempts_row(table, aside)) for table in tables]
-    plans = [plan_of(table, set(map(same_name, comma_list(players)))) for table in tables]
-    people: dict[str, str] = {}
-    for table, plan in zip(tables, plans, strict=True):
-        for name in players_in(table, plan):
-            people.setdefault(same_name(name), name)
-    return tables, plans, people
 
 
 def shots_in(tables: list[Table], contents: Contents, players: object) -> ShotList:
@@ -158,59 +141,33 @@ def shots_in(tables: list[Table], contents: Contents, players: object) -> ShotLi
     tables, plans, people = planned(tables, aside, players)
     if len(people) < 2:
         raise unclear(tables[0], "only one player is in the file, and HORSE needs two")
-    pair, entries = two_of(list(people.values()), players), []
+    pair = two_of(list(people.values()), players)
+    entries = []
     for table, plan in zip(tables, plans, strict=True):
         with located(f"the sheet {table.sheet}") if table.sheet else nullcontext():
             entries += table_entries(table, plan, set(map(same_name, pair)), aside)
     if plans[0].player is not None:
         aside += [f"the player {name}" for name in people.values() if name not in pair]
     shots = _shot_list(gathered(entries), pair, aside)
-    said = _how(shots, pair, tables[0], plans[0])
-    if len(sheets := list(dict.fromkeys(table.sheet for table in tables))) > 1:
+    said = _how_read(shots, pair, tables[0], plans[0])
+    sheets = list(dict.fromkeys(table.sheet for table in tables))
+    if len(sheets) > 1:
         said += f", from the sheets {few(sheets)} together"
     shots.reading = account(said, aside, contents.encoding)
     return shots
 
 
-def _for_pair(plan: Plan, pair: set[str]) -> Plan:
-    """The plan without the columns of other players."""
-    if plan.player is not None or plan.is_log:
-        return plan
-    return plan._replace(sources={n: s for n, s in plan.sources.items() if same_name(n) in pair})
-
-
-def table_entries(table: Table, plan: Plan, pair: set[str], aside: list[str]) -> list[Entry]:
-    """One table's entries. Its notes and its other figures are named in `aside`."""
-    theirs = _for_pair(plan, pair)
-    sources = scaled(table, plan.sources, list(theirs.sources.values()))
-    for line, cells in table.notes:
-        if line > table.body[0][0] or re.search(r"\d", "".join(cells)):
-            aside.append(line_named(line, cells))
-    for place, title in enumerate(table.titles):
-        if place in places_read(theirs):
-            continue
-        if title == "-" or any(is_figure(cells[place]) for _, cells in table.body[:200]):
-            aside.append(column_named(place, title))
-    entries = list(entries_of(table, plan._replace(sources=sources), pair, aside))
-    # A shot that is named by its distance takes the unit from its column's title.
-    title = "" if plan.shot is None else table.titles[plan.shot].casefold()
-    if unit := re.search(r"\b(feet|ft|m|meters|metres|yards)\b", title):
-        entries = [
-            e._replace(shot=f"{e.shot} {unit[0]}") if is_figure(e.shot) else e for e in entries
-        ]
-    return entries if plan.is_log else without_sum(entries, aside)
-
-
 def _shot_list(spots: list[Spot], pair: tuple[str, str], aside: list[str]) -> ShotList:
     """The shots that both of the pair have tried."""
     shots = []
-    for (line, _, name, _, _, paint, _), records in spots:
+    for entry, records in spots:
         if untried := [who for who in pair if same_name(who) not in records]:
-            aside.append(f'"{name}" (not tried by {listed(untried, "or")})')
+            aside.append(f'"{entry.shot}" (not tried by {listed(untried, "or")})')
             continue
-        first, second = (records[same_name(who)] for who in pair)
-        with located(f"line {line}"):
-            shots.append(Shot(name, first.p, second.p, paint, first.tries, second.tries))
+        p1, tries1 = records[same_name(pair[0])]
+        p2, tries2 = records[same_name(pair[1])]
+        with located(f"line {entry.line}"):
+            shots.append(Shot(entry.shot, p1, p2, entry.paint, tries1, tries2))
     if not shots:
         raise InputError(f"no shot has been tried by both {listed(pair)}")
     check_shots(tuple(shots))
@@ -219,13 +176,15 @@ def _shot_list(spots: list[Spot], pair: tuple[str, str], aside: list[str]) -> Sh
     return result
 
 
-def _how(shots: ShotList, pair: tuple[str, str], table: Table, plan: Plan) -> str:
+def _how_read(shots: ShotList, pair: tuple[str, str], table: Table, plan: Plan) -> str:
     """The first shot as it was understood, and the columns that it came from."""
-    first, (you, rival) = shots[0], shots.players
+    first = shots[0]
+    you, rival = shots.players
     example = f"{you} {Record(first.p1, first.tries1)}, {rival} {Record(first.p2, first.tries2)}"
     said = f"{counted(len(shots), 'shot')} ({first.name}: {example})"
-    places = places_read(_for_pair(plan, set(map(same_name, pair))))
+    places = places_read(plan_for(set(map(same_name, pair)), plan))
     if titles := [f'"{table.titles[place]}"' for place in places if table.titles[place]]:
         said += f" from {few(titles, 8)}"
-    one, two = (name if name in shots.players else f'"{name}"' for name in pair)
-    return f"{said}, with {one} as you and {two} as your rival"
+    # A word such as "me" is quoted, and a real name is not.
+    names = [name if name in shots.players else f'"{name}"' for name in pair]
+    return f"{said}, with {names[0]} as you and {names[1]} as your rival"

@@ -38,23 +38,36 @@ _QUESTIONS = {
     "attempts": r"how many( shots)? did you (take|try|attempt|shoot)",
 }
 #: A box score's titles: a kind of shot, and M for its makes or A for its attempts.
-BOX_SCORE = re.compile(r"(?i)(FG|FT|[23]PT?)([MA]?)")
+BOX_SCORE = re.compile(r"(?i)(?P<kind>FG|FT|[23]PT?)(?P<figure>[MA]?)")
 _FILLERS = ("shots", "shooting", "flag", "or")  # as in "shots made" and "made or missed"
-_ANY = "|".join(word for words in (*MEASURES.values(), _FILLERS) for word in words)
-_ENDING = re.compile(rf"(?i)[\s_(/,:-]*((?<![^\W_])(?:{_ANY})|%|['’]s)[\s)?:]*$")
-_OUT_OF = re.compile(r"(?i)\(?(?:out of|/) ?(\d{1,4})\)?$|\((\d{1,4}) (?:tries|attempts)\)$")
-_YES_OR_NO = re.compile(r"(?i)\(y(es)?\W+(or )?no?\)")
-_SHOT_WORDS = re.compile(
-    r"\b(lay ?ups?|threes?|(free ?)?throws?|dunks?|hooks?|jump(er)?s?|corners?|elbows?|rim"
-    r"|(half ?)?court|bank|wings?|key|baseline|paint|shots?|spot|range|feet|ft|\d ?pt?)\b"
+_ANY_MEASURE = "|".join(word for words in (*MEASURES.values(), _FILLERS) for word in words)
+_ENDING = re.compile(
+    r"[\s_(/,:-]*"  # what parts it from the word before
+    rf"(?P<word>(?<![^\W_])(?:{_ANY_MEASURE})|%|['’]s)"  # a whole word, %, or the 's of Ann's
+    r"[\s)?:]*$",
+    re.IGNORECASE,
 )
+_OUT_OF = re.compile(
+    r"\(?(?:out of|/) ?(\d{1,4})\)?$"  # "out of 10" or "/10", perhaps in brackets
+    r"|\((\d{1,4}) (?:tries|attempts)\)$",  # "(10 tries)"
+    re.IGNORECASE,
+)
+_YES_OR_NO = re.compile(r"(?i)\(y(es)?\W+(or )?no?\)")  # "(y/n)" or "(yes or no)"
+#: A name with one of these words is plainly that of a shot.
+_SHOT_WORDS = (
+    *("lay ?ups?", "threes?", "(free ?)?throws?", "dunks?", "hooks?", "jump(er)?s?", "bank"),
+    *("corners?", "elbows?", "rim", "(half ?)?court", "wings?", "key", "baseline", "paint"),
+    *("shots?", "spot", "range", "feet", "ft", r"\d ?pt?"),
+)
+_SHOT_WORD = re.compile(rf"\b({'|'.join(_SHOT_WORDS)})\b")
+_LONGEST_TITLE = 200  # any more is cut off, so that the patterns stay quick
 
 
 class Title(NamedTuple):
-    """Its role is a key of the tables above, "place", or "values" if it is only a name."""
+    """What a column's title says."""
 
-    role: str
-    owner: str = ""
+    role: str  # a key of LABELS or MEASURES, "place", or "values" if the title is only a name
+    owner: str = ""  # the player or the shot whose figures they are
     out_of: int | None = None
     both: bool = False  # whether it names makes and misses, so that 7-3 is 7 of 10
 
@@ -73,32 +86,51 @@ def read_title(title: str) -> Title:
     >>> read_title("J.R. made (out of 20)")
     Title(role='made', owner='J.R.', out_of=20, both=False)
     """
-    title = _YES_OR_NO.sub("", title[:200]).strip()
-    if (box := BOX_SCORE.fullmatch(title)) and box[2] and box[1].upper() != "FG":
-        return Title("made" if box[2] in "Mm" else "attempts", box[1])
+    title = _YES_OR_NO.sub("", title[:_LONGEST_TITLE]).strip()
+    box = BOX_SCORE.fullmatch(title)
+    if box and box["figure"] and box["kind"].upper() != "FG":  # field goals are no one kind of shot
+        return Title("made" if box["figure"].upper() == "M" else "attempts", box["kind"])
     words = words_of(title.replace("#", " number "))
     if not words or words[-1] in ("id", "number") or (len(words) == 1 and is_summary(title)):
         return Title("aside")
-    if role := "place" if set(words) & set(PLACES) else role_in(LABELS, title):
+    if any(word in PLACES for word in words):
+        return Title("place")
+    if role := role_in(LABELS, title):
         return Title(role)
-    whole = as_a_name(title)
     for role, question in _QUESTIONS.items():
         if re.fullmatch(question, " ".join(words)):
-            return Title(role, out_of=whole.out_of)
-    owner, found = whole.owner, set[str]()
-    # Before another of these words, N is an initial: "Sam N made".
-    while (ending := _ENDING.search(owner)) and not (found and ending[1] == "N"):
-        owner = owner[: ending.start()]
-        if not (found and ending[1].casefold() in _FILLERS):
-            found.add(role_in(MEASURES, ending[1]))
-    if not (roles := [role for role in MEASURES if role in found]):
-        return whole
-    role = "missed" if "missed" in found and "made" not in found else roles[0]
-    owner = "" if owner.casefold() in ("shot", "total") else owner
-    return Title(role, owner, whole.out_of, {"made", "missed"} <= found)
+            return Title(role, out_of=as_a_name(title).out_of)
+    return _as_a_measure(title)
+
+
+def _as_a_measure(title: str) -> Title:
+    """What a title such as "Ann made" means. If it ends in no measure, it is all a name."""
+    as_name = as_a_name(title)
+    owner, found = _split_off_measures(as_name.owner)
+    roles = [role for role in MEASURES if role in found]
+    if not roles:
+        return as_name
+    role = "missed" if "missed" in found and "made" not in found else roles[0]  # as in "miss %"
+    if owner.casefold() in ("shot", "total"):
+        owner = ""
+    return Title(role, owner, as_name.out_of, both={"made", "missed"} <= found)
+
+
+def _split_off_measures(title: str) -> tuple[str, set[str]]:
+    """What is left of a title without the measures at its end, and their roles."""
+    roles: set[str] = set()
+    while ending := _ENDING.search(title):
+        word = ending["word"]
+        is_last_word = not roles
+        if word == "N" and not is_last_word:  # then it is an initial, as in "Sam N made"
+            break
+        title = title[: ending.start()]
+        if is_last_word or word.casefold() not in _FILLERS:
+            roles.add(role_in(MEASURES, word))
+    return title, roles
 
 
 def are_shots(names: list[str]) -> bool:
     """Whether most of these names are plainly those of shots."""
-    plain = (" ".join(words_of(name)) for name in names)
-    return 2 * sum(bool(_SHOT_WORDS.search(name)) for name in plain) > len(names)
+    shots = [name for name in names if _SHOT_WORD.search(" ".join(words_of(name)))]
+    return len(shots) > len(names) / 2

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from horsesense._core.checks import InputError, chance, refusal, whole
 from horsesense._core.words import share
 from horsesense._io.cells import COUNT, NUMBER, Cells, is_date, refuse_formula
+from horsesense.horse.shot import MAX_TRIES
 
 BLANK = {"", "-", "–", "—", "n/a", "N/A", "na", "NA", "?", "#DIV/0!"}
 _YES = {"yes", "y", "true", "1", "1.0", "✓", "✔", "ja", "oui", "sí", "wahr", "vrai"}
@@ -14,11 +15,15 @@ _MADE = {"made", "make", "hit", "in", "good", "scored", "swish", "made shot"}
 _MISSED = {"missed", "miss", "out", "no good", "missed shot"}
 OUTCOMES = dict.fromkeys(_YES | _MADE, True) | dict.fromkeys(_NO | _MISSED, False)
 PAINT_MARKS = _YES | _NO | {"x", "paint"}
-_BARE, _COUNT = re.compile(NUMBER, re.IGNORECASE), re.compile(COUNT, re.IGNORECASE)
+_BARE = re.compile(NUMBER, re.IGNORECASE)
+_COUNT = re.compile(COUNT, re.IGNORECASE)
+_MAKES_AND_MISSES = re.compile(r"(\d{1,9}) ?[-–/] ?(\d{1,9})")
+_LONGEST_COUNT = 29  # characters
+_ROUNDING = 0.00501  # how far off a share may be that was rounded to a whole percentage
 
 
 class Record(NamedTuple):
-    """A chance, and the attempts behind it if it was counted. With none it is no chance at all."""
+    """A chance, and the attempts behind it if it was counted. With 0 attempts it says nothing."""
 
     p: float
     tries: int | None
@@ -35,7 +40,9 @@ class Record(NamedTuple):
 
 def bare(cell: str) -> float | None:
     """A number that has nothing with it to say what it is."""
-    return float(cell.replace(",", ".").replace("−", "-")) if _BARE.fullmatch(cell) else None
+    if not _BARE.fullmatch(cell):
+        return None
+    return float(cell.replace(",", ".").replace("−", "-"))
 
 
 def is_whole(cell: str) -> bool:
@@ -51,24 +58,29 @@ def counted(makes: int, tries: int, name: str) -> Record:
 
 
 def parse_chance(text: str, name: str, percentages: bool) -> Record:
-    """One cell that holds a chance or a count."""
-    if not (text := text.strip()):
+    """One cell that holds a chance or a count. `percentages` says whether a bare number is one."""
+    text = text.strip()
+    if not text:
         raise InputError(f"{name} is missing")
     if is_date(text):
         raise InputError(
             f'{name} is "{text}": a spreadsheet has turned counts such as 9/10 into dates; '
             'write them as "9 of 10"'
         )
-    if len(text) < 30 and (count := _COUNT.fullmatch(text)):
+    if len(text) <= _LONGEST_COUNT and (count := _COUNT.fullmatch(text)):
         return counted(int(count[1]), int(count[2]), name)
-    return Record(chance(f"{text}%" if percentages and _BARE.fullmatch(text) else text, name), None)
+    if percentages and _BARE.fullmatch(text):
+        text += "%"
+    return Record(chance(text, name), None)
 
 
 def in_paint(cell: str) -> bool:
-    """A cell of the paint column."""
-    if cell not in BLANK and cell.casefold() not in PAINT_MARKS:
+    """Whether a cell of the paint column says yes."""
+    if cell in BLANK:
+        return False
+    if cell.casefold() not in PAINT_MARKS:
         raise refusal("paint", "yes or no", cell)
-    return cell not in BLANK and cell.casefold() not in _NO
+    return cell.casefold() not in _NO
 
 
 class Source(NamedTuple):
@@ -100,8 +112,9 @@ class Source(NamedTuple):
         refuse_formula(text)
         if self.is_attempt(cells):
             return self._attempt(text)
-        if self.both and (pair := re.fullmatch(r"(\d{1,9}) ?[-–/] ?(\d{1,9})", text)):
-            return counted(int(pair[1]), int(pair[1]) + int(pair[2]), name)
+        if self.both and (pair := _MAKES_AND_MISSES.fullmatch(text)):
+            makes, misses = int(pair[1]), int(pair[2])
+            return counted(makes, makes + misses, name)
         if self.counts_makes and is_whole(text):
             return self._count(cells, name)
         p, tries = parse_chance(text, name, self.percentages)
@@ -110,7 +123,7 @@ class Source(NamedTuple):
         if tries is None and self.attempts is not None:  # a share of so many, perhaps rounded
             attempts = _number(cells[self.attempts], "the attempts")
             nearest = counted(round(p * attempts), attempts, name)
-            if not attempts or abs(nearest.p - p) < 0.00501:
+            if not attempts or abs(nearest.p - p) < _ROUNDING:
                 return nearest
         return Record(p, tries)
 
@@ -118,18 +131,26 @@ class Source(NamedTuple):
         word = text.casefold()
         if word not in OUTCOMES:
             raise refusal("a result", "made or missed", text)
-        is_reversed = self.role == "missed" and word in _YES | _NO
-        return Record(float(OUTCOMES[word] != is_reversed), 1)
+        went_in = OUTCOMES[word]
+        if self.role == "missed" and word in _YES | _NO:  # "Missed? Yes."
+            went_in = not went_in
+        return Record(float(went_in), 1)
 
     def _count(self, cells: Cells, name: str) -> Record:
-        number, tries = _number(cells[self.main], name), self.out_of or 0
+        number = _number(cells[self.main], name)
         if self.attempts is not None:
             tries = _number(cells[self.attempts], "the attempts")
         elif self.missed is not None:
             tries = number + _number(cells[self.missed], "the misses")
-        return counted(tries - number if self.role == "missed" else number, tries, name)
+        else:
+            tries = self.out_of or 0
+        makes = tries - number if self.role == "missed" else number
+        return counted(makes, tries, name)
 
 
 def _number(cell: str, name: str) -> int:
+    """A cell that holds a number of makes, misses or attempts."""
     refuse_formula(cell)
-    return whole(int(cell) if len(cell) < 9 and cell.isdecimal() else cell, name, 0, 10**9)
+    if len(cell) < 9 and cell.isdecimal():  # the usual case, and a long file has many
+        return int(cell)
+    return whole(cell, name, 0, MAX_TRIES)
