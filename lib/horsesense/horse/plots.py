@@ -1,10 +1,10 @@
 """Figures for HORSE. Each draws on `ax`, or on new axes, and returns them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import groupby, product
 from numbers import Integral
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
@@ -39,31 +39,42 @@ from horsesense.horse.simulate.turns import TurnGrid
 __all__ = ["gap_curve", "gap_lines", "house_rules", "noise", "score_map", "turn_map", "upset_curve"]
 
 # Ink that lies on a fill, and so must not change with the page's theme.
-_ON_LIGHT, _ON_DARK = "#111111", "#fefefe"
+_ON_LIGHT = "#111111"
+_ON_DARK = "#fefefe"
 # The palest greens are left out, so that the fill stands apart from the blank.
 _GREENS = LinearSegmentedColormap.from_list("turns", colormaps["Greens_r"](np.linspace(0.03, 0.86)))
 _MARK: dict[str, Any] = {"ms": 8, "mec": _ON_LIGHT, "clip_on": False, "zorder": 4}
 _LEVELS = (2, 3, 4, 5, 10, 15, 20, 25, 30, 35)  # the article's lines, for five letters
-_P1, _P2 = "Player 1's chance, $p_1$", "Player 2's chance, $p_2$"
+_P1 = "Player 1's chance, $p_1$"
+_P2 = "Player 2's chance, $p_2$"
+_EDGE = 0.99  # where a map stops: at a chance of 1 the turns can be infinite
+_MOST_LETTERS_WRITTEN = 6  # with more, a score's cell is too small for its figure
+_SLIVER = 0.005  # a share of the calls that is too small to see
+_SHOT_COLOURS = ("violet", "gold", "blue", "green", "orange")
+_LONGEST_NAME = 18
+
+_Surface = tuple[Any, Any, Any]  # the chances along each side of a map, and the turns over it
 
 
 def _fill(
     letters: int, grid: TurnGrid | None, ax: Axes | None, top: float, cmap: Colormap
-) -> tuple[Axes, tuple[Any, ...]]:
+) -> tuple[Axes, _Surface]:
+    """Colour a map of turns, which is blank above `top`."""
     ax = styled(ax, _P1, _P2, height=4.0, grid=False)
     ax.spines[:].set_visible(True)
     if grid is None:
-        p1 = p2 = np.linspace(0, 0.99, 199)
+        p1 = p2 = np.linspace(0, _EDGE, 199)
         turns = expected_turns(p1, p2[:, None], letters)
     else:
-        p1, p2, turns = grid.p1, grid.p2, grid.mean
-    surface = p1, p2, np.minimum(turns, 4 * top)
+        p1, p2 = grid.p1, grid.p2
+        turns = grid.mean
+    surface = p1, p2, np.minimum(turns, 4 * top)  # contours cannot be drawn next to infinity
     filled = ax.contourf(*surface, levels=np.linspace(0, top, 51), cmap=cmap)
     bar = ax.figure.colorbar(
         filled, cax=ax.inset_axes((1.04, 0, 0.045, 1)), ticks=MaxNLocator(5, integer=True)
     )
     bar.set_label("Mean turns, simulated" if grid else "Expected turns")
-    ax.set(xlim=(0, 0.99), ylim=(0, 0.99), aspect="equal")
+    ax.set(xlim=(0, _EDGE), ylim=(0, _EDGE), aspect="equal")
     return ax, surface
 
 
@@ -85,32 +96,43 @@ def turn_map(
         raise InputError("the letters come first; pass grid=grid, by name")
     if grid is not None:
         of_kind(grid, TurnGrid, "grid", "horse.simulate_grid(p1, p2)")
-    letters, shots = letter_count(letters), shots_of(shots)
+    letters = letter_count(letters)
+    shots = shots_of(shots)
     lines = _lines(levels, letters)
-    top, colours = max([MAP_TURNS * letters, *lines]), colormaps.get_cmap(cmap or _GREENS)
+    top = max([MAP_TURNS * letters, *lines])
+    colours = colormaps.get_cmap(cmap or _GREENS)
     ax, surface = _fill(letters, grid, ax, top, colours)
-    fills = [colours(level / top) for level in lines]
+    _draw_lines(ax, surface, lines, fills=[colours(level / top) for level in lines])
+    names = [f"{s.name}: {amount(expected_turns(s.p1, s.p2, letters))}" for s in shots]
+    _mark_shots(ax, shots, names)
+    kind = "slightly wobbly lines" if grid else "lines"
+    marks = f" Marked on it, with their turns: {listed(names)}." if names else ""
+    ax.set_label(
+        "A contour map that is deepest in colour along its right edge. "
+        f"Its {kind} sweep up from the bottom edge to meet in the top right corner.{marks}"
+    )
+    return ax
+
+
+def _draw_lines(ax: Axes, surface: _Surface, lines: list[float], fills: list[Any]) -> None:
+    """Draw and label a map's lines. `fills` are the colours that they lie on."""
     contours = ax.contour(*surface, levels=lines, colors=list(map(_ink_on, fills)), linewidths=0.7)
     # Each label sits at its own height, so that those of crowded lines do not collide.
     heights = np.linspace(0.14, 0.56, len(lines))
     for level, fill, height, path in zip(lines, fills, heights, contours.get_paths(), strict=False):
-        if len(points := np.asarray(path.vertices)):
+        points = np.asarray(path.vertices)
+        if len(points):
             halo = [withStroke(linewidth=3.5, foreground=fill)]
             place = points[abs(points[:, 1] - height).argmin()]
             write(ax, place, f"{level:g}", color=_ink_on(fill), path_effects=halo)
-    places = [(min(shot.p1, 0.99), min(shot.p2, 0.99)) for shot in shots]
+
+
+def _mark_shots(ax: Axes, shots: Sequence[Shot], names: list[str]) -> None:
+    places = [(min(shot.p1, _EDGE), min(shot.p2, _EDGE)) for shot in shots]
     for place in places:
         ax.plot(*place, "o", c=CASE_COLOURS["worse"], **_MARK)
     box = {"fc": _ON_DARK, "ec": "none", "boxstyle": "round,pad=0.2"}
-    names = [f"{s.name}: {amount(expected_turns(s.p1, s.p2, letters))}" for s in shots]
     write_apart(ax, places, names, color=_ON_LIGHT, bbox=box)
-    marks = f" Marked on it, with their turns: {listed(names)}." if names else ""
-    ax.set_label(
-        "A contour map that is deepest in colour along its right edge. Its "
-        f"{'slightly wobbly ' if grid else ''}lines sweep up from the bottom edge to meet in the "
-        f"top right corner.{marks}"
-    )
-    return ax
 
 
 def _lines(levels: int | Sequence[float] | None, letters: int) -> list[float]:
@@ -124,15 +146,21 @@ def _lines(levels: int | Sequence[float] | None, letters: int) -> list[float]:
 
 
 def _ink_on(fill: Sequence[float]) -> str:
+    """The ink that can be read on a colour."""
     red, green, blue, _ = fill
-    return _ON_DARK if 0.299 * red + 0.587 * green + 0.114 * blue < 0.53 else _ON_LIGHT
+    brightness = 0.299 * red + 0.587 * green + 0.114 * blue  # as the eye weighs them
+    return _ON_DARK if brightness < 0.53 else _ON_LIGHT
 
 
 def _case(gap: float) -> dict[str, Any]:
     """How a skill gap's line is drawn."""
-    name = "equal" if gap == 0 else "better" if gap > 0 else "worse"
+    if gap == 0:
+        name = "equal"
+        rule = "$p_2 = p_1$"
+    else:
+        name = "better" if gap > 0 else "worse"
+        rule = f"$p_2 = p_1 {-gap:+g}$"
     outline = [withStroke(linewidth=4.2, foreground=_ON_LIGHT)]
-    rule = "$p_2 = p_1" + (f" {-gap:+g}$" if gap else "$")
     return {
         "color": CASE_COLOURS[name],
         "lw": 2.8,
@@ -144,10 +172,11 @@ def _case(gap: float) -> dict[str, Any]:
 def gap_lines(gap: float = 0.1, letters: int = 5, *, ax: Axes | None = None) -> Axes:
     """The map's fill, with the lines on which player 1 is worse, equal and better."""
     ax, _ = _fill(letters, None, ax, MAP_TURNS * letters, _GREENS)
-    for each in dict.fromkeys((-abs(gap) + 0.0, 0.0, abs(gap))):
+    for each in sorted({0.0, abs(gap), -abs(gap)}):
         p1 = np.array([0, max(each, 0), 1])  # the better shooter's line starts along the floor
         ax.plot(p1, np.maximum(p1 - each, 0), dashes=(3, 1.8), **_case(each))
-        best = min(optimum(each, letters)[0], 0.99)
+        best, _ = optimum(each, letters)
+        best = min(best, _EDGE)
         ax.plot(best, best - each, "D", c=_ON_DARK, **_MARK)
     ax.set_label("The map of expected turns, crossed diagonally by a dashed line for each case.")
     legend_above(ax)
@@ -171,17 +200,10 @@ def gap_curve(
     top = max(MAP_TURNS * letters, 2.5 * turns)
     p = np.linspace(0, 1 if gap else 0.999, 1001)
     ax.plot(p, np.minimum(turns_with_gap(p, gap, letters), 2 * top), **_case(gap))
-    if finished := {p1: e for p1, e in (simulated or {}).items() if not e.cut_off and e.mean < top}:
-        ax.plot(
-            list(finished),
-            [e.mean for e in finished.values()],
-            "o",
-            ms=5,
-            color=_ON_LIGHT,
-            mec=_ON_DARK,
-            label="simulated",
-        )
-    said = f"{'best' if gap else 'limit'}: {turns:,.1f} turns" + f" at {best:.3g}" * (gap < 0)
+    _draw_means(ax, simulated or {}, top)
+    said = f"{'best' if gap else 'limit'}: {turns:,.1f} turns"
+    if gap < 0:
+        said += f" at {best:.3g}"
     fill = light("blue") if gap else PAPER  # a limit is never reached
     ax.plot(best, turns, "D", ms=7, c=light("blue"), mfc=fill, clip_on=False, zorder=4, label=said)
     if mark is not None:
@@ -189,9 +211,21 @@ def gap_curve(
         ax.axvline(chance(mark, "mark"), color=INK, lw=1, ls=":", label=own)
     shape = "U-shaped curve" if gap < 0 else "curve that falls to the right"
     ax.set_label(f"A {shape}, with its {said}.")
-    ax.set(xlim=(0, 1 if gap > -0.5 else 1.1 * (1 + gap)), ylim=(0, top))
+    # Beyond 1 + gap the rival never misses, so a far worse shooter's curve is narrow.
+    right = 1 if gap > -0.5 else 1.1 * (1 + gap)
+    ax.set(xlim=(0, right), ylim=(0, top))
     legend_above(ax)
     return ax
+
+
+def _draw_means(ax: Axes, simulated: Mapping[float, Estimate], top: float) -> None:
+    """Draw simulated means as dots, but for those that are too high or only lower bounds."""
+    means = {
+        p1: seen.mean for p1, seen in simulated.items() if not seen.cut_off and seen.mean < top
+    }
+    if means:
+        dots: dict[str, Any] = {"ms": 5, "color": _ON_LIGHT, "mec": _ON_DARK}
+        ax.plot(list(means), list(means.values()), "o", label="simulated", **dots)
 
 
 def noise(gaps: Any, *, ax: Axes | None = None) -> Axes:
@@ -202,12 +236,8 @@ def noise(gaps: Any, *, ax: Axes | None = None) -> Axes:
         np.clip(gaps, -5, 5), edges.tolist(), color=light("green"), rwidth=0.9, label="observed"
     )
     z = np.linspace(-5, 5, 201)
-    ax.plot(
-        z,
-        [len(gaps) * (edges[1] - edges[0]) * NormalDist().pdf(x) for x in z],
-        color=INK,
-        label="pure noise",
-    )
+    area = len(gaps) * (edges[1] - edges[0])  # of the histogram
+    ax.plot(z, [area * NormalDist().pdf(x) for x in z], color=INK, label="pure noise")
     ax.set_label("A histogram of differences in standard errors, under a bell curve.")
     legend_above(ax)
     return ax
@@ -251,14 +281,25 @@ def score_map(solution: Solution, *, ax: Axes | None = None) -> Axes:
     )
     image = ax.imshow(win, cmap=colours, vmin=0, vmax=1, origin="lower")
     ax.figure.colorbar(image, ax=ax, label="Your chance to win", format=lambda p, _: f"{p:.0%}")
-    for mine, theirs in scores if letters <= 6 else ():
-        ink = _ON_DARK if abs(win[mine, theirs] - 0.5) > 0.38 else _ON_LIGHT
-        write(ax, (theirs, mine), percent(win[mine, theirs], 0), color=ink)
+    if letters <= _MOST_LETTERS_WRITTEN:
+        for mine, theirs in scores:
+            is_dark = abs(win[mine, theirs] - 0.5) > 0.38
+            ink = _ON_DARK if is_dark else _ON_LIGHT
+            write(ax, (theirs, mine), percent(win[mine, theirs], 0), color=ink)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     start = percent(win[0, 0], 0)
     ax.set_label(f"A grid of scores, shaded by your chance to win, which starts at {start}.")
     return ax
+
+
+class _Bar(NamedTuple):
+    """One row of `house_rules`."""
+
+    players: str
+    rule: str
+    played: Matches
+    place: float  # how far down it is
 
 
 def house_rules(
@@ -272,51 +313,83 @@ def house_rules(
     `results` are by players and then by rules, as in ``{"us": {"plain": simulate_matches(...)}}``.
     The `shot` is the easiest unless it is given. It takes and returns two axes.
     """
-    for by_rule in results.values():
+    bars: list[_Bar] = []
+    for group, (players, by_rule) in enumerate(results.items()):
         of_kind(by_rule, dict, "each of the results", '{"us": {"plain": matches}}')
-    rows = [(p, rule, played) for p, by_rule in results.items() for rule, played in by_rule.items()]
-    shots = [each for *_, played in rows for each in played.called]
-    first_name = named(shots, shot or max(shots, key=lambda each: each.p1 + each.p2)).name
-    places = [n + 1.3 * list(results).index(players) for n, (players, _, _) in enumerate(rows)]
+        for rule, played in by_rule.items():
+            place = len(bars) + 1.3 * group  # which leaves room for each group's heading
+            bars.append(_Bar(players, rule, played, place))
+    shots = [each for bar in bars for each in bar.played.called]
+    first = named(shots, shot or max(shots, key=lambda each: each.p1 + each.p2))
     if axes is None:
-        axes = new_axes(1, 2, 1.7 + 0.27 * places[-1], sharey=True, width_ratios=(5, 2))
+        axes = new_axes(1, 2, 1.7 + 0.27 * bars[-1].place, sharey=True, width_ratios=(5, 2))
     left, right = so_many(axes, 2)
     styled(left, "Share of calls", "", grid=False)
     styled(right, "Shots\nin a game", "", grid=False)
-    calls = [{s.name: share for s, share in played.called.items()} for _, _, played in rows]
-    most = {name: max(row.get(name, 0) for row in calls) for row in calls for name in row}
-    names = sorted(most, key=lambda name: (name != first_name, -most[name]))
-    names = [name for name in names if most[name] > 0.005][:5]
-    shares = np.array([[row.get(name, 0) for row in calls] for name in names])
-    shares = np.vstack([shares, (1 - shares.sum(0)).clip(0)])
-    labels = [f" {name if len(name) < 19 else name[:17] + '…'}" for name in names]
-    colours = ("violet", "gold", "blue", "green", "orange")
-    kinds = [
-        *zip(labels, colours, strict=False),
-        ("others" * bool(shares[-1].max() > 0.005), "grid"),
-    ]
-    for (kind, colour), widths, ends in zip(kinds, shares, shares.cumsum(0), strict=True):
-        bars = left.barh(
-            places, widths, 0.8, ends - widths, color=light(colour), ec=PAPER, label=kind
-        )
-        figures = [f"{width:.0%}" if width > 0.14 else "" for width in widths]
-        left.bar_label(
-            bars, figures, label_type="center", color=INK if colour == "grid" else PAPER, size=9
-        )
-    lengths = [played.shots for _, _, played in rows]
-    bars = right.barh(places, [length.mean for length in lengths], 0.8, color=MUTED)
-    figures = [f"{'≥' * bool(length.cut_off)}{length.mean:,.0f}" for length in lengths]
-    right.bar_label(bars, figures, padding=3, size=9)
-    for players in dict.fromkeys(players for players, _, _ in rows):
-        first = places[[row[0] for row in rows].index(players)]
-        left.text(0.02, first - 0.65, players[:1].upper() + players[1:], weight="bold")
-    left.set_yticks(places, [rule for _, rule, _ in rows])
-    left.set(xlim=(0, 1), ylim=(places[-1] + 0.6, -1.4))
-    left.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
-    right.set(xlim=(0, 1.4 * right.get_xlim()[1]))
+    _draw_shares(left, bars, first)
+    _draw_lengths(right, bars)
+    _name_bars(left, bars)
     left.set_label("For each rule, a bar divided among the shots, and a bar for its length.")
-    right.tick_params(left=False)
     key = left.figure.legend(loc="outside upper center", ncols=3, frameon=False, handlelength=1)
     for text in key.get_texts():
         text.set_parse_math(False)  # a shot's name is text
     return axes
+
+
+def _shares_of_calls(bars: list[_Bar], first: Shot) -> dict[str, list[float]]:
+    """The share of each bar for the shots that get a colour: `first`, and then the most called."""
+    calls = [{shot.name: share for shot, share in bar.played.called.items()} for bar in bars]
+    shares = {name: [row.get(name, 0) for row in calls] for row in calls for name in row}
+    names = [name for name in shares if max(shares[name]) > _SLIVER]
+    names.sort(key=lambda name: (name != first.name, -max(shares[name])))
+    return {name: shares[name] for name in names[: len(_SHOT_COLOURS)]}
+
+
+def _draw_shares(ax: Axes, bars: list[_Bar], first: Shot) -> None:
+    """Divide each bar among the shots that were called."""
+    by_name = _shares_of_calls(bars, first)
+    shares = np.reshape(list(by_name.values()), (len(by_name), len(bars)))
+    wholes = [sum(bar.played.called.values()) for bar in bars]  # 0 if the players only passed
+    others = (wholes - shares.sum(0)).clip(0)
+    shares = np.vstack([shares, others])
+    labels = [_key_label(name) for name in by_name]
+    labels.append("others" if others.max() > _SLIVER else "")
+    colours = [*_SHOT_COLOURS[: len(by_name)], "grid"]
+    places = [bar.place for bar in bars]
+    for label, colour, widths, ends in zip(labels, colours, shares, shares.cumsum(0), strict=True):
+        drawn = ax.barh(
+            places, widths, 0.8, ends - widths, color=light(colour), ec=PAPER, label=label
+        )
+        figures = [f"{width:.0%}" if width > 0.14 else "" for width in widths]
+        ink = INK if colour == "grid" else PAPER
+        ax.bar_label(drawn, figures, label_type="center", color=ink, size=9)
+    ax.set(xlim=(0, 1))
+    ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
+
+
+def _key_label(name: str) -> str:
+    """A shot's name for the key. The space keeps matplotlib from hiding one that begins with _."""
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME - 1] + "…"
+    return f" {name}"
+
+
+def _draw_lengths(ax: Axes, bars: list[_Bar]) -> None:
+    """Draw how many shots a game takes. Where any were cut off, that is a lower bound."""
+    lengths = [bar.played.shots for bar in bars]
+    places = [bar.place for bar in bars]
+    drawn = ax.barh(places, [length.mean for length in lengths], 0.8, color=MUTED)
+    figures = [f"{'≥' if length.cut_off else ''}{length.mean:,.0f}" for length in lengths]
+    ax.bar_label(drawn, figures, padding=3, size=9)
+    _, longest = ax.get_xlim()
+    ax.set(xlim=(0, 1.4 * longest))  # room for the figures
+    ax.tick_params(left=False)
+
+
+def _name_bars(ax: Axes, bars: list[_Bar]) -> None:
+    """Name each bar by its rule, and each group of them by its players."""
+    for players, group in groupby(bars, key=lambda bar: bar.players):
+        heading = players[:1].upper() + players[1:]
+        ax.text(0.02, next(group).place - 0.65, heading, weight="bold")
+    ax.set_yticks([bar.place for bar in bars], [bar.rule for bar in bars])
+    ax.set(ylim=(bars[-1].place + 0.6, -1.4))
