@@ -19,7 +19,7 @@ To add a house rule
    its `worksheet`.
 
 ``tests/lib/horse/test_house_rules.py`` finds the new field by itself. It fails wherever the
-methods of step 3 disagree with `Match.play`, and wherever the rule is not yet offered.
+methods of step 3 disagree with the functions of step 2, and wherever the rule is not yet offered.
 """
 
 from dataclasses import dataclass, fields, replace

@@ -53,7 +53,7 @@ def test_doubt_follows_the_posterior():
     assert_within_noise([(found.best[shots[0]], 1 - 0.6**2)])
 
 
-def test_a_perfect_record_is_no_certainty_and_the_call_agrees_with_the_doubt(tmp_path, cli):
+def test_a_perfect_record_is_no_certainty_and_the_call_agrees_with_the_doubt():
     shots = [Shot("layup", 1, 1, tries1=20, tries2=20), Shot("three", 0.3, 0.3, False, 10, 10)]
     advice = advise(Match(shots))
     assert advice.best == max(shots, key=lambda shot: advice.doubt.best[shot].mean) == shots[0]
@@ -61,8 +61,11 @@ def test_a_perfect_record_is_no_certainty_and_the_call_agrees_with_the_doubt(tmp
     assert "too short to trust" in str(advice)
     assert "20 of 20 at layup as 95%" in str(advice)
 
+
+def test_the_command_is_cautious_in_its_words_and_gives_both_figures_as_json(tmp_path, cli):
     (path := tmp_path / "shots.csv").write_text("layup,10 of 10,6 of 10\nthree,3 of 10,3 of 10")
-    text, keys = cli("horse", path).stdout, json.loads(cli("horse", path, "--json").stdout)
+    text = cli("horse", path).stdout
+    keys = json.loads(cli("horse", path, "--json").stdout)
     expected = solve(Match([Shot("s", 11 / 12, 0.6), Shot("t", 0.3, 0.3)])).win_probability()
     assert f"Your chance to win is {expected:.2%}" in text
     assert "too short to trust" in text

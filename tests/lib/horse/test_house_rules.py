@@ -1,35 +1,98 @@
-"""The closed forms under house rules, against the solver, the rules' own play, and simulation."""
+"""Every house rule means the same to the rules, the solver, the closed forms and the simulators.
+
+The house rules are taken from the fields of `Rules`, so that a new one is tested from the start.
+"""
 
 import math
+from dataclasses import fields, replace
 from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 from horsesense import Estimate, horse
 from horsesense._core.estimate import from_count
 from horsesense.horse import Match, Position, Rules, Shot
+from horsesense.horse.court import Moment, after_attempt, chance_at
+from horsesense.live.apps import PANELS
+from horsesense_book.chapters.chapter import Chapter
 from support import assert_within_noise
 
+#: Each house rule, with a setting that turns it on.
+SETTINGS = {
+    field.name: True if field.type is bool else 2
+    for field in fields(Rules)
+    if field.name != "letters"
+}
 HOUSE_RULES = [
     Rules(3),
+    *(Rules(3, **{name: setting}) for name, setting in SETTINGS.items()),
+    Rules(3, **SETTINGS),
     Rules(max_matches=3),
     Rules(2, max_matches=1),
-    Rules(no_repeats=True),
-    Rules(3, prove_it=True),
     Rules(1, prove_it=True, max_matches=2),
-    Rules(3, no_repeats=True, prove_it=True, max_matches=2),
 ]
 any_rules = st.builds(
     Rules,
     st.integers(1, 6),
-    st.just(False),
-    st.booleans(),
-    st.none() | st.integers(1, 4),
-    st.booleans(),
+    **{
+        name: st.booleans() if setting is True else st.none() | st.integers(1, 4)
+        for name, setting in SETTINGS.items()
+    },
 )
 chances = st.floats(0.01, 0.99) | st.sampled_from([0, 1])
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_house_rule_changes_the_game_and_is_named(name):
+    plain = Match(horse.EXAMPLE_SHOTS)
+    house = replace(plain, rules=Rules(**{name: SETTINGS[name]}))
+    assert abs(horse.solve(house).win_probability() - horse.solve(plain).win_probability()) > 1e-6
+    assert name.replace("_", " ") in str(house.rules)
+    assert Rules(**{name: str(SETTINGS[name])}) == house.rules  # as a form gives it
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_house_rule_is_offered_by_the_command_the_coach_and_the_chapter(name, cli):
+    assert f"--{name.replace('_', '-')}" in cli("horse", "--help").stdout
+    assert name in [control.name for control in PANELS["coach"].controls]
+    assert name in Chapter("horse-match").parameters
+
+
+def moments_after(match, moment):
+    """Where one more attempt can lead."""
+    free = [shot for shot in match.allowed if shot.name not in moment.position.used]
+    for shot in [moment.called] if moment.called else free:
+        yield after_attempt(match, moment, shot, made=True)
+        yield after_attempt(match, moment, shot, made=False)
+
+
+def positions_in_play(match):
+    """Every position at which a game can call for a shot."""
+    seen = {Moment(Position())}
+    waiting = list(seen)
+    while waiting:
+        new = set(moments_after(match, waiting.pop())) - seen
+        seen |= new
+        waiting += [moment for moment in new if not match.winner(moment.position)]
+    return [m.position for m in seen if not m.called and not match.winner(m.position)]
+
+
+@pytest.mark.parametrize("rules", HOUSE_RULES, ids=str)
+def test_the_solver_values_each_call_by_where_the_rules_say_that_it_leads(rules):
+    match = Match(horse.EXAMPLE_SHOTS[1:5], rules)
+    solution = horse.solve(match)
+    for position in positions_in_play(match):
+        calls = solution.calls(position)
+        for shot, win in calls.items():
+            p, _ = shot.chances(position.caller)
+            if_made = chance_at(solution, after_attempt(match, Moment(position), shot, True))
+            if_missed = chance_at(solution, after_attempt(match, Moment(position), shot, False))
+            assert win == pytest.approx(p * if_made + (1 - p) * if_missed, abs=1e-11)
+        best = max if position.caller == 1 else min
+        assert solution.win_probability(position) == pytest.approx(best(calls.values()), abs=1e-11)
 
 
 @given(chances, chances, any_rules)
@@ -43,10 +106,13 @@ def test_the_chance_to_win_with_one_shot_is_the_solvers(p1, p2, rules):
 
 
 def turns_by_the_rules(match, random):
-    position, turns = Position(), 1
-    while not match.winner(position := match.play(position, "it", random)):
+    position = match.play(Position(), "it", random)
+    turns = 1
+    while not match.winner(position):
         if position.caller == 2 or position.used:
-            position, turns = Position(position.score), turns + 1
+            position = Position(position.score)
+            turns += 1
+        position = match.play(position, "it", random)
     return turns
 
 
@@ -79,3 +145,11 @@ def test_the_shots_of_a_game_count_each_second_try():
     match = Match([Shot("sure", 1, 0.5)], Rules(1, prove_it=True))
     played = horse.simulate_matches(match, lambda _: "sure", rng=1)
     assert_within_noise([(played.shots, 4 * 2.5)])  # four calls, of two shots or three
+
+
+@pytest.mark.filterwarnings("ignore:No artists with labels")
+def test_players_who_only_pass_are_drawn_with_no_calls():
+    match = Match(horse.EXAMPLE_SHOTS)
+    passing = horse.simulate_matches(match, lambda _: None, games=2, max_calls=5)
+    shares, _ = horse.plots.house_rules({"us": {"plain": passing}}, axes=Figure().subplots(1, 2))
+    assert not any(bar.get_width() for bar in shares.patches)

@@ -51,34 +51,40 @@ def test_the_better_shooter_shows_off(bold, expected):
 
 def value_iteration(match):
     """Player 1's chance at every position, by repeating the definition until it settles."""
-    rules, names = match.rules, [shot.name for shot in match.allowed]
-    subsets = [
-        frozenset(c)
-        for n in range(len(names) * rules.no_repeats + 1)
-        for c in combinations(names, n)
-    ]
+    rules = match.rules
+    names = [shot.name for shot in match.allowed]
+    most_used = len(names) if rules.no_repeats else 0
+    subsets = [frozenset(used) for n in range(most_used + 1) for used in combinations(names, n)]
     scores = product(range(rules.letters), repeat=2)
     value = dict.fromkeys(product(scores, (1, 2), subsets, range(rules.max_matches or 1)), 0.5)
     change = 1
     while change > 1e-13:
         change = 0
         for state in reversed(value):
-            score, caller, used, run = state
-            passed, options = value[score, 3 - caller, frozenset(), 0], []
-            lettered = (score[0] + (caller == 2), score[1] + (caller == 1))
-            last = rules.letters in lettered
-            for shot in (shot for shot in match.allowed if shot.name not in used):
-                mine, theirs = shot.chances(caller)
-                fails = (1 - theirs) ** (2 if last and rules.prove_it else 1)
-                now = used | {shot.name} if rules.no_repeats else used
-                letter = float(caller == 1) if last else value[lettered, caller, now, 0]
-                matched = value.get((score, caller, now, run + bool(rules.max_matches)), passed)
-                options.append(
-                    (1 - mine) * passed + mine * (fails * letter + (1 - fails) * matched)
-                )
-            new = (max if caller == 1 else min)(options, default=passed)
-            change, value[state] = max(change, abs(new - value[state])), new
+            new = best_value(match, value, *state)
+            change = max(change, abs(new - value[state]))
+            value[state] = new
     return value
+
+
+def best_value(match, value, score, caller, used, run):
+    """The definition of a position's value. It states the rules afresh, to check the library's."""
+    rules = match.rules
+    passed = value[score, 3 - caller, frozenset(), 0]
+    lettered = (score[0], score[1] + 1) if caller == 1 else (score[0] + 1, score[1])
+    is_last = rules.letters in lettered
+    next_run = run + 1 if rules.max_matches else 0
+    options = []
+    for shot in match.allowed:
+        if shot.name not in used:
+            mine, theirs = shot.chances(caller)
+            fails = (1 - theirs) ** (2 if is_last and rules.prove_it else 1)
+            now = used | {shot.name} if rules.no_repeats else used
+            letter = float(caller == 1) if is_last else value[lettered, caller, now, 0]
+            matched = value.get((score, caller, now, next_run), passed)
+            options.append((1 - mine) * passed + mine * (fails * letter + (1 - fails) * matched))
+    best = max if caller == 1 else min
+    return best(options, default=passed)
 
 
 @settings(max_examples=25)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from horsesense import Estimate, InputError, horse
-from horsesense.horse import expected_turns as e
+from horsesense.horse import expected_turns
 from support import assert_within_noise
 
 inner = st.floats(0.02, 0.98)
@@ -27,13 +27,13 @@ inner = st.floats(0.02, 0.98)
     ],
 )
 def test_reference_turns(p1, p2, turns):
-    assert f"{e(p1, p2):.4g}" == turns
+    assert f"{expected_turns(p1, p2):.4g}" == turns
 
 
 def test_other_reference_values():
-    assert round(e(0.6, 0.9) - e(0.61, 0.9), 1) == 1.4
-    assert round(e(0.6, 0.9) - e(0.6, 0.89), 1) == 3.0
-    assert e(0.2, 0) / e(0.6, 0.6) == pytest.approx(2.25)
+    assert round(expected_turns(0.6, 0.9) - expected_turns(0.61, 0.9), 1) == 1.4
+    assert round(expected_turns(0.6, 0.9) - expected_turns(0.6, 0.89), 1) == 3.0
+    assert expected_turns(0.2, 0) / expected_turns(0.6, 0.6) == pytest.approx(2.25)
     assert horse.break_even(7) == pytest.approx(5 / 11)
     best, turns = horse.optimum(-0.1)
     assert (round(best, 6), round(turns, 3)) == (0.683772, 11.694)
@@ -43,7 +43,8 @@ def test_other_reference_values():
 
 
 def test_edges():
-    assert e([0, 0, 1, 1, 0.5, 5e-324], [0, 1, 0, 1, 1, 0]).tolist() == [inf, inf, 1, inf, inf, inf]
+    turns = expected_turns([0, 0, 1, 1, 0.5, 5e-324], [0, 1, 0, 1, 1, 0])
+    assert turns.tolist() == [inf, inf, 1, inf, inf, inf]
     assert horse.turns_with_gap([0.9, 0.95], -0.1).tolist() == [inf, inf]
     assert isnan(horse.break_even(7, p2=1))
 
@@ -52,7 +53,7 @@ def test_edges():
 def test_against_the_markov_chain(p1, p2, letters):
     steps = p1 * (1 - p2) * np.eye(letters, k=1) + (1 - p1 + p1 * p2) * np.eye(letters)
     misses = np.linalg.solve(np.eye(letters) - steps, np.full(letters, 1 - p1))
-    assert e(p1, p2, letters) == pytest.approx(1 + misses[0])
+    assert expected_turns(p1, p2, letters) == pytest.approx(1 + misses[0])
     assert horse.break_even(1 + misses[0], p2, letters) == pytest.approx(p1)
 
 
@@ -68,7 +69,8 @@ def test_optimum_and_upset_against_a_search(gap, letters):
 
 def test_the_simulated_map_agrees_where_it_is_visible():
     p1, p2 = np.linspace(0, 0.95, 9), np.linspace(0, 0.99, 7)
-    grid, exact = horse.simulate_grid(p1, p2, games=5000, rng=1), e(p1, p2[:, None])
+    grid = horse.simulate_grid(p1, p2, games=5000, rng=1)
+    exact = expected_turns(p1, p2[:, None])
     assert_within_noise(
         (Estimate(grid.mean[at], grid.error[at], 5000, grid.cut_off[at]), exact[at])
         for at in zip(*np.nonzero(exact <= 50), strict=True)
