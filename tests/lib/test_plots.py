@@ -1,10 +1,14 @@
-"""Every plot draws on the axes that it is given, and nowhere else."""
+"""Every plot draws on the axes that it is given, and nowhere else.
+
+Whether it draws the right numbers is for test_plotted_numbers.py.
+"""
 
 from itertools import combinations
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
 from horsesense import InputError, best_of, derby, horse
@@ -50,14 +54,24 @@ def test_no_plot_is_left_out():
     assert {getattr(module, name) for module in modules for name in module.__all__} == set(PLOTS)
 
 
+def empty_series(ax):
+    """The names of any lines or sets of bars that a legend would list, but that have no data."""
+    lines = [line for line in ax.lines if not np.isfinite(line.get_xydata()).all(axis=1).any()]
+    bars = [it for it in ax.containers if isinstance(it, BarContainer) and not any(it.datavalues)]
+    names = [each.get_label() for each in (*lines, *bars)]
+    return [name for name in names if name and not name.startswith("_")]
+
+
 @pytest.mark.parametrize("plot", PLOTS, ids=lambda plot: plot.__name__)
 def test_on_given_axes(plot):
     arguments, count = PLOTS[plot]
     spare, *axes = Figure().subplots(1, count + 1)
-    settings, figures = dict(plt.rcParams), plt.get_fignums()
+    settings = dict(plt.rcParams)
+    figures = plt.get_fignums()
     given = {"ax": axes[0]} if count == 1 else {"axes": axes}
     assert list(np.ravel(plot(*arguments(), **given))) == axes
-    assert all(ax.has_data() or ax.get_legend() for ax in axes)
+    assert all(ax.has_data() for ax in axes if ax.axison)  # a key has its axis turned off
+    assert [name for ax in axes for name in empty_series(ax)] == []
     assert not spare.has_data()
     assert len(axes[0].get_label()) > 20  # its description
     assert (plt.get_fignums(), dict(plt.rcParams)) == (figures, settings)
@@ -122,7 +136,8 @@ def test_results_of_different_games_are_refused(plot, race, players, differing):
 
 @pytest.mark.parametrize("plot", [derby.plots.kitty_ridges, horse.plots.gap_curve])
 def test_a_title_is_clear_of_the_legend(plot):
-    ax = plot(*PLOTS[plot][0](), ax=axes())
+    arguments, _ = PLOTS[plot]
+    ax = plot(*arguments(), ax=axes())
     title = ax.set_title("Mine")
     ax.figure.draw_without_rendering()
     assert title.get_window_extent().y0 >= ax.get_legend().get_window_extent().y1
