@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 from math import comb, sqrt
 
 import numpy as np
@@ -15,9 +16,16 @@ from horsesense.best_of import (
     win_probability,
     winning_sequences,
 )
-from support import assert_within_noise
+from support import assert_within_noise, text_of
 
 games = st.integers(1, 300).flatmap(lambda n: st.builds(BestOf, st.integers(1, n), st.just(n)))
+
+
+def exact_win(game, p):
+    """The chance of winning, as a fraction with no rounding in it."""
+    p = Fraction(p)
+    n = game.of
+    return sum(comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(game.need, n + 1))
 
 
 def test_the_articles_formulas():
@@ -37,16 +45,16 @@ def test_the_widest_gap():
 
 
 def test_four_sequences_win_two_of_three():
-    assert sorted(winning_sequences(0.6).values()) == pytest.approx([0.144] * 3 + [0.216])
+    columns = winning_sequences(0.6).columns()
+    assert columns["shots"] == ["HHH", "HHM", "HMH", "MHH"]
+    assert columns["chance"] == pytest.approx([0.216, 0.144, 0.144, 0.144])
 
 
 @given(games, st.integers(0, 100))
 def test_against_fractions(game, hundredths):
-    p, n = Fraction(hundredths, 100), game.of
-    exact = sum(comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(game.need, n + 1))
-    assert win_probability(float(p), game.need, n) == pytest.approx(
-        float(exact), rel=1e-10, abs=1e-200
-    )
+    exact = float(exact_win(game, Fraction(hundredths, 100)))
+    win = win_probability(hundredths / 100, game.need, game.of)
+    assert win == pytest.approx(exact, rel=1e-10, abs=1e-200)
 
 
 def test_the_longest_game():
@@ -57,11 +65,23 @@ def test_the_longest_game():
 
 @given(games, games)
 def test_games_swap_places_only_at_their_crossing(first, second):
-    p, tie = np.linspace(0.01, 0.99, 50), crossing(first, second)
+    p = np.linspace(0.01, 0.99, 50)
+    tie = crossing(first, second)
     lead = win_probability(p, first.need, first.of) - win_probability(p, second.need, second.of)
     if tie is not None:
         lead *= np.sign(p - tie)
     assert lead.min() > -1e-11 or lead.max() < 1e-11
+
+
+def test_short_games_have_a_crossing_just_when_they_swap_places():
+    short_games = [BestOf(need, of) for of in range(1, 7) for need in range(1, of + 1)]
+    for first, second in product(short_games, repeat=2):
+        lead_near_0 = exact_win(first, 1e-6) - exact_win(second, 1e-6)
+        lead_near_1 = exact_win(first, 1 - 1e-6) - exact_win(second, 1 - 1e-6)
+        tie = crossing(first, second)
+        assert (tie is not None) == (lead_near_0 * lead_near_1 < 0), (first, second)
+        if tie is not None:
+            assert float(exact_win(first, tie)) == pytest.approx(float(exact_win(second, tie)))
 
 
 def test_simulation_agrees():
@@ -103,8 +123,37 @@ def test_a_majority_at_one_half_is_a_tie(of):
 
 @given(games, st.sampled_from([1e-13, 0.01, 0.25, 0.5, 0.75, 0.99, 1 - 1e-13]))
 def test_the_advice_against_fractions(game, p):
-    q, n = Fraction(p), game.of
-    exact = sum(comb(n, j) * q**j * (1 - q) ** (n - j) for j in range(game.need, n + 1))
-    better, win, _ = compare(p, game.need, n)
-    assert better == (None if exact == q else game if exact > q else BestOf(1, 1))
+    exact = exact_win(game, p)
+    better, win, _ = compare(p, game.need, game.of)
+    if exact == p:
+        assert better is None
+    else:
+        assert better == (game if exact > p else BestOf(1, 1))
+    assert win == pytest.approx(float(exact), rel=1e-9, abs=1e-200)
     assert 0 < win < 1
+
+
+@pytest.mark.parametrize("p", [0, 1])
+def test_no_game_is_better_for_one_who_always_or_never_scores(p):
+    assert tuple(compare(p)) == (None, p, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("question", "advice", "rule"),
+    [
+        ((0.6, 2, 3), "take 2 of 3", "One shot is better below 50.0%, and 2 of 3 above it."),
+        ((0.6, 1, 3), "take 1 of 3", "Whatever your skill, 1 of 3 is at least as good."),
+        ((0.6, 3, 3), "take one shot", "Whatever your skill, one shot is at least as good."),
+        ((0.6, 1, 1), "it is a tie", "The two are the same game."),
+    ],
+)
+def test_the_advice_in_words(question, advice, rule):
+    said = str(compare(*question))
+    assert said.startswith(f"If you make 60% of your shots, {advice}.")
+    assert said.endswith(rule)
+
+
+def test_the_advice_gives_each_game_its_own_chance():
+    shown = text_of(compare(0.6)._repr_html_())
+    assert "You win 64.8% with 2 of 3, and 60.0% with one shot." in shown
+    assert shown.endswith("one shot 60.00% 2 of 3 64.80%")

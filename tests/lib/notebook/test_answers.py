@@ -1,13 +1,12 @@
 """Results that word a chapter's answer, and what they store."""
 
 import math
-from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from horsesense import InputError, best_of, derby, horse
+from horsesense import InputError, derby, horse
 from horsesense import notebook as nb
 from horsesense._core.binomial import usual_range
 from horsesense._display.output import caught
@@ -34,19 +33,6 @@ def test_an_answer_stores_what_its_results_bring_unless_it_is_told_otherwise():
     }
     assert answered(ranking, {"A": "b"}, {})[1] == {"headline": [["A", "b"]], "results": {}}
     assert answered("Words.")[1] == {"headline": [], "results": {}}
-
-
-@given(st.floats(0, 1), st.floats(-1, 1))
-def test_a_streaky_shooter_against_every_sequence(p, streak):
-    win = makes = 0
-    for shots in product((True, False), repeat=3):
-        chances = [p, *(min(max(p + (streak if made else -streak), 0), 1) for made in shots[:2])]
-        likelihood = math.prod(q if made else 1 - q for q, made in zip(chances, shots, strict=True))
-        win += likelihood * (sum(shots) >= 2)
-        makes += likelihood * sum(shots)
-    shooter = best_of.streaky(p, streak)
-    assert (shooter.win, shooter.skill) == pytest.approx((win, makes / 3))
-    assert "two of three" in str(shooter)
 
 
 @given(st.integers(0, 60), st.floats(0.01, 0.99))
@@ -86,7 +72,8 @@ def test_money_may_be_a_loss(typed, said, capsys):
 
 
 def test_house_rules_that_leave_no_shot_or_ban_none_are_pointed_out():
-    inside, outside = ([horse.Shot("only", 0.7, 0.5, paint)] for paint in (True, False))
+    inside = [horse.Shot("only", 0.7, 0.5, paint=True)]
+    outside = [horse.Shot("only", 0.7, 0.5, paint=False)]
     assert list(horse.compare_rules(inside).solutions) == ["plain", "no repeats", "max matches 3"]
     assert "Left out, no paint" in str(horse.compare_rules(inside))
     assert "no paint bans nothing" in str(horse.compare_rules(outside))

@@ -56,7 +56,8 @@ def test_numbers_stand_upright_and_words_lie_sideways():
 
 
 def test_a_chart_keeps_text_as_text_and_names_what_it_cannot_draw():
-    found, headings = bars.bars_of({AWKWARD: 2, "loss": -1}), ("<i>", "Net")
+    found = bars.bars_of({AWKWARD: 2, "loss": -1})
+    headings = ("<i>", "Net")
     assert text_of(bar_charts.drawn(found, headings)) == f"<i> Net {AWKWARD} 2 loss -1"
     assert bar_charts.typed(found, headings).endswith("-1  " + "-" * 15)
     assert "<i>" in text_of(bar_charts.drawn(bars.bars_of([1, 2]), headings))
