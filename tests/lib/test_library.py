@@ -31,7 +31,9 @@ RACE = derby.Race((7, 3, 10, 9))
 RANDOM = {
     "BestOf.play": lambda rng: best_of.BestOf(1, 40).play(0.5, rng=rng),
     "simulate_games": lambda rng: best_of.simulate_games(0.6, games=5000, rng=rng),
+    "streak_test": lambda rng: best_of.streak_test("HHMHMMHH", games=50, rng=rng).luck,
     "Match.play": lambda rng: MATCH.play(horse.Position(), MATCH.shots[0], rng=rng),
+    "advise": lambda rng: horse.advise(MATCH, draws=20, rng=rng).doubt.low,
     "doubt": lambda rng: horse.doubt(MATCH, draws=20, rng=rng).low,
     "simulate_turns": lambda rng: horse.simulate_turns(0.6, 0.6, games=50, rng=rng),
     "simulate_grid": lambda rng: horse.simulate_grid([0.6], [0.6], games=50, rng=rng).mean.item(),
@@ -44,6 +46,7 @@ RANDOM = {
     "simulate_races": lambda rng: derby.simulate_races(games=50, rng=rng).mean_kitty,
     "simulate_rolls": lambda rng: derby.simulate_rolls(100, rng=rng),
     "simulate_evenings": lambda rng: derby.simulate_evenings(games=50, rng=rng).std(),
+    "tally_from": lambda rng: derby.tally_from(None, rng=rng),
     "tally_test": lambda rng: derby.tally_test([3] * 11, games=20, rng=rng).luck,
     "simulate_profits": lambda rng: derby.simulate_profits(RACE, TABLE, games=50, rng=rng),
 }
@@ -69,6 +72,16 @@ def test_the_games_come_with_the_package():
     code = "import horsesense as h; print(h.derby.Race().kitty, h.horse.Rules(), 'live' in dir(h))"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed == "0.0 5 letters, plain rules True\n"
+
+
+def public_functions():
+    things = [getattr(game, name) for game in (best_of, horse, derby) for name in game.__all__]
+    return list(filter(inspect.isfunction, things))
+
+
+def test_no_random_function_is_left_out():
+    taking_rng = [it for it in public_functions() if "rng" in inspect.signature(it).parameters]
+    assert {function.__name__ for function in taking_rng} == {n for n in RANDOM if "." not in n}
 
 
 @pytest.mark.parametrize("name", RANDOM)
@@ -221,29 +234,25 @@ def test_whatever_has_rows_has_columns_of_plain_names_and_numbers(name):
 
 
 def test_columns_hold_what_the_result_does():
-    outlook, grid = derby.forecast(RACE), RESULTS["TurnGrid"]()
+    outlook = derby.forecast(RACE)
     assert outlook.columns()["win"] == list(outlook.win.values())
     kitty = RESULTS["KittyDistribution"]().columns()
     assert kitty["chance"] @ kitty["kitty_dollars"] == pytest.approx(outlook.expected_kitty)
     assert kitty["chance"][kitty["winner"] == 4].sum() == pytest.approx(outlook.win[4])
+    grid = RESULTS["TurnGrid"]()
     rows = grid.columns()
     assert (rows["p1"][1], rows["p2"][1], rows["turns"][1]) == (0.6, 0.6, grid.mean[0, 1])
     solution = RESULTS["Solution"]()
-    first, second, caller, _, win = (column[13] for column in solution.columns().values())
-    assert win == solution.win_probability(horse.Position((first, second), caller))
+    for first, second, caller, _, win in zip(*solution.columns().values(), strict=True):
+        assert win == solution.win_probability(horse.Position((first, second), caller))
     night = RESULTS["Evening"]()
     assert sum(night.columns()["profit_cents"][::2]) == night.totals()["Ann"]
 
 
 def test_an_estimate_works_as_a_float_and_keeps_its_error():
     seen = Estimate(0.25, 0.01, 2000)
-    assert (float(seen), 4 * seen, 1 - seen, round(seen, 1), seen < 0.3) == (
-        0.25,
-        1,
-        0.75,
-        0.2,
-        True,
-    )
+    assert (float(seen), 4 * seen, 1 - seen, round(seen, 1)) == (0.25, 1, 0.75, 0.2)
+    assert seen < 0.3
     assert np.array([seen, seen]).dtype == float
     assert json.dumps(seen) == "0.25"
     assert seen != Estimate(0.25, 0.02, 500)
@@ -344,22 +353,31 @@ OTHERS = {"strategy": KINDS["Solution"].best_shot, "shots": MATCH.shots, "wins":
 OTHERS |= {"p1": 0.5, "p2": 0.5, "players": 3, "rolls": 5}
 
 
+def kind_of(parameter):
+    """The name of the class that a parameter takes, alone or with None."""
+    found = re.search(r"\.(\w+)( \| None|'>)$", str(parameter.annotation))
+    return found[1] if found else None
+
+
 def arguments_of_our_kinds():
-    for game in (best_of, horse, derby):
-        functions = (getattr(game, name) for name in game.__all__)
-        for function in filter(inspect.isfunction, functions):
-            parameters = inspect.signature(function).parameters.values()
-            kinds = {
-                p.name: re.search(r"\.(\w+)( \| None|'>)$", str(p.annotation)) for p in parameters
-            }
-            kinds = {name: found[1] for name, found in kinds.items() if found}
-            needed = [p.name for p in parameters if p.default is p.empty]
-            for name in (name for name in kinds if kinds[name] in (*KINDS, "Rules", "Evening")):
-                given = {each: KINDS.get(kinds.get(each), OTHERS.get(each)) for each in needed}
-                yield pytest.param(function, given, name, id=f"{function.__name__}-{name}")
+    """Each public function, with good arguments, and the name of one that takes a class of ours."""
+    cases = []
+    for function in public_functions():
+        parameters = inspect.signature(function).parameters.values()
+        given = {
+            parameter.name: KINDS.get(kind_of(parameter), OTHERS.get(parameter.name))
+            for parameter in parameters
+            if parameter.default is parameter.empty
+        }
+        for parameter in parameters:
+            if kind_of(parameter) in (*KINDS, "Rules", "Evening"):
+                name = parameter.name
+                cases.append(pytest.param(function, given, name, id=f"{function.__name__}-{name}"))
+    assert cases  # or the test would be skipped
+    return cases
 
 
-@pytest.mark.parametrize(("function", "given", "name"), list(arguments_of_our_kinds()))
+@pytest.mark.parametrize(("function", "given", "name"), arguments_of_our_kinds())
 def test_an_argument_of_the_wrong_kind_is_told_what_to_pass(function, given, name):
     with pytest.raises(InputError, match=r"must be \w+\.\w+, not list; pass \w+\."):
         function(**given | {name: [1, 2]})
@@ -438,7 +456,7 @@ def test_text_is_never_a_list_of_letters():
             mistake()
 
 
-CLOSED_FORMS = [
+WHOLE_ARRAY_FORMS = [
     lambda p: horse.expected_turns(p, 0.3),
     lambda p: horse.expected_turns(0.3, p, 3),
     lambda p: horse.turns_with_gap(p, -0.1),
@@ -446,10 +464,11 @@ CLOSED_FORMS = [
     lambda p: horse.win_probability(p, 0.3),
     lambda p: horse.break_even(7, p),
     lambda p: best_of.win_probability(p, 3, 7),
-    lambda p: best_of.win_probability(p, 60, 120),
     lambda time: derby.outlasts(4, 2, time),
     lambda time: derby.finish_density(4, 2, time),
 ]
+# A long best-of game is a series, which is summed for one element at a time.
+CLOSED_FORMS = [*WHOLE_ARRAY_FORMS, lambda p: best_of.win_probability(p, 60, 120)]
 
 
 @given(st.lists(st.floats(0, 1) | st.sampled_from([0, 0.9, 1]), max_size=5))
@@ -478,7 +497,7 @@ def test_one_bad_element_is_named(form, bad):
 
 def test_closed_forms_do_not_visit_elements_one_by_one(monkeypatch):
     monkeypatch.setattr(np, "vectorize", None)
-    for form in (*CLOSED_FORMS[:7], *CLOSED_FORMS[8:]):  # a long best-of game is a series
+    for form in WHOLE_ARRAY_FORMS:
         assert form(np.full((3, 2), 0.5)).shape == (3, 2)
 
 
