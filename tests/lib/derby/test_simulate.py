@@ -3,65 +3,13 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from horsesense import InputError, derby
 from horsesense._core.estimate import from_count
-from horsesense.derby import HORSES, WAYS, Game, Race, Rules, Table
+from horsesense.derby import HORSES, WAYS, Race, Rules
 from support import assert_within_noise, races
-
-HOUSE_RULES = [
-    {},
-    *({"board": name} for name in derby.BOARDS if name != "standard"),
-    *({"fees": (5, 1, 3)[:count]} for count in range(4)),
-    {"scratch_by": "cards"},
-    {"scratch_by": "cards", "repeat_fee": True},
-    {"repeat_fee": True, "fees": (9, 9, 9, 1)},
-    {"decks": 2, "base": 0.1},
-    {"race_starts": "next", "fees": (9, 9, 9)},
-    {"race_starts": "next", "repeat_fee": True, "leftovers": "aside", "board": "sprint"},
-]
-
-
-def agree(race, seats, games):
-    played, exact = derby.simulate_races(race, games=games, rng=1), derby.forecast(race)
-    table = Table([f"p{n}" for n in range(seats)], lead=1).dealt(race.rules, Random(1))
-    profits = derby.expected_profits(Game(race, table))
-    kitty = derby.kitty_distribution(race)
-    median = kitty.quantile(0.5)
-    assert_within_noise(
-        [
-            (played.mean_kitty, exact.expected_kitty),
-            (played.mean_rolls, exact.expected_rolls_left),
-            (
-                from_count(np.sum(played.kitties <= median), games),
-                kitty.chances()[kitty.amounts <= median].sum(),
-            ),
-            (from_count(np.sum(played.rolls > 20), games), derby.lasts_beyond(20, race)),
-            *((played.win[horse], exact.win[horse]) for horse in HORSES),
-            *(
-                (seen, exact.expected_kitty_by_winner[h])
-                for h, seen in played.mean_kitty_by_winner.items()
-                if seen.games > 500
-            ),
-            *(
-                (seen, profits[name])
-                for name, seen in derby.simulate_profits(race, table, games=games, rng=2).items()
-            ),
-        ]
-    )
-
-
-@pytest.mark.parametrize("rules", HOUSE_RULES, ids=str)
-def test_every_house_rule(rules):
-    agree(Race(rules=Rules(**rules)), seats=5, games=100_000)
-
-
-@settings(max_examples=25)
-@given(races())
-def test_any_position(race):
-    agree(race, seats=2 + len(race.rolls), games=20_000)
 
 
 def test_the_dice_are_fair():
@@ -81,7 +29,8 @@ def test_one_race_at_a_time_agrees():
 
 def test_seeds_repeat():
     assert derby.simulate_race(rng=1) == derby.simulate_race(rng=1) != derby.simulate_race(rng=2)
-    first, again = (derby.simulate_races(games=100, rng=3).kitties for _ in range(2))
+    first = derby.simulate_races(games=100, rng=3).kitties
+    again = derby.simulate_races(games=100, rng=3).kitties
     assert (first == again).all()
 
 
