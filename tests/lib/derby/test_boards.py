@@ -6,7 +6,7 @@ import pytest
 
 from horsesense import InputError
 from horsesense.derby import Board, Rules, drilling_template, fairest_boards, unbeaten
-from horsesense.derby.exact.boards import _Search
+from horsesense.derby.exact.search import Search
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_sixteen_and_thirty_steps(terminal, monkeypatch):
     ],
 )
 def test_the_bounds_are_more_exact_than_the_slack(lanes):
-    chances = _Search(max(lanes), Rules()).chances(np.array(lanes))[range(6), np.array(lanes) - 1]
+    chances = Search(max(lanes), Rules()).chances(np.array(lanes))[range(6), np.array(lanes) - 1]
     assert chances == pytest.approx(list(Board.rated(Rules(lanes)).win.values())[:6], abs=1e-10)
 
 

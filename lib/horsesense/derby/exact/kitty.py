@@ -9,10 +9,9 @@ much does not depend on the dice.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
-from dataclasses import field as attribute
+from dataclasses import dataclass, field, replace
 from itertools import permutations, product
-from math import comb, prod
+from math import comb, gcd, prod
 from typing import Any
 
 import numpy as np
@@ -26,16 +25,19 @@ from horsesense._display.markup import Html, join
 from horsesense._display.results import Columns, Facts, Result, Sheet
 from horsesense.derby.exact.odds import (
     Field,
+    Lane,
     certain_kitty,
     field_without,
     forecast,
     moves_until,
-    scratch_weights,
 )
 from horsesense.derby.exact.outlook import kitty_sentence
+from horsesense.derby.exact.scratches import scratch_weights
 from horsesense.derby.rules import HORSES, WAYS, Race, Rules, as_race
 
 _NEGLIGIBLE = 1e-13
+# The chance of each order of some scratches, told by the ways to roll each of its horses.
+_Orders = dict[tuple[int, ...], float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,17 +56,18 @@ class KittyDistribution(Result):
 
     amounts: NDArray[np.float64]
     joint: NDArray[np.float64]
-    race: Race = attribute(default=Race(), kw_only=True)
-    players: int | None = attribute(default=None, kw_only=True)
+    race: Race = field(default=Race(), kw_only=True)
+    players: int | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         lock(self, "amounts", "joint")
 
     def chances(self, winner: int | None = None) -> NDArray[np.float64]:
         """The chance of each amount: overall, or given the winner."""
-        row = (
-            self.joint.sum(0) if winner is None else self.joint[whole(winner, "winner", 2, 12) - 2]
-        )
+        if winner is None:
+            row = self.joint.sum(axis=0)
+        else:
+            row = self.joint[whole(winner, "winner", 2, 12) - 2]
         if not row.any():
             raise InputError(f"horse {winner} does not win")
         return np.asarray(row / row.sum())
@@ -82,27 +85,35 @@ class KittyDistribution(Result):
         below = self.chances(winner).cumsum()
 
         def amount(each: float) -> float:
-            return float(self.amounts[(below >= chance(each, "share") - 1e-12).argmax()])
+            reached = below >= chance(each, "share") - 1e-12  # which allows for rounding
+            return float(self.amounts[reached.argmax()])
 
         return elementwise(amount, share)
 
     def columns(self) -> Columns:
         """Each ``winner`` and ``kitty_dollars`` that can go together, with their ``chance``."""
         rows, places = np.nonzero(self.joint)
-        amounts, chances = self.amounts[places], self.joint[rows, places]
-        return {"winner": rows + 2, "kitty_dollars": amounts, "chance": chances}
+        return {
+            "winner": rows + 2,
+            "kitty_dollars": self.amounts[places],
+            "chance": self.joint[rows, places],
+        }
 
     def _sentence(self) -> Html:
-        low, high = dollars(self.quantile(0.05)), dollars(self.quantile(0.95))
-        usual = f"between {low} and {high}" if low != high else f"just {low}"
-        spread = f"At least nine times in ten it is {usual}."
+        low = dollars(self.quantile(0.05))
+        high = dollars(self.quantile(0.95))
         if self.amounts.size == 1:
             spread = "No other total is possible."
+        elif low == high:
+            spread = f"At least nine times in ten it is just {low}."
+        else:
+            spread = f"At least nine times in ten it is between {low} and {high}."
         return join(kitty_sentence(forecast(self.race, players=self.players)), " ", spread)
 
     def _facts(self) -> Facts:
         mean = forecast(self.race, players=self.players).expected_kitty
-        low, high = self.quantile(0.05), self.quantile(0.95)
+        low = self.quantile(0.05)
+        high = self.quantile(0.95)
         usual = f"{dollars(low)} and {dollars(high)}"
         return Facts(
             {"Mean kitty": dollars(mean), "Usually between": usual},
@@ -113,15 +124,13 @@ class KittyDistribution(Result):
         return f"mean {dollars(self.mean())}, standard deviation {dollars(self.std())}"
 
     def _sheet(self) -> Sheet:
-        winners = {"any": None} | {str(h): h for h in HORSES if self.joint[h - 2].any()}
-        return ("Winner", "Mean kitty", "5%", "Median", "95%"), (
-            (
-                name,
-                dollars(self.mean(h)),
-                *(dollars(self.quantile(q, h)) for q in (0.05, 0.5, 0.95)),
-            )
-            for name, h in winners.items()
-        )
+        def figures(winner: int | None) -> list[str]:
+            quantiles = [self.quantile(share, winner) for share in (0.05, 0.5, 0.95)]
+            return [dollars(amount) for amount in (self.mean(winner), *quantiles)]
+
+        rows = [("any", *figures(None))]
+        rows += [(str(horse), *figures(horse)) for horse in HORSES if self.joint[horse - 2].any()]
+        return ("Winner", "Mean kitty", "5%", "Median", "95%"), rows
 
 
 def kitty_distribution(
@@ -138,12 +147,24 @@ def kitty_distribution(
     (24.45, 35.75)
     """
     race = as_race(race)
-    rules, aside = race.rules, race.rules.cards_aside(players)
-    full = replace(_with_every_card(race), race=race, players=players)
-    if not (aside and rules.opening_kitty):
-        return full
-    unit = int(np.gcd.reduce(rules.fees))
+    aside = race.rules.cards_aside(players)
+    kitty = replace(_with_every_card(race), race=race, players=players)
+    if aside and race.rules.opening_kitty:
+        return _less_cards_aside(kitty, aside)
+    return kitty
+
+
+def _unit(rules: Rules) -> int:
+    """The step from one possible kitty to the next, in bases."""
+    return gcd(*rules.fees)
+
+
+def _less_cards_aside(full: KittyDistribution, aside: int) -> KittyDistribution:
+    """The kitty if so many cards, taken at random, pay nothing."""
+    rules = full.race.rules
+    unit = _unit(rules)
     unpaid = np.trim_zeros(_unpaid_chances(rules, aside)[::unit], "b")
+    # Convolving adds two amounts, so to subtract one its chances are taken backwards.
     joint = np.array([np.convolve(row, unpaid[::-1]) for row in full.joint])
     steps = np.arange(joint.shape[1]) - (unpaid.size - 1)
     cents = round(100 * full.amounts[0]) + steps * unit * rules.cents
@@ -165,67 +186,89 @@ def _unpaid_chances(rules: Rules, aside: int) -> NDArray[np.float64]:
 
 
 def _with_every_card(race: Race) -> KittyDistribution:
-    rules, start, outlook = race.rules, certain_kitty(race), forecast(race)
-    if race.winner or not rules.cents or not any(rules.fees):
-        return KittyDistribution(np.array([start]), np.array([[outlook.win[h]] for h in HORSES]))
-    unit = int(np.gcd.reduce(rules.fees))
-    mean = (outlook.expected_kitty - start) / rules.base / unit
-    size = 2 ** int(np.ceil(np.log2(6 * mean + 30 * max(rules.fees) / unit)))
+    """The final kitty if no card is set aside."""
+    rules = race.rules
+    least = certain_kitty(race)
+    outlook = forecast(race)
+    if race.winner or not rules.cents or not any(rules.fees):  # nothing more is left to chance
+        wins = np.array([[outlook.win[horse]] for horse in HORSES])
+        return KittyDistribution(np.array([least]), wins)
+    unit = _unit(rules)
+    mean = (outlook.expected_kitty - least) / rules.base / unit
+    likely_reach = 6 * mean + 30 * max(rules.fees) / unit
+    size = 2 ** int(np.ceil(np.log2(likely_reach)))
+    joint = _joint(race, size)
     # Chances beyond the end of the transform wrap round to its start, so its end must be empty.
-    while (joint := _joint(race, unit, size))[:, -size // 8 :].sum() > _NEGLIGIBLE:
+    while joint[:, -size // 8 :].sum() > _NEGLIGIBLE:
         size *= 2
+        joint = _joint(race, size)
     # Rounding leaves specks on each row, in proportion to the row.
     joint[joint < 1e-15 * joint.sum(axis=1, keepdims=True)] = 0
-    kept = int(np.count_nonzero(joint.sum(axis=0)[::-1].cumsum() > _NEGLIGIBLE))
-    cents = round(100 * start) + np.arange(kept) * unit * rules.cents
+    tails = joint.sum(axis=0)[::-1].cumsum()
+    kept = int(np.count_nonzero(tails > _NEGLIGIBLE))
+    cents = round(100 * least) + np.arange(kept) * unit * rules.cents
     return KittyDistribution(cents / 100, joint[:, :kept])
 
 
-def _orders(race: Race) -> dict[frozenset[int], dict[tuple[int, ...], float]]:
-    """For each set of scratches, the chance of each order, told by the ways of its horses."""
-    weights, known = scratch_weights(race), tuple(race.fees)
-    orders: dict[frozenset[int], dict[tuple[int, ...], float]] = defaultdict(dict)
-    for rest in permutations(race.steps_left, len(race.rules.fees) - len(known)):
-        likelihood, free = 1.0, sum(weights[horse] for horse in race.steps_left)
+def _orders(race: Race) -> dict[frozenset[int], _Orders]:
+    """For each set of horses that may be scratched, the orders in which that can happen."""
+    weights = scratch_weights(race)
+    known = tuple(race.fees)
+    runners = tuple(race.steps_left)
+    orders: dict[frozenset[int], _Orders] = defaultdict(lambda: defaultdict(float))
+    for rest in permutations(runners, len(race.rules.fees) - len(known)):
+        likelihood = 1.0
+        free = sum(weights[horse] for horse in runners)
         for horse in rest:
             likelihood *= weights[horse] / free
             free -= weights[horse]
-        found, ways = orders[frozenset(known + rest)], tuple(WAYS[h] for h in known + rest)
-        found[ways] = found.get(ways, 0.0) + likelihood
+        scratches = known + rest
+        ways = tuple(WAYS[horse] for horse in scratches)
+        orders[frozenset(scratches)][ways] += likelihood
     return orders
 
 
-def _joint(race: Race, unit: int, size: int) -> NDArray[np.float64]:
+def _joint(race: Race, size: int) -> NDArray[np.float64]:
+    """By horse, the chance that it wins after throws that cost 0, 1, ..., size - 1 more units."""
     z = np.exp(-2j * np.pi * np.arange(size // 2 + 1) / size)
-    powers = np.array([z ** (fee // unit) for fee in race.rules.fees])
-    # Mirror images leave the same field, and so share all their work.
-    fields: dict[Field, list[frozenset[int]]] = defaultdict(list)
+    unit = _unit(race.rules)
+    z_to_fees = np.array([z ** (fee // unit) for fee in race.rules.fees])
     orders = _orders(race)
+    # Mirror images leave the same field, and so share all their work.
+    outs_by_field: dict[Field, list[frozenset[int]]] = defaultdict(list)
     for out in orders:
-        fields[field_without(race, out)].append(out)
+        outs_by_field[field_without(race, out)].append(out)
     transform = np.zeros((len(HORSES), z.size), complex)
-    for field, outs in fields.items():
-        ways = np.array(list(orders[outs[0]]))
-        per_roll = np.cumsum(ways[:, :, None] * powers, axis=1)
-        # gaps[:, k] is g(z) while k + 1 horses are scratched.
-        gaps = (36 - ways.cumsum(axis=1))[:, :, None] / (36 - per_roll)
-        term = np.array(list(orders[outs[0]].values()))[:, None] * gaps[:, -1]
-        if race.rules.charges_repeats and not race.started:
-            term *= gaps[:, max(len(race.fees) - 1, 0) : -1].prod(axis=1)
-        lanes = sorted(set(field))
-        moves = np.array([moves_until(field, lane) for lane in lanes])
-        by_moves = np.empty((moves.shape[1], z.size), complex)
-        for row in by_moves:
-            term.sum(axis=0, out=row)
-            term *= gaps[:, -1]
-        by_lane = dict(
-            zip(
-                lanes,
-                np.einsum("lm,mz->lz", moves, by_moves.view(float)).view(complex),
-                strict=True,
-            )
-        )
+    for lanes, outs in outs_by_field.items():
+        by_lane = _transforms(race, lanes, orders[outs[0]], z_to_fees)
         for horse, left in race.steps_left.items():
-            if running := sum(horse not in out for out in outs):
-                transform[horse - 2] += running * by_lane[WAYS[horse], left]
+            if times_running := sum(horse not in out for out in outs):
+                transform[horse - 2] += times_running * by_lane[WAYS[horse], left]
     return np.fft.irfft(transform, size)
+
+
+def _transforms(
+    race: Race, lanes: Field, orders: _Orders, z_to_fees: NDArray[np.complex128]
+) -> dict[Lane, NDArray[np.complex128]]:
+    """For the winner in each lane, the sum over m of (its chance to win on move m) x g(z)^m."""
+    ways = np.array(list(orders))  # by order and scratch
+    chances = np.array(list(orders.values()))
+    # g[order, k] is g(z) while the first k + 1 horses of that order are scratched.
+    live_ways = 36 - ways.cumsum(axis=1)
+    g = live_ways[:, :, None] / (36 - np.cumsum(ways[:, :, None] * z_to_fees, axis=1))
+    g_in_race = g[:, -1]
+    term = chances[:, None] * g_in_race
+    if race.rules.charges_repeats and not race.started:
+        # The repeats before each scratch to come cost what the throws before a move do.
+        latest = max(len(race.fees) - 1, 0)
+        term *= g[:, latest:-1].prod(axis=1)
+
+    winners = sorted(set(lanes))
+    wins_by_move = np.array([moves_until(lanes, winner) for winner in winners])
+    fees_by_move = np.empty((wins_by_move.shape[1], z_to_fees.shape[1]), complex)
+    for row in fees_by_move:
+        term.sum(axis=0, out=row)
+        term *= g_in_race
+    # The chances are real, so the complex numbers can be multiplied as pairs of floats.
+    sums = np.einsum("lm,mz->lz", wins_by_move, fees_by_move.view(float)).view(complex)
+    return dict(zip(winners, sums, strict=True))

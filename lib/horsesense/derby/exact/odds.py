@@ -10,15 +10,16 @@ without error. The mean of t is the mean number of rolls, and fees pile up in pr
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from operator import mul
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from horsesense._core.arrays import checked, exp
 from horsesense._core.checks import ALMOST_CERTAIN, InputError, number, whole
 from horsesense.derby.exact.outlook import Forecast, mean_unpaid
 from horsesense.derby.exact.quadrature import laguerre, node_count
+from horsesense.derby.exact.scratches import scratching, walk_scratching
 from horsesense.derby.rules import HORSES, MAX_STEPS, WAYS, Race, as_race, hand_of
 
 Lane = tuple[int, int]  # the ways to roll a horse, and the steps that it has left
@@ -36,6 +37,7 @@ def _arrivals(means: list[Any], steps: int) -> tuple[list[Any], list[Any]]:
 
 
 def _one_horse(horse: int, steps: int, time: Any) -> tuple[Any, Any]:
+    """The density of a lone horse's finish at this time, and its chance to be running still."""
     rate = WAYS[whole(horse, "horse", 2, 12)] / 36
     means = [rate * checked(number, time, "time", 0, 1e9)]
     last, fewer = _arrivals(means, whole(steps, "steps", 1, MAX_STEPS))
@@ -56,100 +58,62 @@ def outlasts(horse: int, steps: int, time: Any) -> Any:
 
 
 @lru_cache(4096)
-def _lane(lane: Lane, live_ways: int, count: int) -> tuple[list[float], list[float]]:
+def _at_nodes(lane: Lane, live_ways: int, count: int) -> tuple[list[float], list[float]]:
     """At each node: the chance that a horse is still running, and if so its rate of finishing."""
-    share = lane[0] / live_ways
-    last, running = _arrivals([share * x for x in laguerre(count)[0]], lane[1])
-    return running, [share * a / b for a, b in zip(last, running, strict=True)]
+    ways, steps = lane
+    share = ways / live_ways
+    nodes, _ = laguerre(count)
+    one_short, running = _arrivals([share * time for time in nodes], steps)
+    return running, [share * near / still for near, still in zip(one_short, running, strict=True)]
+
+
+class _Finish(NamedTuple):
+    win: float
+    rolls: float  # the mean rolls if the horse wins, times its chance to win
 
 
 @lru_cache(4096)
-def _finish(field: Field) -> dict[Lane, tuple[float, float]]:
-    """For a horse in each lane: its chance to win, and that chance times the mean rolls if so."""
+def _finishes(field: Field) -> dict[Lane, _Finish]:
+    """The integrals for each lane. Their time counts only the rolls that move a horse."""
     live_ways = sum(ways for ways, _ in field)
-    count = node_count(sum(steps - 1 for _, steps in field) + 1)
+    count = node_count(degree=sum(steps - 1 for _, steps in field) + 1)
     nodes, weights = laguerre(count)
-    racing = list(weights)
+    racing = list(weights)  # times the chance that no horse has finished
+    rates = {}
     for lane in field:
-        racing = list(map(mul, racing, _lane(lane, live_ways, count)[0]))
+        running, rates[lane] = _at_nodes(lane, live_ways, count)
+        racing = list(map(mul, racing, running))
     timed = list(map(mul, racing, nodes))
-    rates = {lane: _lane(lane, live_ways, count)[1] for lane in field}
     return {
-        lane: (sum(map(mul, racing, rate)), sum(map(mul, timed, rate)) * 36 / live_ways)
+        lane: _Finish(sum(map(mul, racing, rate)), sum(map(mul, timed, rate)) * 36 / live_ways)
         for lane, rate in rates.items()
     }
 
 
 def field_without(race: Race, scratched: frozenset[int]) -> Field:
     """The lanes still in a race once these horses are out."""
-    return tuple(
-        sorted((WAYS[h], left) for h, left in race.steps_left.items() if h not in scratched)
-    )
+    steps_left = race.steps_left.items()
+    lanes = [(WAYS[horse], left) for horse, left in steps_left if horse not in scratched]
+    return tuple(sorted(lanes))
 
 
-_Weight = TypeVar("_Weight", float, complex)
-
-
-class Scratching(NamedTuple, Generic[_Weight]):
-    """The ways that the scratching can end. Fees are in bases.
-
-    `ends` gives for each set of scratched horses its chance, and that chance times two means:
-    the fee per roll of the race, and the fees yet to be paid for repeats. `fees` is each horse's
-    mean fee, and `repeats` the mean of the fees for repeats.
-    """
-
-    ends: dict[frozenset[int], tuple[_Weight, _Weight, _Weight]]
-    fees: dict[int, _Weight]
-    repeats: _Weight
-
-
-def scratch_weights(race: Race) -> dict[int, int]:
-    """How likely each horse is to come up while scratching, in proportion."""
-    return WAYS if race.rules.scratch_by == "dice" else dict.fromkeys(HORSES, 1)
-
-
-def walk_scratching(
-    race: Race, turn: _Weight, ways: Mapping[int, int] = WAYS
-) -> Scratching[_Weight]:
-    """Follow the scratching to its end, with everything multiplied by `turn` for each throw.
-
-    At 1 that gives plain chances. `profit` uses other values to tell whose throw it is. With
-    other `ways`, the fee per roll becomes the sum of each scratch's fee times its ways, over 36.
-    """
-    known, weights, zero = race.fees, scratch_weights(race), 0 * turn
-    rate = zero + sum(fee * ways[horse] for horse, fee in known.items()) / 36
-    ends = {frozenset(known): (zero + 1, rate, zero)}
-    fees, all_repeats = {horse: zero + known.get(horse, 0) for horse in HORSES}, zero
-    for fee in race.rules.fees[len(known) :]:
-        before, ends = ends, {}
-        for out, (chance, rate, repeats) in before.items():
-            # Dividing by this sums over any number of repeats before a fresh horse comes up.
-            free = sum(weights.values()) - turn * sum(weights[horse] for horse in out)
-            if race.rules.charges_repeats:
-                repeats += rate * 36 / free
-                all_repeats += rate * 36 / free
-            for horse in (horse for horse in HORSES if horse not in out):
-                share = turn * weights[horse] / free
-                a, b, c = ends.get(out | {horse}, (zero, zero, zero))
-                faster = rate + chance * fee * ways[horse] / 36
-                ends[out | {horse}] = a + share * chance, b + share * faster, c + share * repeats
-                fees[horse] += share * chance * fee
-    return Scratching(ends, fees, all_repeats)
-
-
-@lru_cache(8)  # one tap asks for it three times: for the odds, the cards and the seats
-def scratching(race: Race) -> Scratching[float]:
-    """How the scratching can go on from where it stands."""
-    return walk_scratching(race, 1.0)
+def _runners(race: Race, out: frozenset[int]) -> dict[int, _Finish]:
+    """How each horse that is left finishes, once these horses are out."""
+    finishes = _finishes(field_without(race, out))
+    steps_left = race.steps_left.items()
+    return {horse: finishes[WAYS[horse], left] for horse, left in steps_left if horse not in out}
 
 
 def certain_kitty(race: Race) -> float:
     """The kitty now, plus what the cards of the horses yet to be scratched will pay."""
     rules = race.rules
-    return race.kitty + rules.copies * sum(rules.fees[len(race.fees) :]) * rules.cents / 100
+    fees_to_come = rules.fees[len(race.fees) :]
+    return race.kitty + rules.copies * sum(fees_to_come) * rules.cents / 100
 
 
 class _Sums(NamedTuple):
+    """A race's figures, summed over the ways that its scratching can end."""
+
     win: dict[int, float]
     takings: dict[int, float]  # the chance to win, times the mean fees still to come if so
     scratched: dict[int, float]
@@ -158,21 +122,20 @@ class _Sums(NamedTuple):
 
 @lru_cache(512)
 def _sums(race: Race) -> _Sums:
-    win, takings, scratched = (dict.fromkeys(HORSES, 0.0) for _ in range(3))
+    win = dict.fromkeys(HORSES, 0.0)
+    takings = dict.fromkeys(HORSES, 0.0)
+    scratched = dict.fromkeys(HORSES, 0.0)
     rolls = 0.0
+    if race.winner:
+        win[race.winner] = 1.0
+        return _Sums(win, takings, scratched, rolls)
     for out, (chance, rate, repeats) in scratching(race).ends.items():
         for horse in out:
             scratched[horse] += chance
-        if race.winner:
-            win[race.winner] = 1.0
-            continue
-        finish = _finish(field_without(race, out))
-        for horse, left in race.steps_left.items():
-            if horse not in out:
-                wins, timed = finish[WAYS[horse], left]
-                win[horse] += chance * wins
-                takings[horse] += rate * timed + repeats * wins
-                rolls += chance * timed
+        for horse, finish in _runners(race, out).items():
+            win[horse] += chance * finish.win
+            takings[horse] += rate * finish.rolls + repeats * finish.win
+            rolls += chance * finish.rolls
     return _Sums(win, takings, scratched, rolls)
 
 
@@ -180,14 +143,15 @@ def _sums(race: Race) -> _Sums:
 def _unpaid(race: Race, aside: tuple[int, ...]) -> dict[int, float]:
     """Each horse's chance to win, times the mean fees that these cards would have paid if so."""
     unpaid = dict.fromkeys(HORSES, 0.0)
+    if not aside:
+        return unpaid
+    if race.winner:
+        return unpaid | {race.winner: sum(race.fees.get(card, 0) for card in aside)}
+    # With 36 ways for each card, the "rate" of an end is what those cards pay.
     cards = {horse: 36 * aside.count(horse) for horse in HORSES}
-    for out, (_, fees, _) in walk_scratching(race, 1.0, cards).ends.items() if aside else ():
-        if race.winner:
-            return unpaid | {race.winner: fees}
-        finish = _finish(field_without(race, out))
-        for horse, left in race.steps_left.items():
-            if horse not in out:
-                unpaid[horse] += fees * finish[WAYS[horse], left][0]
+    for out, end in walk_scratching(race, 1.0, cards).ends.items():
+        for horse, finish in _runners(race, out).items():
+            unpaid[horse] += end.rate * finish.win
     return unpaid
 
 
@@ -210,15 +174,19 @@ def forecast(
     >>> round(forecast(dimes, players=6).expected_kitty, 2)
     9.6
     """
-    race, aside = as_race(race), hand_of(aside)
+    race = as_race(race)
+    aside = hand_of(aside)
     if aside and players is not None:
         raise InputError("give the cards that are aside or the number of players, not both")
-    sums, base = _sums(race), race.rules.base
+    sums = _sums(race)
+    base = race.rules.base
     kitty = certain_kitty(race) - mean_unpaid(race.rules, players)
     unpaid = _unpaid(race, aside)
     takings = {horse: fees - unpaid[horse] for horse, fees in sums.takings.items()}
+    # Rounding must not make a horse certain to win a race that is still open.
+    highest = 1.0 if race.winner else ALMOST_CERTAIN
     return Forecast(
-        win={h: win if race.winner else min(win, ALMOST_CERTAIN) for h, win in sums.win.items()},
+        win={horse: min(chance, highest) for horse, chance in sums.win.items()},
         scratched=sums.scratched | dict.fromkeys(race.fees, 1.0),
         expected_kitty=kitty + base * sum(takings.values()),
         expected_kitty_by_winner={
@@ -239,27 +207,35 @@ def moves_until(field: Field, winner: Lane | None = None) -> list[float]:
     With a `winner` from the field: the chance that this horse then finishes on the next move.
     Orders of moves are counted by multiplying exponential generating functions.
     """
-    lanes = list(field)
-    if winner:
-        lanes.remove(winner)
-    live_ways, most = sum(ways for ways, _ in field), sum(steps for _, steps in field)
+    live_ways = sum(ways for ways, _ in field)
     # Any scale cancels in the end; this one keeps every coefficient within a float's range.
-    scale = most / 2 / live_ways
+    scale = sum(steps for _, steps in field) / 2 / live_ways
 
     def series(ways: int, terms: int) -> list[float]:
+        """The first coefficients of exp(ways * scale * x)."""
         values = [1.0]
         for k in range(1, terms):
             values.append(values[-1] * ways * scale / k)
         return values
 
+    lanes = list(field)
     product = [1.0]
-    if winner:
-        product = [0.0] * (winner[1] - 1) + [series(*winner)[-1] * winner[0] / live_ways]
-    for ways, steps in lanes:
-        factor = series(ways, steps)[::-1]
-        padded = [0.0] * (steps - 1) + product
-        product = [sum(map(mul, padded[n : n + steps], factor)) for n in range(len(padded))]
-    return [a / b for a, b in zip(product, series(live_ways, len(product)), strict=True)]
+    if winner:  # it makes all its steps but one, and then the next move is its own
+        lanes.remove(winner)
+        ways, steps = winner
+        product = [0.0] * (steps - 1) + [series(ways, steps)[-1] * ways / live_ways]
+    for ways, steps in lanes:  # each of the others makes fewer steps than it needs
+        product = _multiplied(product, series(ways, steps))
+    every_order = series(live_ways, len(product))
+    return [some / every for some, every in zip(product, every_order, strict=True)]
+
+
+def _multiplied(first: list[float], second: list[float]) -> list[float]:
+    """The coefficients of the product of two polynomials."""
+    size = len(second)
+    backwards = second[::-1]
+    padded = [0.0] * (size - 1) + first
+    return [sum(map(mul, padded[n : n + size], backwards)) for n in range(len(padded))]
 
 
 def lasts_beyond(rolls: int, race: Race | None = None) -> float:
@@ -270,12 +246,15 @@ def lasts_beyond(rolls: int, race: Race | None = None) -> float:
     >>> f"{lasts_beyond(200):.0e}"
     '9e-19'
     """
-    rolls, race = whole(rolls, "rolls", 0, 1000), as_race(race)
+    rolls = whole(rolls, "rolls", 0, 1000)
+    race = as_race(race)
+    if race.winner:
+        return 0.0
     total = 0.0
-    for out, (chance, _, _) in () if race.winner else scratching(race).ends.items():
+    for out, end in scratching(race).ends.items():
         field = field_without(race, out)
-        live = sum(ways for ways, _ in field) / 36
+        live = sum(ways for ways, _ in field) / 36  # the chance that a roll moves a horse
         for moves, unfinished in enumerate(moves_until(field)[: rolls + 1]):
-            ways = math.comb(rolls, moves)
-            total += chance * unfinished * ways * live**moves * (1 - live) ** (rolls - moves)
+            orders = math.comb(rolls, moves)
+            total += end.chance * unfinished * orders * live**moves * (1 - live) ** (rolls - moves)
     return total

@@ -67,32 +67,36 @@ class Forecast(Result):
 
         What a horse does not have is NaN.
         """
-        left, rows = self.race.steps_left, []
-        for horse, kitty in self.expected_kitty_by_winner.items():
-            chances = self.win[horse], self.scratched[horse]
-            rows.append(
-                (horse, left.get(horse, math.nan), *chances, math.nan if kitty is None else kitty)
+        steps_left = self.race.steps_left
+        rows = [
+            (
+                horse,
+                steps_left.get(horse, math.nan),
+                self.win[horse],
+                self.scratched[horse],
+                math.nan if kitty is None else kitty,
             )
+            for horse, kitty in self.expected_kitty_by_winner.items()
+        ]
         return columns_of(("horse", "steps_left", "win", "scratched", "kitty_dollars"), rows)
 
     def _sentence(self) -> Html:
         if self.race.winner:
             return kitty_sentence(self)
-        first, last = self.favourites, self.outsiders
-        if first == last:
-            chances = join(
-                "every horse wins ", strong(percent(self.win[first[0]])), " of the time."
-            )
+        if self.favourites == self.outsiders:
+            chance = strong(percent(self.win[self.favourites[0]]))
+            chances = join("every horse wins ", chance, " of the time.")
         else:
-            chances = join(
-                self._placing("favourite", first), ", and ", self._placing("outsider", last), "."
-            )
+            favourites = self._placing("favourite", self.favourites)
+            outsiders = self._placing("outsider", self.outsiders)
+            chances = join(favourites, ", and ", outsiders, ".")
         return join(setting(self.race), chances, " The ", _kitty_words(self))
 
     def _placing(self, place: str, horses: list[int]) -> Html:
-        verb, each = ("s are", " each") if len(horses) > 1 else (" is", "")
         chance = strong(percent(self.win[horses[0]]))
-        return join(f"the {place}{verb} ", horses_named(horses), " at ", chance, each)
+        if len(horses) == 1:
+            return join(f"the {place} is ", horses_named(horses), " at ", chance)
+        return join(f"the {place}s are ", horses_named(horses), " at ", chance, " each")
 
     def _facts(self) -> Facts:
         headline = {
@@ -129,12 +133,15 @@ def _deal_words(outlook: Forecast) -> str:
     rules = outlook.race.rules
     if mean_unpaid(rules, outlook.players):
         return f", over deals that set {counted(rules.cards_aside(outlook.players), 'card')} aside."
-    unknown = rules.leftovers == "aside" and outlook.players is None and not outlook.aside
-    return ", if every card is held." if unknown else "."
+    if rules.leftovers == "aside" and outlook.players is None and not outlook.aside:
+        return ", if every card is held."
+    return "."
 
 
 def _kitty_words(outlook: Forecast) -> Html:
-    race, final = outlook.race, strong(dollars(outlook.expected_kitty))
+    """The kitty now and at the finish, as the end of a sentence that has come as far as "the"."""
+    race = outlook.race
+    final = strong(dollars(outlook.expected_kitty))
     if not (race.rules.cents and any(race.rules.fees)):
         return join("kitty stays at ", final, ", since nothing is ever paid.")
     unpaid = mean_unpaid(race.rules, outlook.players)

@@ -9,17 +9,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from math import comb
+from typing import Any
 
 from horsesense._core.checks import of_kind, whole
 from horsesense._display.results import Columns, Figures, Rows, Sheet
-from horsesense.derby.exact.odds import (
-    Field,
-    field_without,
-    forecast,
-    moves_until,
-    scratching,
-    walk_scratching,
-)
+from horsesense.derby.exact.odds import Field, field_without, forecast, moves_until
+from horsesense.derby.exact.scratches import End, scratching, walk_scratching
 from horsesense.derby.money import MAX_RACES, Game, dealt_table, shares
 from horsesense.derby.rules import HORSES, Race, Rules, as_race, as_rules
 from horsesense.derby.wording import gain
@@ -28,9 +23,8 @@ from horsesense.derby.wording import gain
 def _takings(race: Race, aside: tuple[int, ...] = ()) -> dict[int, float]:
     """What all the cards of each horse can expect from the kitty."""
     outlook = forecast(race, aside=aside)
-    return {
-        h: outlook.win[h] * (kitty or 0) for h, kitty in outlook.expected_kitty_by_winner.items()
-    }
+    kitties = outlook.expected_kitty_by_winner
+    return {horse: outlook.win[horse] * (kitties[horse] or 0) for horse in HORSES}
 
 
 def card_values(race: Race | None = None, *, players: int | None = None) -> Figures[int, float]:
@@ -47,9 +41,12 @@ def card_values(race: Race | None = None, *, players: int | None = None) -> Figu
     (1.04, -0.12)
     """
     race = as_race(race)
-    fees, rules = scratching(race).fees, race.rules
-    win, takings = forecast(race).win, _takings(race)
-    aside, others = rules.cards_aside(players), (len(HORSES) - 1) * rules.copies
+    rules = race.rules
+    fees = scratching(race).fees
+    win = forecast(race).win
+    takings = _takings(race)
+    aside = rules.cards_aside(players)
+    others = (len(HORSES) - 1) * rules.copies  # the cards of all the other horses
     # While this horse wins, a card of any other is as likely as the next to be a scratched one.
     mean_fee = sum(rules.fees) * rules.base / (len(HORSES) - 1)
     values = {horse: -fees[horse] * rules.base for horse in HORSES}
@@ -68,11 +65,31 @@ def _race_fees(rates: dict[Field, complex], turn: complex) -> complex:
     for field, rate in rates.items():
         live = sum(ways for ways, _ in field) / 36
         waiting = 1 / (1 - (1 - live) * turn)  # the rolls until some horse moves
-        moved, series = live * turn * waiting, 0j
+        moved = live * turn * waiting
+        series = 0j  # in powers of `moved`, by Horner's rule
         for unfinished in reversed(moves_until(field)):
             series = series * moved + unfinished
         total += rate * waiting * series
     return total
+
+
+def _all_fees(race: Race, turn: complex, fields: Mapping[frozenset[int], Field]) -> complex:
+    """The sum over all coming throws of the fee expected then, times turn^(turns from the lead)."""
+    rules = race.rules
+    ends: Mapping[frozenset[int], End[Any]] = scratching(race).ends
+    for_repeats = 0j
+    turns_before_race = len(rules.fees) if rules.race_starts == "next" else 0
+    if rules.charges_repeats:
+        walk = walk_scratching(race, turn)
+        for_repeats = turn ** len(race.scratches) * walk.repeats
+        if rules.race_starts == "next":
+            # Each repeat moves the race's first roll on a seat. The walk counts the throws to come.
+            ends = walk.ends
+            turns_before_race = len(race.scratches)
+    rates: dict[Field, complex] = defaultdict(complex)
+    for out, end in ends.items():
+        rates[fields[out]] += end.rate
+    return for_repeats + turn ** (turns_before_race + len(race.rolls)) * _race_fees(rates, turn)
 
 
 @lru_cache(64)
@@ -80,22 +97,14 @@ def _dice_costs(race: Race, seats: int) -> tuple[float, ...]:
     """What each seat, counted from the lead, can expect still to pay for its throws."""
     if race.winner:
         return (0.0,) * seats
-    rules, costs = race.rules, [0.0] * seats
     fields = {out: field_without(race, out) for out in scratching(race).ends}
-    for k in range(seats // 2 + 1):  # the other roots are the conjugates of these
+    costs = [0.0] * seats
+    for k in range(seats // 2 + 1):
         turn = cmath.exp(2j * cmath.pi * k / seats)
-        ends: Mapping[frozenset[int], tuple[complex, ...]] = scratching(race).ends
-        fees, first = 0j, len(rules.fees) if rules.race_starts == "next" else 0
-        if rules.charges_repeats:
-            walk = walk_scratching(race, turn)
-            fees = turn ** len(race.scratches) * walk.repeats
-            if rules.race_starts == "next":  # each repeat moves the race's first roll on a seat
-                ends, first = walk.ends, len(race.scratches)
-        rates: dict[Field, complex] = defaultdict(complex)
-        for out, (_, rate, _) in ends.items():
-            rates[fields[out]] += rate
-        fees += turn ** (first + len(race.rolls)) * _race_fees(rates, turn)
-        fees *= (1 if 2 * k % seats == 0 else 2) * race.rules.base / seats
+        # The other roots are the conjugates of these, so each that is not real counts twice.
+        is_real = k == 0 or 2 * k == seats
+        weight = (1 if is_real else 2) * race.rules.base / seats
+        fees = _all_fees(race, turn, fields) * weight
         for seat in range(seats):
             costs[seat] += (fees / turn**seat).real
     return tuple(costs)
@@ -108,15 +117,19 @@ def expected_profits(game: Game) -> Figures[str, float]:
     The rounding of an odd cent is ignored.
     """
     game = of_kind(game, Game, "game", "derby.Game(race, table)")
-    table, race = dealt_table(game), game.race
-    takings, fees, paid = _takings(race, game.aside), scratching(race).fees, game.paid()
+    race = game.race
+    table = dealt_table(game)
+    takings = _takings(race, game.aside)
+    fees = scratching(race).fees
+    paid = game.paid()
     held = {horse: shares(table, horse) for horse in HORSES}
     costs = _dice_costs(race, len(table.players))
     profits = {}
     for seat, (name, hand) in enumerate(zip(table.players, table.hands, strict=True)):
-        taken = sum(takings[h] * held[h][seat] / sum(held[h]) for h in HORSES)
-        to_pay = sum(fees[card] for card in hand if card not in race.fees) * race.rules.base
-        profits[name] = taken - to_pay - paid[name] / 100 - costs[seat - table.lead]
+        taken = sum(takings[horse] * held[horse][seat] / sum(held[horse]) for horse in HORSES)
+        for_cards = sum(fees[card] for card in hand if card not in race.fees) * race.rules.base
+        for_throws = costs[(seat - table.lead) % len(costs)]
+        profits[name] = taken - for_cards - paid[name] / 100 - for_throws
     return Figures(profits, ("player", "profit_dollars"), ("Player", "Expected profit"), gain)
 
 
@@ -141,19 +154,21 @@ def seat_values(players: int, rules: Rules | None = None, *, races: int = 1) -> 
     >>> [round(value, 2) for value in seat_values(4)]
     [-0.1, -0.03, 0.03, 0.1]
     """
-    values, races = (
-        _one_race(Race(rules=as_rules(rules)), players),
-        whole(races, "races", 1, MAX_RACES),
+    values = _one_race(Race(rules=as_rules(rules)), players)
+    races = whole(races, "races", 1, MAX_RACES)
+    seats = len(values)
+    return Seats(
+        sum(values[(seat - lead) % seats] for lead in range(races)) for seat in range(seats)
     )
-    seats = range(len(values))
-    return Seats(sum(values[(seat - lead) % len(seats)] for lead in range(races)) for seat in seats)
 
 
 def _one_race(race: Race, players: int) -> list[float]:
+    """Each seat's expected profit on one race, from the lead."""
     cards = len(HORSES) * race.rules.copies
     players = whole(players, "players", 2, cards)
-    average = sum(card_values(race).values()) / len(HORSES)
+    average_card = sum(card_values(race).values()) / len(HORSES)
     costs = _dice_costs(race, players)
     if race.rules.leftovers == "aside":  # the hands are alike, so only the dice tell seats apart
         return [sum(costs) / players - cost for cost in costs]
-    return [len(range(seat, cards, players)) * average - costs[seat] for seat in range(players)]
+    hand_sizes = [len(range(seat, cards, players)) for seat in range(players)]
+    return [size * average_card - cost for size, cost in zip(hand_sizes, costs, strict=True)]

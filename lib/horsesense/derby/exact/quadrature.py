@@ -11,28 +11,39 @@ def laguerre(count: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
     That is exact when f is exp(-x) times a polynomial of degree below ``2 * count``.
     """
     nodes: list[float] = []
-    weights = []
     for _ in range(count):
-        # The gaps between roots grow, so this guess lies to the left of the next root. From there
-        # Newton's method, with the known roots divided out, cannot overshoot.
-        before = [0.0, 0.0, *nodes][-2:]
-        x = 2 * before[1] - before[0] or 0.5 / count
-        step = math.inf
-        while abs(step) > 1e-9 * x:
-            ratios = _ratios(count, x)
-            if not ratios[-1]:
-                break
-            slope = count * (1 - 1 / ratios[-1]) / x - sum(1 / (x - node) for node in nodes)
-            step = 1 / slope
-            x -= step
-        nodes.append(x)
-        # 1 / sum of L_k(x)^2, times e^x; by logarithms, since the parts overflow.
-        size, squares = -x / 2, [math.exp(-x)]
-        for ratio in _ratios(count - 1, x):
-            size += math.log(abs(ratio))
-            squares.append(math.exp(2 * size))
-        weights.append(1 / math.fsum(squares))
-    return tuple(nodes), tuple(weights)
+        nodes.append(_next_root(count, nodes))
+    return tuple(nodes), tuple(_weight(count, node) for node in nodes)
+
+
+def _next_root(degree: int, known: list[float]) -> float:
+    """The smallest root of a Laguerre polynomial that is not yet known, by Newton's method."""
+    # The gaps between roots grow, so this guess lies to the left of the next root. From there
+    # Newton's method, with the known roots divided out, cannot overshoot.
+    if known:
+        before_last = known[-2] if len(known) > 1 else 0.0
+        x = 2 * known[-1] - before_last
+    else:
+        x = 0.5 / degree
+    step = math.inf
+    while abs(step) > 1e-9 * x:
+        ratio = _ratios(degree, x)[-1]
+        if ratio == 0:  # x is the root itself
+            break
+        slope_of_log = degree * (1 - 1 / ratio) / x - sum(1 / (x - root) for root in known)
+        step = 1 / slope_of_log
+        x -= step
+    return x
+
+
+def _weight(count: int, x: float) -> float:
+    """e^x over the sum of L_k(x)^2 for k below `count`; by logarithms, since the parts overflow."""
+    log_size = -x / 2
+    squares = [math.exp(-x)]
+    for ratio in _ratios(count - 1, x):
+        log_size += math.log(abs(ratio))
+        squares.append(math.exp(2 * log_size))
+    return 1 / math.fsum(squares)
 
 
 def _ratios(degree: int, x: float) -> list[float]:
