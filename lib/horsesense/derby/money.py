@@ -37,7 +37,8 @@ class Payments(Rows[tuple[str, str, int]]):
         return columns_of(("payer", "payee", "cents"), self)
 
     def _sheet(self) -> Sheet:
-        return ("From", "To", "Amount"), ((a, b, _in_dollars(cents)) for a, b, cents in self)
+        rows = ((payer, payee, _in_dollars(cents)) for payer, payee, cents in self)
+        return ("From", "To", "Amount"), rows
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Game:
     def __post_init__(self) -> None:
         settle(self, race=as_race(self.race))
         if self.table is not None:
-            as_table(self.table).undealt(self.race.rules)
+            as_table(self.table).undealt(self.race.rules)  # which refuses too many cards
 
     @cached_property
     def dealt(self) -> bool:
@@ -78,14 +79,16 @@ class Game:
         Each card of the winner that is held takes an equal share, or each player if none is. Cents
         left over go one to a share, in seat order from the lead.
         """
-        table, winner = dealt_table(self), self.race.winner
+        table = dealt_table(self)
         payouts = dict.fromkeys(table.players, 0)
-        if winner:
-            held = shares(table, winner)
-            each, odd = divmod(round(100 * self.kitty), sum(held))
-            for seat in map(table.seat, range(len(table.players))):
-                payouts[table.players[seat]] = held[seat] * each + min(held[seat], odd)
-                odd -= min(held[seat], odd)
+        if self.race.winner:
+            held = shares(table, self.race.winner)
+            per_share, odd_cents = divmod(round(100 * self.kitty), sum(held))
+            for turn in range(len(table.players)):
+                seat = table.seat(turn)
+                extra = min(held[seat], odd_cents)
+                payouts[table.players[seat]] = held[seat] * per_share + extra
+                odd_cents -= extra
         return Figures(payouts, ("player", "payout_cents"), ("Player", "Takes"), _in_dollars)
 
 
@@ -164,7 +167,10 @@ class Evening(Result):
         return columns_of(("race", "winner", "player", "profit_cents"), rows)
 
     def _sentence(self) -> Html:
-        owed = (f" {a} pays {b} {_in_dollars(cents)}." for a, b, cents in self.settlement())
+        owed = (
+            f" {payer} pays {payee} {_in_dollars(cents)}."
+            for payer, payee, cents in self.settlement()
+        )
         return join(f"The evening has {self._summary()}.", owed)
 
     def _summary(self) -> str:
@@ -193,12 +199,11 @@ class Evening(Result):
 
     def settlement(self) -> Payments:
         """Payments (from, to, cents) that settle the totals: fewer than there are players."""
-        balances, payments = self.totals(), Payments()
+        balances = self.totals()
+        payments = Payments()
         while any(balances.values()):
-            payer, payee = (
-                min(balances, key=balances.__getitem__),
-                max(balances, key=balances.__getitem__),
-            )
+            payer = min(balances, key=lambda name: balances[name])
+            payee = max(balances, key=lambda name: balances[name])
             cents = min(-balances[payer], balances[payee])
             payments.append((payer, payee, cents))
             balances[payer] += cents
@@ -210,10 +215,12 @@ class Evening(Result):
 
         The lead moves on one seat, unless the last race was abandoned before its finish.
         """
-        race, table = self.games[-1].race, self.games[-1].table
-        if table:
-            table = Table(table.players, lead=table.seat(1 if race.winner else 0))
-        return Evening((*self.games, Game(Race(rules=race.rules), table)))
+        last = self.games[-1]
+        table = None
+        if last.table:
+            lead = last.table.seat(1 if last.race.winner else 0)
+            table = Table(last.table.players, lead=lead)
+        return Evening((*self.games, Game(Race(rules=last.race.rules), table)))
 
     def undo(self) -> "Evening":
         """Take back the last throw or, in a race without one, return to the race before."""

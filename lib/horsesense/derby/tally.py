@@ -45,17 +45,24 @@ def counts_of(wins: object) -> list[int]:
 def evening_tally(evening: Evening, name: object) -> tuple[Tally, Rules]:
     """The wins of an evening that goes by this name, and the rules that they were won under."""
     races = [game.race for game in evening.games]
-    races = [race for race in races if race.winner] or races[-1:]
-    if len({(r.rules.board, len(r.rules.fees), r.rules.scratch_by) for r in races}) > 1:
+    finished = [race for race in races if race.winner]
+    if len({_what_decides_the_winner(race.rules) for race in finished}) > 1:
         raise InputError(f"{name} mixes boards or ways of scratching; give the wins under one")
-    return tally_of([race.winner for race in races]), races[0].rules
+    rules = finished[0].rules if finished else races[-1].rules
+    return tally_of([race.winner for race in finished]), rules
+
+
+def _what_decides_the_winner(rules: Rules) -> tuple[object, ...]:
+    """The rules that change a horse's chance. The others change only the money."""
+    return rules.board, len(rules.fees), rules.scratch_by
 
 
 def row_tally(line: str) -> tuple[str, list[int]]:
     """The name on a line, if it has one, and the counts that it holds or links to."""
     name, wins = read_row(line)
     if isinstance(wins, Evening):
-        return name, list(evening_tally(wins, "that evening")[0].values())
+        tally, _ = evening_tally(wins, "that evening")
+        return name, list(tally.values())
     if len(wins) != len(HORSES):
         strays = [entry for entry in wins if not entry.isdigit()]
         found = f"“{strays[0][:20]}” is not a count" if strays else f"this has {len(wins)}"
@@ -67,10 +74,12 @@ def row_tally(line: str) -> tuple[str, list[int]]:
 
 
 def _names_a_file(wins: object) -> bool:
-    """It has letters, and is not some counts with a slip among them."""
-    if isinstance(wins, list | tuple) or re.fullmatch(r"\d+[\s,;][^./\\]*", str(wins)):
+    """Whether it has letters, and is not some counts with a slip among them."""
+    if isinstance(wins, list | tuple):
         return False
-    return bool(re.search(r"[^\W\d]", str(wins)))
+    has_letters = re.search(r"[^\W\d]", str(wins))
+    is_like_counts = re.fullmatch(r"\d+[\s,;][^./\\]*", str(wins))  # with no dot or slash
+    return bool(has_letters and not is_like_counts)
 
 
 def tally_from(

@@ -19,20 +19,22 @@ def setting(race: Race) -> str:
 
 def horse_names(numbers: list[int]) -> Html:
     """Horses' numbers in their colours, as a list in words."""
-    *most, last = [strong(horse, horse_colour(horse)) for horse in numbers] or [join()]
-    if not most:
-        return last
-    return join([(name, ", ") for name in most[:-1]], most[-1], " and ", last)
+    names = [strong(horse, horse_colour(horse)) for horse in numbers]
+    if len(names) < 2:
+        return join(names)
+    *earlier, next_to_last, last = names
+    return join([(name, ", ") for name in earlier], next_to_last, " and ", last)
 
 
 def horses_named(numbers: list[int]) -> Html:
-    """The same, after the word for them."""
+    """A list of horses' numbers, after the word "horse" or "horses"."""
     return join("horse " if len(numbers) == 1 else "horses ", horse_names(numbers))
 
 
 def fairness_words(win: dict[int, float], rolls: float) -> Html:
     """How a board plays, as the end of a sentence."""
-    low, high = min(win.values()), max(win.values())
+    low = min(win.values())
+    high = max(win.values())
     return join(
         f"chances run from {percent(low)} to {percent(high)}, a spread of ",
         strong(points(high - low, 2)),
@@ -42,8 +44,8 @@ def fairness_words(win: dict[int, float], rolls: float) -> Html:
 
 def gain(amount: float) -> str:
     """Dollars that may be won or lost, with their sign. An estimate keeps its standard error."""
-    digits = 4 if 0.00005 <= abs(amount) < 0.01 else 2
-    if not isinstance(amount, Estimate):
-        return dollars(amount, digits, signed=True)
-    digits = 4 if 0 < amount.error < 0.005 else 2
-    return f"{dollars(amount, digits, signed=True)} ± {amount.error:.{digits}f}"
+    if isinstance(amount, Estimate):
+        digits = 4 if 0 < amount.error < 0.005 else 2  # so that the error is not written as 0.00
+        return f"{dollars(amount, digits, signed=True)} ± {amount.error:.{digits}f}"
+    is_part_of_a_cent = 0.00005 <= abs(amount) < 0.01
+    return dollars(amount, 4 if is_part_of_a_cent else 2, signed=True)

@@ -12,7 +12,8 @@ def race_with_doubles(board: Sequence[int], double: int, random: Random) -> list
     Nobody is scratched. If `double` is below zero, a horse can go back behind its start. The race
     still ends, since no odd horse is ever rolled as a double.
     """
-    lanes, made = dict(zip(HORSES, board, strict=True)), dict.fromkeys(HORSES, 0)
+    lanes = dict(zip(HORSES, board, strict=True))
+    made = dict.fromkeys(HORSES, 0)
     moves = []
     while True:
         a, b = random.choice(DIE), random.choice(DIE)

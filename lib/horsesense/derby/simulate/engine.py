@@ -22,6 +22,8 @@ from horsesense.derby.rules import HORSES, MAX_FEE, Race
 # Throws between clearing finished races out of the arrays. A sweep's fees must fit in a byte.
 _SWEEP = 255 // MAX_FEE
 _NEVER = 255  # the steps left to a scratched horse: more than one sweep can make
+# Clearing out costs more than carrying a few finished races, so it waits for this share to be left.
+_CLEAR_BELOW = 0.8
 _NUMBERS = np.array(HORSES, np.uint8)[:, None]
 _Bytes = NDArray[np.uint8]
 _Mask = NDArray[np.bool_]
@@ -35,7 +37,8 @@ class Thrower:
     """
 
     def __init__(self, outcomes: NDArray[np.int64]) -> None:
-        widths = np.bincount(outcomes)[2:, None] * (255 // outcomes.size)
+        ways = np.bincount(outcomes)[2:]  # of horses 2 to 12
+        widths = ways[:, None] * (255 // outcomes.size)
         self.widths = widths.astype(np.uint8)
         self.starts = (widths.cumsum(axis=0) - widths).astype(np.uint8)
 
@@ -78,14 +81,17 @@ class _Purse:
         fee = (thrown.view(np.uint8) * fees).max(axis=0)
         self._owed += (self.holder == self._seats).view(np.uint8) * fee
         self.holder += thrown.any(axis=0).view(np.uint8)
-        self.holder *= (self.holder < len(self._seats)).view(np.uint8)
+        self.holder *= (self.holder < len(self._seats)).view(np.uint8)  # round to the first seat
 
     def collect(self) -> None:
+        """Move what is owed, which is kept in bytes, to what is paid."""
         self.paid += self._owed
         self._owed[:] = 0
 
     def keep(self, columns: NDArray[np.intp]) -> None:
-        self.paid, self.holder = self.paid.take(columns, axis=1), self.holder[columns]
+        """Forget all races but these."""
+        self.paid = self.paid.take(columns, axis=1)
+        self.holder = self.holder[columns]
         self._owed = np.zeros(self.paid.shape, np.uint8)
 
 
@@ -95,10 +101,13 @@ def _scratch(
     """Finish the scratching: which horses are still in, and the fees of the others."""
     rules = race.rules
     throw = DICE if rules.scratch_by == "dice" else _CARDS
-    runs, fees = np.ones((len(HORSES), size), bool), np.zeros((len(HORSES), size), np.uint8)
+    runs = np.ones((len(HORSES), size), bool)
+    fees = np.zeros((len(HORSES), size), np.uint8)
     for horse, fee in race.fees.items():
-        runs[horse - 2], fees[horse - 2] = False, fee
-    count, room = np.full(size, len(race.fees), np.uint8), np.empty_like(fees)
+        runs[horse - 2] = False
+        fees[horse - 2] = fee
+    count = np.full(size, len(race.fees), np.uint8)  # of the scratches so far
+    room = np.empty_like(fees)
     while (throwing := count < len(rules.fees)).any():
         thrown = throw(random_bytes(generator, size), throwing, room)
         if rules.charges_repeats:
@@ -113,58 +122,87 @@ def _scratch(
     return runs, fees
 
 
-def play(race: Race, size: int, generator: np.random.Generator, seats: int = 1) -> Finishes:
-    """Play `size` races from one position, with the dice going round so many seats."""
+def _hand_over_dice(race: Race, purse: _Purse, seats: int) -> None:
+    """After the scratching, give the dice to whoever makes the race's next roll."""
     rules = race.rules
-    purse = _Purse(seats, size, len(race.scratches))
-    runs, fees = _scratch(race, size, purse, generator)
     if rules.race_starts == "lead":
         purse.holder[:] = len(race.rolls) % seats
     elif rules.charges_repeats:  # the purse has followed the dice
         purse.holder[:] = (purse.holder + len(race.rolls) % seats) % seats
     else:
         purse.holder[:] = (len(rules.fees) + len(race.rolls)) % seats
+
+
+def play(race: Race, size: int, generator: np.random.Generator, seats: int = 1) -> Finishes:
+    """Play `size` races from one position, with the dice going round so many seats."""
+    purse = _Purse(seats, size, len(race.scratches))
+    runs, fees = _scratch(race, size, purse, generator)
+    _hand_over_dice(race, purse, seats)
     winners = np.full(size, race.winner or 0, np.uint8)
     ends = Finishes(winners, np.zeros(size, np.uint16), fees, purse.paid.copy())
-    if not race.winner:
-        lanes = np.array([[race.steps_left.get(horse, 0)] for horse in HORSES], np.uint8)
-        left = runs.view(np.uint8)
-        left -= 1  # _NEVER for a scratched horse, and 0 for the others
-        left |= lanes
-        _run(left, purse, ends, generator)
+    if race.winner:
+        return ends
+    lanes = np.array([[race.steps_left.get(horse, 0)] for horse in HORSES], np.uint8)
+    left = runs.view(np.uint8)
+    left -= 1  # _NEVER for a scratched horse, and 0 for the others
+    left |= lanes
+    racing = _Racing(left, fees, purse)
+    while racing.places.size:
+        racing.sweep(generator)
+        if racing.running.mean() < _CLEAR_BELOW:
+            racing.write_to(ends)
+            racing.clear_out()
     return ends
 
 
-def _run(left: _Bytes, purse: _Purse, ends: Finishes, generator: np.random.Generator) -> None:
-    """Roll until each race has a horse with no steps `left`, and write how it ended in `ends`."""
-    fees, rolls, one_purse = ends.fees, ends.rolls.copy(), len(purse.paid) == 1
-    game = np.arange(rolls.size)  # the race that each column holds
-    running = np.ones(game.size, bool)
-    memory = np.empty((2, left.size), np.uint8)
-    while game.size:
-        before, room = memory[:, : left.size].reshape(2, *left.shape)
+class _Racing:
+    """The races that are under way, and those that have finished since the last clearing out."""
+
+    def __init__(self, left: _Bytes, fees: _Bytes, purse: _Purse) -> None:
+        size = left.shape[1]
+        self.left = left  # each horse's steps to go
+        self.fees = fees
+        self.purse = purse
+        self.places = np.arange(size)  # where each race belongs among all that are played
+        self.rolls = np.zeros(size, np.uint16)
+        self.running = np.ones(size, bool)
+        self._memory = np.empty((2, left.size), np.uint8)
+
+    def sweep(self, generator: np.random.Generator) -> None:
+        """Throw the dice `_SWEEP` times in each race, or until one of its horses is home."""
+        left, fees, purse = self.left, self.fees, self.purse
+        has_one_seat = len(purse.paid) == 1
+        before, room = self._memory[:, : left.size].reshape(2, *left.shape)
         before[:] = left
-        for luck in random_bytes(generator, _SWEEP * game.size).reshape(_SWEEP, -1):
-            thrown = DICE(luck, running, room)
+        for luck in random_bytes(generator, _SWEEP * self.places.size).reshape(_SWEEP, -1):
+            thrown = DICE(luck, self.running, room)
             left -= thrown.view(np.uint8)
-            running = left.min(axis=0) > 0
-            if not one_purse:
+            self.running = left.min(axis=0) > 0
+            if not has_one_seat:
                 purse.charge(thrown, fees)
         hits = np.subtract(before, left, out=room)
-        rolls += hits.sum(axis=0, dtype=np.uint8)
+        self.rolls += hits.sum(axis=0, dtype=np.uint8)
         scratched = np.equal(before, _NEVER, out=before.view(bool)).view(np.uint8)
         left += np.multiply(hits, scratched, out=scratched)  # a scratched horse stays put
-        if one_purse:  # it pays for every throw, so they can be added up all at once
+        if has_one_seat:  # it pays for every throw, so they can be added up all at once
             purse.paid += np.multiply(hits, fees, out=hits).sum(axis=0, dtype=np.uint8)
         else:
             purse.collect()
-        if running.mean() < 0.8:  # clearing out costs more than carrying a few finished races
-            # One horse has no steps left, or none has and all this is written again later.
-            ends.winner[game] = ((left == 0).view(np.uint8) * _NUMBERS).max(axis=0)
-            ends.rolls[game] = rolls
-            for ended, paid in zip(ends.by_seat, purse.paid, strict=True):
-                ended[game] = paid
-            on = np.flatnonzero(running)
-            game, running, rolls = game[on], np.ones(on.size, bool), rolls[on]
-            left, fees = left.take(on, axis=1), fees.take(on, axis=1)
-            purse.keep(on)
+
+    def write_to(self, ends: Finishes) -> None:
+        """Record every race. One that is still running is written again later."""
+        is_home = (self.left == 0).view(np.uint8)
+        ends.winner[self.places] = (is_home * _NUMBERS).max(axis=0)
+        ends.rolls[self.places] = self.rolls
+        for recorded, paid in zip(ends.by_seat, self.purse.paid, strict=True):
+            recorded[self.places] = paid
+
+    def clear_out(self) -> None:
+        """Drop the races that have finished."""
+        kept = np.flatnonzero(self.running)
+        self.left = self.left.take(kept, axis=1)
+        self.fees = self.fees.take(kept, axis=1)
+        self.purse.keep(kept)
+        self.places = self.places[kept]
+        self.rolls = self.rolls[kept]
+        self.running = np.ones(kept.size, bool)

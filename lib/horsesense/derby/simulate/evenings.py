@@ -47,7 +47,8 @@ def _counted(cents: _Cents) -> _Counts:
 
 
 def _together(*parts: _Counts) -> _Counts:
-    cents, times = map(np.concatenate, zip(*parts, strict=True))
+    cents = np.concatenate([part.cents for part in parts])
+    times = np.concatenate([part.times for part in parts])
     amounts, places = np.unique(cents, return_inverse=True)
     return _Counts(amounts, np.bincount(places, times))
 
@@ -83,7 +84,8 @@ class Evenings(Result):
         """Each seat's mean profit for the evening."""
         means = {}
         for seat, (cents, times) in enumerate(self._profits, 1):
-            total, squares = np.sum(times * cents) / 100, np.sum(times * (cents / 100) ** 2)
+            total = np.sum(times * cents) / 100
+            squares = np.sum(times * (cents / 100) ** 2)
             means[seat] = from_sums(total, squares, self.games)
         return Figures(means, ("seat", "profit_dollars"), ("Seat", "Mean profit"), gain)
 
@@ -116,8 +118,16 @@ class Evenings(Result):
         cents, times = self._profits[seat - 1]
         return from_count(int(times[cents < 0].sum()), self.games)
 
-    def _rows(self) -> list[tuple[Any, ...]]:
-        return [
+    def columns(self) -> Columns:
+        """A row for each ``seat``.
+
+        It has the mean ``profit_dollars``, its ``std_dollars``, the share of evenings that end in
+        a ``loss``, the 5% and 95% points ``low_dollars`` and ``high_dollars``, and
+        ``bring_dollars``, as from `to_bring`.
+        """
+        titles = ("seat", "profit_dollars", "std_dollars", "loss")
+        titles_of_extremes = ("low_dollars", "high_dollars", "bring_dollars")
+        rows = (
             (
                 seat,
                 mean,
@@ -128,20 +138,12 @@ class Evenings(Result):
                 self.to_bring(seat=seat),
             )
             for seat, mean in self.mean_profit.items()
-        ]
-
-    def columns(self) -> Columns:
-        """A row for each ``seat``.
-
-        It has the mean ``profit_dollars``, its ``std_dollars``, the share of evenings that end in
-        a ``loss``, the 5% and 95% points ``low_dollars`` and ``high_dollars``, and
-        ``bring_dollars``, as from `to_bring`.
-        """
-        spread = ("low_dollars", "high_dollars", "bring_dollars")
-        return columns_of(("seat", "profit_dollars", "std_dollars", "loss", *spread), self._rows())
+        )
+        return columns_of((*titles, *titles_of_extremes), rows)
 
     def _sentence(self) -> Html:
-        low, high = (_roughly(self.quantile(share)) for share in (0.05, 0.95))
+        low = _roughly(self.quantile(0.05))
+        high = _roughly(self.quantile(0.95))
         return join(
             f"With {self.players} players, {counted(self.races, 'race')} and a base of "
             f"{dollars(self.rules.base)}, nine evenings in ten leave you between about {low} and "
@@ -152,23 +154,30 @@ class Evenings(Result):
         )
 
     def _facts(self) -> Facts:
-        low, high = self.quantile(0.05), self.quantile(0.95)
-        return Facts({}, {"evening_low": low, "evening_high": high, "bring": self.to_bring()})
+        results = {
+            "evening_low": self.quantile(0.05),
+            "evening_high": self.quantile(0.95),
+            "bring": self.to_bring(),
+        }
+        return Facts({}, results)
 
     def _summary(self) -> str:
         size = f"{self.games:,} of {counted(self.races, 'race')}, {self.players} players"
         return f"{size}, standard deviation {dollars(self.std())}, bring {dollars(self.to_bring())}"
 
     def _sheet(self) -> Sheet:
-        return ("Seat", "Mean profit", "Ends down", "Bring"), (
-            (seat, gain(mean), observed(losing, 1), _rounded_up(bring))
-            for seat, mean, _, losing, _, _, bring in self._rows()
-        )
+        rows = []
+        for seat, mean in self.mean_profit.items():
+            bring = _rounded_up(self.to_bring(seat=seat))
+            rows.append((seat, gain(mean), observed(self._losing(seat), 1), bring))
+        return ("Seat", "Mean profit", "Ends down", "Bring"), rows
 
 
 def _digits(amount: float) -> int:
     """The decimals of an amount that a simulation bears out: none, or else dimes or cents."""
-    return 0 if abs(amount) >= 10 else 1 if abs(amount) >= 1 else 2
+    if abs(amount) >= 10:
+        return 0
+    return 1 if abs(amount) >= 1 else 2
 
 
 def _roughly(amount: float) -> str:
@@ -178,7 +187,8 @@ def _roughly(amount: float) -> str:
 
 def _rounded_up(amount: float) -> str:
     digits = _digits(amount)
-    return dollars(math.ceil(round(amount * 10**digits, 6)) / 10**digits, 2 if digits else 0)
+    scaled = round(amount * 10**digits, 6)  # or a speck of error would be rounded up too
+    return dollars(math.ceil(scaled) / 10**digits, 2 if digits else 0)
 
 
 class _Deck:
@@ -189,18 +199,21 @@ class _Deck:
     """
 
     def __init__(self, rules: Rules, players: int, size: int, generator: np.random.Generator):
-        self._copies, self._generator = rules.copies, generator
+        self._copies = rules.copies
+        self._generator = generator
         self._free = len(HORSES) * rules.copies
         held = self._free - rules.cards_aside(players)
-        hands = [len(range(seat, held, players)) for seat in range(players)]
+        hand_sizes = [len(range(seat, held, players)) for seat in range(players)]
         # The free places are numbered hand by hand, with any that are set aside at the end.
-        self._ends = np.repeat(np.cumsum(hands, dtype=np.uint8)[:, None], size, axis=1)
+        ends_of_hands = np.cumsum(hand_sizes, dtype=np.uint8)
+        self._ends = np.repeat(ends_of_hands[:, None], size, axis=1)
 
     def next_horse(self) -> NDArray[np.uint8]:
         """How many of its cards each seat has, from the lead."""
         before = self._ends.copy()
         for _ in range(self._copies):
             place = self._generator.integers(0, self._free, before.shape[1], np.uint16)
+            # The card takes that place, so every hand that ends after it now ends one sooner.
             self._ends -= (place.astype(np.uint8) < self._ends).view(np.uint8)
             self._free -= 1
         return np.diff(before - self._ends, axis=0, prepend=np.uint8(0))
@@ -214,15 +227,35 @@ def _one_race(
     deck = _Deck(rules, players, size, generator)
     for fee in rules.fees:
         bases += deck.next_horse() * np.uint8(fee)
-    paid, held = bases * np.int64(rules.cents), deck.next_horse()
-    held |= ~held.any(axis=0)  # if nobody holds the winner, each player has a share
-    each, odd = np.divmod(paid.sum(axis=0), held.sum(axis=0, dtype=np.uint8))
-    taken, odd = held * each, odd.astype(np.uint8)
-    for cents, shares in zip(taken, held, strict=True):  # odd cents go in seat order
-        extra = np.minimum(shares, odd)
-        cents += extra
-        odd -= extra
-    return paid, taken
+    paid = bases * np.int64(rules.cents)
+    return paid, _shared_out(paid.sum(axis=0), deck.next_horse())
+
+
+def _shared_out(kitty: _Cents, winning_cards: NDArray[np.uint8]) -> _Cents:
+    """The cents that each seat takes. If nobody holds the winner, each player has a share."""
+    shares = winning_cards | ~winning_cards.any(axis=0)
+    per_share, remainder = np.divmod(kitty, shares.sum(axis=0, dtype=np.uint8))
+    taken: _Cents = shares * per_share
+    odd_cents = remainder.astype(np.uint8)
+    for seat, held in enumerate(shares):  # they go one to a share, in seat order
+        extra = np.minimum(held, odd_cents)
+        taken[seat] += extra
+        odd_cents -= extra
+    return taken
+
+
+def _whole_evenings(
+    rules: Rules, players: int, races: int, size: int, generator: np.random.Generator
+) -> tuple[_Cents, _Cents]:
+    """Each seat's profit at the end, and how far it was out of pocket at its worst moment."""
+    balance = np.zeros((players, size), np.int64)
+    lowest = np.zeros((players, size), np.int64)
+    for lead in range(races):
+        paid, taken = _one_race(rules, players, size, generator)
+        balance -= np.roll(paid, lead, axis=0)
+        np.minimum(lowest, balance, out=lowest)
+        balance += np.roll(taken, lead, axis=0)
+    return balance, -lowest
 
 
 def simulate_evenings(
@@ -245,19 +278,20 @@ def simulate_evenings(
     >>> round(tonight.std()), round(tonight.to_bring())
     (7, 13)
     """
-    rules, generator = as_rules(rules), numpy_generator(rng)
+    rules = as_rules(rules)
+    generator = numpy_generator(rng)
     players = whole(players, "players", 2, len(HORSES) * rules.copies)
-    races, games = whole(races, "races", 1, MAX_RACES), game_count(games)
+    races = whole(races, "races", 1, MAX_RACES)
+    games = game_count(games)
     game_count(games * races, "the number of races over all the evenings")
-    profits = deepest = [_counted(np.zeros(0, np.int64))] * players
+
+    nothing = _counted(np.zeros(0, np.int64))
+    profits = [nothing] * players
+    deepest = [nothing] * players
     for chunk in chunks(games, _CELLS // max(players, 4), effort=2 * races):
         size = chunk.stop - chunk.start
-        balance, lowest = np.zeros((2, players, size), np.int64)
-        for race in range(races):
-            paid, taken = _one_race(rules, players, size, generator)
-            balance -= np.roll(paid, race, axis=0)
-            np.minimum(lowest, balance, out=lowest)
-            balance += np.roll(taken, race, axis=0)
-        profits = list(map(_together, profits, map(_counted, balance)))
-        deepest = list(map(_together, deepest, map(_counted, -lowest)))
+        balance, out_of_pocket = _whole_evenings(rules, players, races, size, generator)
+        for seat in range(players):
+            profits[seat] = _together(profits[seat], _counted(balance[seat]))
+            deepest[seat] = _together(deepest[seat], _counted(out_of_pocket[seat]))
     return Evenings(players, races, games, rules, tuple(profits), tuple(deepest))

@@ -17,7 +17,7 @@ from horsesense._core.words import ranked
 from horsesense._display.markup import Html, join, strong
 from horsesense._display.results import Figures, Result, Sheet
 from horsesense.derby.rules import HORSES, Race, Table, as_race, as_table, check_dealt, dice_fees
-from horsesense.derby.simulate.engine import DICE, play
+from horsesense.derby.simulate.engine import DICE, Finishes, play
 from horsesense.derby.wording import gain, horses_named
 
 _CHUNK = 50_000  # small enough for the working arrays to stay in the processor's cache
@@ -25,7 +25,8 @@ _CHUNK = 50_000  # small enough for the working arrays to stay in the processor'
 
 def simulate_rolls(rolls: int = 500_000, *, rng: Seed = None) -> Figures[int, Estimate]:
     """How often each total comes up in so many rolls of two dice."""
-    rolls, generator = game_count(rolls, "rolls"), numpy_generator(rng)
+    rolls = game_count(rolls, "rolls")
+    generator = numpy_generator(rng)
     counts = np.zeros(len(HORSES), np.int64)
     for chunk in chunks(rolls, _CHUNK):
         while missing := chunk.stop - counts.sum():  # a cocked die is thrown again
@@ -73,14 +74,17 @@ class Races(Result):
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Each race's ``winner``, ``rolls`` and ``kitty``, which is in dollars."""
-        winners, rolls = (stored(self, name).astype(np.int64) for name in ("winners", "rolls"))
-        return {"winner": winners, "rolls": rolls, "kitty": self.kitties}
+        return {
+            "winner": stored(self, "winners").astype(np.int64),
+            "rolls": stored(self, "rolls").astype(np.int64),
+            "kitty": self.kitties,
+        }
 
     def _sentence(self) -> Html:
-        most, kitty = ranked(self.win)[0], self.mean_kitty
+        kitty = self.mean_kitty
         return join(
             f"In {kitty.games:,} simulated races, ",
-            horses_named(most),
+            horses_named(ranked(self.win)[0]),
             " won most often. The mean kitty was ",
             strong(f"${kitty:,.2f}"),
             f", after {self.mean_rolls:.1f} rolls.",
@@ -91,10 +95,9 @@ class Races(Result):
         return f"{self.mean_kitty.games:,} races, {kitty}, {self.mean_rolls:.1f} rolls"
 
     def _sheet(self) -> Sheet:
-        wins, kitties = self.win, self.mean_kitty_by_winner
-        return ("Horse", "Share of wins", "Mean kitty when it wins"), (
-            (h, observed(wins[h]), f"${kitties[h]:,.2f}" if h in kitties else "–") for h in HORSES
-        )
+        kitties = {horse: f"${mean:,.2f}" for horse, mean in self.mean_kitty_by_winner.items()}
+        rows = ((horse, observed(win), kitties.get(horse, "–")) for horse, win in self.win.items())
+        return ("Horse", "Share of wins", "Mean kitty when it wins"), rows
 
     @property
     def kitties(self) -> NDArray[np.float64]:
@@ -102,13 +105,14 @@ class Races(Result):
         return self._dollars(stored(self, "bases"))
 
     def _dollars(self, bases: NDArray[Any]) -> NDArray[np.float64]:
-        return np.asarray(
-            (round(100 * self.race.kitty) + bases * float(self.race.rules.cents)) / 100
-        )
+        """The final kitty, after so many bases were added to what it held at the start."""
+        cents = round(100 * self.race.kitty) + bases * float(self.race.rules.cents)
+        return np.asarray(cents / 100)
 
     def _tally(self, name: str, lowest: int = 0) -> NDArray[np.int64]:
         """How often each value from `lowest` came with each winner; in slices, to save memory."""
-        winners, values = stored(self, "winners"), stored(self, name)
+        winners = stored(self, "winners")
+        values = stored(self, name)
         width = int(values.max()) + 1 - lowest
         counts = np.zeros(len(HORSES) * width, np.int64)
         for start in range(0, values.size, 2 * _CHUNK):
@@ -138,7 +142,7 @@ class Races(Result):
 
     @property
     def mean_kitty_by_winner(self) -> dict[int, Estimate]:
-        """The same for each horse that won at least once."""
+        """The mean final kitty for each horse that won at least once."""
         rows = zip(HORSES, self._kitty_counts, strict=True)
         return {horse: self._mean_kitty(row) for horse, row in rows if row.any()}
 
@@ -154,6 +158,7 @@ class Races(Result):
 
 
 def _mean(counts: NDArray[np.int64], lowest: int = 0) -> Estimate:
+    """The mean of whole numbers, given how often each came up, from the `lowest`."""
     values = lowest + np.arange(counts.size, dtype=float)
     return from_sums(float(counts @ values), float(counts @ values**2), int(counts.sum()))
 
@@ -171,22 +176,33 @@ def simulate_races(
     >>> abs(simulate_races(games=10_000, rng=1).mean_kitty.errors_from(24.448)) < 4
     True
     """
-    race, games, generator = as_race(race), game_count(games), numpy_generator(rng)
-    winners, rolls = np.empty(games, np.uint8), np.empty(games, np.uint16)
+    race = as_race(race)
+    games = game_count(games)
+    generator = numpy_generator(rng)
+    rules = race.rules
+    aside = rules.cards_aside(players)
+    for_cards = rules.copies * sum(rules.fees[len(race.fees) :])  # of the scratches to come
+
+    winners = np.empty(games, np.uint8)
+    rolls = np.empty(games, np.uint16)
     bases = np.empty(games, np.int32)
-    deck, aside = [race.rules.copies] * len(HORSES), race.rules.cards_aside(players)
-    for_cards = race.rules.copies * sum(race.rules.fees[len(race.fees) :])
     for chunk in chunks(games, _CHUNK):
         ends = play(race, chunk.stop - chunk.start, generator)
-        winners[chunk], rolls[chunk] = ends.winner, ends.rolls
+        winners[chunk] = ends.winner
+        rolls[chunk] = ends.rolls
         bases[chunk] = for_cards + ends.by_seat[0]
         if aside:
-            # For each race, how many cards of each horse are among those left over.
-            cards = generator.multivariate_hypergeometric(
-                deck, aside, ends.winner.size, method="count"
-            )
-            bases[chunk] -= np.einsum("rh,hr->r", cards, ends.fees)
+            bases[chunk] -= _unpaid(ends, rules.copies, aside, generator)
     return Races(race, winners, rolls, bases, players=players)
+
+
+def _unpaid(
+    ends: Finishes, copies: int, aside: int, generator: np.random.Generator
+) -> NDArray[np.int64]:
+    """For each race, the bases that so many cards, drawn at random, would have paid."""
+    deck = [copies] * len(HORSES)
+    cards = generator.multivariate_hypergeometric(deck, aside, ends.winner.size, method="count")
+    return np.asarray(np.einsum("rh,hr->r", cards, ends.fees))  # by race and horse
 
 
 def simulate_profits(
@@ -196,26 +212,40 @@ def simulate_profits(
 
     The kitty is shared without rounding to whole cents.
     """
-    race, table = as_race(race), as_table(table)
-    games, generator, rules = game_count(games), numpy_generator(rng), race.rules
-    check_dealt(table, rules)
+    race = as_race(race)
+    table = as_table(table)
+    games = game_count(games)
+    generator = numpy_generator(rng)
+    check_dealt(table, race.rules)
     seats = len(table.players)
-    cards = np.array([[hand.count(horse) for hand in table.hands] for horse in HORSES], float)
-    shares = np.where(cards.any(axis=1, keepdims=True), cards, 1)
-    shares = shares / shares.sum(axis=1, keepdims=True)
-    already = np.zeros(seats)
+    already_paid = np.zeros(seats)
     for seat, bases in dice_fees(race, table):
-        already[seat] += bases
-    sums = np.zeros((2, seats))
+        already_paid[seat] += bases
+
+    totals = np.zeros(seats)
+    squares = np.zeros(seats)
     for chunk in chunks(games, _CHUNK):
         ends = play(race, chunk.stop - chunk.start, generator, seats)
-        for_cards = cards.T @ ends.fees.astype(float)
-        paid = for_cards + already[:, None] + np.roll(ends.by_seat, table.lead, axis=0)
-        taken = shares.T.take(ends.winner - 2, axis=1) * paid.sum(axis=0)
-        profit = (taken - paid) * rules.base
-        sums += profit.sum(axis=1), np.square(profit).sum(axis=1)
+        profit = _profits(ends, table, already_paid) * race.rules.base
+        totals += profit.sum(axis=1)
+        squares += np.square(profit).sum(axis=1)
     profits = {
-        name: from_sums(sums[0, seat], sums[1, seat], games)
+        name: from_sums(totals[seat], squares[seat], games)
         for seat, name in enumerate(table.players)
     }
     return Figures(profits, ("player", "profit_dollars"), ("Player", "Mean profit"), gain)
+
+
+def _profits(
+    ends: Finishes, table: Table, already_paid: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """What each seat gains in each race, in bases."""
+    cards = np.array([[hand.count(horse) for hand in table.hands] for horse in HORSES], float)
+    # If nobody holds a horse, each player has a share of its kitty.
+    shares = np.where(cards.any(axis=1, keepdims=True), cards, 1)
+    shares = shares / shares.sum(axis=1, keepdims=True)
+    for_cards = cards.T @ ends.fees.astype(float)
+    for_throws = np.roll(ends.by_seat, table.lead, axis=0)
+    paid = for_cards + already_paid[:, None] + for_throws
+    taken = shares.T.take(ends.winner - 2, axis=1) * paid.sum(axis=0)
+    return np.asarray(taken - paid)

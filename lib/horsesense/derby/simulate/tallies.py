@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import repeat
 from random import Random
 from typing import Any
 
@@ -18,12 +17,14 @@ from horsesense.derby.rules import HORSES
 
 _MAX_WINS = 10**6
 _MAX_DRAWS = 10**9
+_FEW_RACES = 60  # with fewer, a wrong model often passes the test
 FAIR = dict.fromkeys(HORSES, 1 / len(HORSES))
 
 
 def pearson(wins: Mapping[int, int], chances: Mapping[int, float]) -> float:
     """The sum over the horses of (wins − expected)² / expected."""
-    races, score = sum(wins.values()), 0.0
+    races = sum(wins.values())
+    score = 0.0
     for horse, share in chances.items():
         if expected := races * share:
             score += (wins[horse] - expected) ** 2 / expected
@@ -78,13 +79,17 @@ class TallyTest(Result):
     @property
     def p_value(self) -> float:
         """The share of tallies that score at least as much. Ours counts too, so it is never 0."""
-        as_far = sum(map(reaches, self.luck, repeat(self.score)))
+        ours = self.score
+        as_far = sum(reaches(score, ours) for score in self.luck)
         return p_values.p_value(as_far, len(self.luck))
+
+    @property
+    def _races(self) -> int:
+        return sum(self.wins.values())
 
     def columns(self) -> Columns:
         """Each ``horse``, with its ``wins`` and those ``expected`` under the model."""
-        races = sum(self.wins.values())
-        rows = ((horse, wins, races * self.chances[horse]) for horse, wins in self.wins.items())
+        rows = [(horse, won, self._races * self.chances[horse]) for horse, won in self.wins.items()]
         return columns_of(("horse", "wins", "expected"), rows)
 
     def _how_often(self) -> str:
@@ -93,47 +98,61 @@ class TallyTest(Result):
         return f"{p_values.written(self.p_value)} of the time"
 
     def _sentence(self) -> Html:
-        if not (races := sum(self.wins.values())):
+        if not self._races:
             return join("With no races there is ", strong("no evidence"), " either way.")
-        surprising = self.p_value <= p_values.EVIDENCE
+        is_evidence = self.p_value <= p_values.EVIDENCE
         if self.chances == FAIR:
-            tally = f"a tally as uneven as this one of {counted(races, 'race')}"
-            lead = f"A fair board gives {tally} {self._how_often()}. That is "
-            if surprising:
-                return join(lead, strong("evidence that the board is unfair"), ".")
-            verdict = strong("not enough to call the board unfair")
-            return join(lead, verdict, ", and it does not show that it is fair.")
-        low, high = percent(min(self.chances.values()), 0), percent(max(self.chances.values()), 0)
-        few = races < 60 and not surprising
-        return join(
-            f"The odds say that the horses win from {low} to {high} of races. The tally ",
-            ["is ", strong("evidence against")] if surprising else strong("fits"),
-            f" that: luck strays as far from those odds {self._how_often()}.",
-            " With so few races, a wrong model often passes." if few else None,
-        )
+            return self._against_a_fair_board(is_evidence)
+        return self._against_the_odds(is_evidence)
+
+    def _against_a_fair_board(self, is_evidence: bool) -> Html:
+        tally = f"a tally as uneven as this one of {counted(self._races, 'race')}"
+        lead = f"A fair board gives {tally} {self._how_often()}. That is "
+        if is_evidence:
+            return join(lead, strong("evidence that the board is unfair"), ".")
+        verdict = strong("not enough to call the board unfair")
+        return join(lead, verdict, ", and it does not show that it is fair.")
+
+    def _against_the_odds(self, is_evidence: bool) -> Html:
+        low = percent(min(self.chances.values()), 0)
+        high = percent(max(self.chances.values()), 0)
+        lead = f"The odds say that the horses win from {low} to {high} of races. The tally "
+        reason = f" that: luck strays as far from those odds {self._how_often()}."
+        if is_evidence:
+            return join(lead, "is ", strong("evidence against"), reason)
+        if self._races < _FEW_RACES:
+            reason += " With so few races, a wrong model often passes."
+        return join(lead, strong("fits"), reason)
 
     def _facts(self) -> Facts:
-        races, figure = sum(self.wins.values()), p_values.written(self.p_value)
-        p_value = self.p_value if races else None
+        written = p_values.written(self.p_value)
+        p_value = self.p_value if self._races else None
         if self.chances != FAIR:
-            return Facts({"p, exact odds": figure}, {"p_model": p_value})
-        headline = {"Races": f"{races:,}", "Pearson’s measure": f"{self.score:.2f}"}
-        return Facts(headline | {"p, fair board": figure}, {"p_fair": p_value})
+            return Facts({"p, exact odds": written}, {"p_model": p_value})
+        headline = {
+            "Races": f"{self._races:,}",
+            "Pearson’s measure": f"{self.score:.2f}",
+            "p, fair board": written,
+        }
+        return Facts(headline, {"p_fair": p_value})
 
     def _summary(self) -> str:
-        races = counted(sum(self.wins.values()), "race")
+        races = counted(self._races, "race")
         return f"{races}, score {self.score:.2f}, p = {p_values.written(self.p_value)}"
 
     def _sheet(self) -> Sheet:
-        rows = zip(*self.columns().values(), strict=True)
-        return ("Horse", "Wins", "Expected"), ((h, wins, f"{mean:.1f}") for h, wins, mean in rows)
+        figures = zip(*self.columns().values(), strict=True)
+        rows = ((horse, wins, f"{expected:.1f}") for horse, wins, expected in figures)
+        return ("Horse", "Wins", "Expected"), rows
 
 
 def _by_horse(values: Any, name: str) -> dict[int, Any]:
+    """A value for each horse, from a dictionary or from a list of eleven."""
     if hasattr(values, "keys"):  # such as a Counter, which leaves out what is 0
         given = {whole(h, f"a horse in {name}", 2, 12): value for h, value in values.items()}
         return dict.fromkeys(HORSES, 0) | given
-    if len(entries := items(values)) != len(HORSES):
+    entries = items(values)
+    if len(entries) != len(HORSES):
         raise InputError(f"{name} needs 11 numbers, for horses 2 to 12, not {len(entries)}")
     return dict(zip(HORSES, entries, strict=True))
 
@@ -153,9 +172,8 @@ def tally_test(wins: Any, chances: Any = None, *, games: int = 4000, rng: Seed =
     >>> round(found.score, 2), found.p_value < 0.01
     (28.75, True)
     """
-    wins = {
-        h: whole(n, "each of the wins", 0, _MAX_WINS) for h, n in _by_horse(wins, "wins").items()
-    }
+    wins = _by_horse(wins, "wins")
+    wins = {horse: whole(won, "each of the wins", 0, _MAX_WINS) for horse, won in wins.items()}
     model = FAIR if chances is None else _by_horse(chances, "chances")
     model = {horse: chance(share, "each of the chances") for horse, share in model.items()}
     if abs(sum(model.values()) - 1) > 1e-6:
