@@ -13,24 +13,25 @@ from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import Race, Rules, Table
 
 _FORMAT = "horsesense-evening"
-_VERSION = 2
+_VERSION = 2  # which added race_starts and leftovers
 MAX_SAVED_BYTES = 1_000_000
 RULE_KEYS = tuple(field.name for field in fields(Rules))
-#: The rules that version 2 added. Where they are left out, their defaults are version 1's game.
-TABLE_KEYS = ("race_starts", "leftovers")
+# What every version has. A rule that came later may be left out, and then has its default.
+_REQUIRED = ("board", "base", "fees", "scratch_by", "repeat_fee", "decks", "scratches", "rolls")
 
 
 def game_to_dict(game: Game) -> dict[str, Any]:
     """One race of a saved evening."""
-    rules = {key: getattr(game.race.rules, key) for key in RULE_KEYS}
-    return {
-        **{key: list(v) if isinstance(v, tuple) else v for key, v in rules.items()},
-        "scratches": list(game.race.scratches),
-        "rolls": list(game.race.rolls),
-        "players": list(game.table.players) if game.table else [],
-        "hands": [list(hand) for hand in game.table.hands] if game.table else [],
-        "lead": game.table.lead if game.table else 0,
-    }
+    saved: dict[str, Any] = {}
+    for key in RULE_KEYS:
+        value = getattr(game.race.rules, key)
+        saved[key] = list(value) if isinstance(value, tuple) else value
+    saved["scratches"] = list(game.race.scratches)
+    saved["rolls"] = list(game.race.rolls)
+    if game.table is None:
+        return saved | {"players": [], "hands": [], "lead": 0}
+    hands = [list(hand) for hand in game.table.hands]
+    return saved | {"players": list(game.table.players), "hands": hands, "lead": game.table.lead}
 
 
 RACE_KEYS = tuple(game_to_dict(Game()))
@@ -40,12 +41,13 @@ def game_from_dict(saved: Mapping[str, Any]) -> Game:
     """The inverse of `game_to_dict`. The keys about players may be left out."""
     if not isinstance(saved, Mapping):
         raise InputError("it is not a race")
-    for key in (*RULE_KEYS, "scratches", "rolls"):
-        if key not in (*saved, *TABLE_KEYS):
+    for key in _REQUIRED:
+        if key not in saved:
             raise InputError(f'"{key}" is missing')
     if unknown := set(saved) - set(RACE_KEYS):
         raise InputError(f'"{min(unknown)}" is not part of a race')
-    players, hands = saved.get("players", []), saved.get("hands", [])
+    players = saved.get("players", [])
+    hands = saved.get("hands", [])
     if not isinstance(players, list | tuple) or not isinstance(hands, list | tuple):
         raise InputError("players and hands must be lists")
     rules = Rules(**{key: saved[key] for key in RULE_KEYS if key in saved})
@@ -80,11 +82,7 @@ def load_evening(text: str) -> Evening:
         raise InputError("this is not a saved game, or it is damaged or cut short") from None
     if not isinstance(saved, dict) or saved.get("format") != _FORMAT:
         raise InputError("this is not a game saved by the race tracker")
-    if str(saved.get("version")).strip().removesuffix(".0") not in ("1", str(_VERSION)):
-        raise InputError(
-            f"this game is saved in format version {saved.get('version')}, and this release of "
-            f"Horse Sense reads up to version {_VERSION}"
-        )
+    _check_version(saved.get("version"))
     if not isinstance(saved.get("races"), list):
         raise InputError("this saved game is damaged: its list of races is missing")
     games = []
@@ -92,6 +90,16 @@ def load_evening(text: str) -> Evening:
         with located(f"race {count} of this saved game is damaged"):
             games.append(game_from_dict(race))
     return Evening(tuple(games))
+
+
+def _check_version(version: object) -> None:
+    """Refuse a version that this release does not know. An edited file may have "2" or 2.0."""
+    known = [str(number) for number in range(1, _VERSION + 1)]
+    if str(version).strip().removesuffix(".0") not in known:
+        raise InputError(
+            f"this game is saved in format version {version}, and this release of "
+            f"Horse Sense reads up to version {_VERSION}"
+        )
 
 
 def read_evening(path: FilePath) -> Evening:
@@ -103,14 +111,16 @@ def read_evening(path: FilePath) -> Evening:
 
 def to_link(saved: str) -> str:
     """Saved text packed for an address. The checksum in it shows up any damage."""
-    return base64.urlsafe_b64encode(zlib.compress(saved.encode(), 9)).decode().rstrip("=")
+    packed = zlib.compress(saved.encode(), level=9)
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
 def from_link(code: str) -> str:
     """The inverse of `to_link`."""
     try:
+        packed = base64.urlsafe_b64decode(code + "===")  # spare padding does no harm
         unpacker = zlib.decompressobj()
-        data = unpacker.decompress(base64.urlsafe_b64decode(code + "==="), MAX_SAVED_BYTES)
+        data = unpacker.decompress(packed, MAX_SAVED_BYTES)
         if unpacker.eof:
             return data.decode()
     except (ValueError, zlib.error):

@@ -6,10 +6,13 @@ from typing import Any
 from horsesense._core.checks import InputError, optional
 from horsesense._core.words import listed
 from horsesense._io.files import FilePath
-from horsesense.derby.files.evening import TABLE_KEYS, read_evening
+from horsesense.derby.files.evening import read_evening
 from horsesense.derby.files.rolls import read_log
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import Race, Rules, as_race, check_scratched
+
+# These change who pays but not how a race runs, so a saved evening can be settled again under them.
+_SETTLING_RULES = ("race_starts", "leftovers")
 
 
 def evening_from(
@@ -39,32 +42,46 @@ def evening_from(
     >>> evening_from("7, 3, 10, 9", "3+4", base=0.10).games[-1].race.kitty
     4.1
     """
-    # No fees, like no scratches, is something that can be given.
-    rules = {name: value if name == "fees" else optional(value) for name, value in rules.items()}
-    rules = {name: value for name, value in rules.items() if value is not None}
     scratches, rolls, rolls_file, evening = map(optional, (scratches, rolls, rolls_file, evening))
-    options = {"columns": columns, "skip": skip, "sheet": sheet, "encoding": encoding}
-    options = {name: value for name, value in options.items() if optional(value) is not None}
-    if options and rolls_file is None:
-        given = [f"{name} {value}" for name, value in options.items()]
+    rules = _given_rules(rules)
+    answers = {"columns": columns, "skip": skip, "sheet": sheet, "encoding": encoding}
+    answers = {name: value for name, value in answers.items() if optional(value) is not None}
+    if answers and rolls_file is None:
+        given = [f"{name} {value}" for name, value in answers.items()]
         raise InputError(f"{listed(given)} needs a log of rolls, and none is given")
+
     if evening is not None:
-        customs = {name: rules.pop(name) for name in TABLE_KEYS if name in rules}
-        others = {"scratches": scratches, "rolls": rolls, "rolls_file": rolls_file, **rules}
-        if given := [name for name, value in others.items() if value is not None]:
-            raise InputError(f"a saved evening has its own rules and rolls; omit {listed(given)}")
-        games = read_evening(evening).games
-        under = (replace(g.race, rules=replace(g.race.rules, **customs)) for g in games)
-        return Evening(tuple(map(Game, under, (game.table for game in games))))
-    if example and scratches is None and rolls_file is None:
+        _refuse_beside_evening(scratches=scratches, rolls=rolls, rolls_file=rolls_file, **rules)
+        return _settled_under(read_evening(evening), rules)
+    if rolls_file is not None:
+        if rolls is not None:
+            raise InputError("give the rolls or a file of rolls, not both")
+        race, reading = read_log(rolls_file, scratches, **answers, **rules)
+        return Evening((Game(race),), reading=reading)
+    if example and scratches is None:
         scratches = as_race(example).scratches[: len(Rules(**rules).fees)]
         if rolls is None and "board" not in rules:
             rolls = example.rolls
-    if rolls_file is None:
-        race = check_scratched(Race(scratches, rolls, Rules(**rules)))
-    elif rolls is None:
-        race, reading = read_log(rolls_file, scratches, **options, **rules)
-        return Evening((Game(race),), reading=reading)
-    else:
-        raise InputError("give the rolls or a file of rolls, not both")
+    race = check_scratched(Race(scratches, rolls, Rules(**rules)))
     return Evening((Game(race),))
+
+
+def _given_rules(rules: dict[str, Any]) -> dict[str, Any]:
+    """The rules that are not left blank. An empty list of fees is a rule, though: no scratches."""
+    values = {name: value if name == "fees" else optional(value) for name, value in rules.items()}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _refuse_beside_evening(**others: object) -> None:
+    given = [name for name, value in others.items() if value is not None]
+    if conflicting := [name for name in given if name not in _SETTLING_RULES]:
+        raise InputError(f"a saved evening has its own rules and rolls; omit {listed(conflicting)}")
+
+
+def _settled_under(evening: Evening, changes: dict[str, Any]) -> Evening:
+    """The same throws and cards, with these changes to the rules of every race."""
+    games = []
+    for game in evening.games:
+        race = replace(game.race, rules=replace(game.race.rules, **changes))
+        games.append(Game(race, game.table))
+    return Evening(tuple(games))
