@@ -7,16 +7,21 @@ To add a house rule
 2. State the rule in the one function of this module that decides its question:
 
    - Which shots may be called? `is_banned`
-   - How many tries does a player get at matching? `Rules.tries`
+   - How many tries does a player get at matching, one or two? `Rules.tries`
    - What follows once a shot has been made and answered? `answered`
 
    `Match.play`, the scorekeeper and `simulate_matches` follow those functions, whatever they say.
-3. The rest work out whole turns at once, and so may need to be taught the rule: the solver in
-   ``exact/turn_plan.py`` and ``exact/solver.py``, the closed forms in ``exact/turns.py``, and the
-   simulator of one shot in ``simulate/turns.py``. Each module's docstring says what it assumes.
+3. Three other methods work out whole turns or many games at once, and state the rules again:
+
+   - The solver: `Solution._after_letter` in ``exact/solver.py`` for what follows a letter, and
+     `Caller` in ``exact/turn_plan.py`` for what happens until then.
+   - The closed forms: `_odds`, `expected_turns` and `win_probability` in ``exact/turns.py``.
+   - The simulator of one shot: `_Games._call` in ``simulate/turns.py``.
+
+   A rule that bans shots needs none of these, and one that changes the tries needs only the last.
 4. Offer it to people: in `HOUSE_RULES` and `HOUSE_NOTE` of ``live/apps/horse_advice.py``, as an
    option in the book's ``cli/basketball.py``, and as a parameter of ``horse-match.ipynb`` and of
-   its `worksheet`.
+   `worksheet` in ``exercises/horse_match.py``.
 
 ``tests/lib/horse/test_house_rules.py`` finds the new field by itself. It fails wherever the
 methods of step 3 disagree with the functions of step 2, and wherever the rule is not yet offered.

@@ -154,13 +154,22 @@ class Solution(Result):
     def _caller(self, score: _Score, player: int) -> Caller:
         return self._callers[player, self.match.rules.tries(letters_given(score, player))]
 
-    def _edges(self, score: _Score, player: int, passing: float) -> list[float]:
+    def _after_letter(self, score: _Score, player: int, beyond: bool) -> Sequence[float]:
+        """The caller's chance to win on giving a letter, for each set of shots used by then."""
+        after = with_letter(score, player), player
+        if after not in self._passes:  # it was the last letter
+            return [1.0] * self._caller(score, player).sets
+        # Whoever gives a letter calls again, with the same shots used and no streak.
+        if beyond:
+            plan, _ = self._plan(*after, beyond)
+            return [self._passes[after] + gain for gain in plan.gains[0]]
+        return self._values[after]
+
+    def _edges(
+        self, score: _Score, player: int, passing: float, beyond: bool = False
+    ) -> list[float]:
         """What a letter gains over passing, for each set of used shots that it is given with."""
-        # Whoever gives a letter calls again, with the same shots used. A score that has no values
-        # is the end of the game.
-        won = [1.0] * self._caller(score, player).sets
-        after = self._values.get((with_letter(score, player), player), won)
-        return [value - passing + _NUDGE for value in after]
+        return [value - passing + _NUDGE for value in self._after_letter(score, player, beyond)]
 
     def _turn(self, score: _Score, player: int, passing: float) -> _Turn:
         """The best fresh turn, if the caller's chance after passing is as given."""
@@ -188,14 +197,7 @@ class Solution(Result):
 
     def _new_plan(self, score: _Score, player: int, beyond: bool) -> tuple[Plan, Sequence[float]]:
         caller = self._caller(score, player)
-        passing = self._passes[score, player]
-        next_score = with_letter(score, player)
-        if beyond and (next_score, player) in self._passes:
-            next_plan, _ = self._plan(next_score, player, beyond)
-            next_passing = self._passes[next_score, player]
-            edges = [next_passing + gain - passing + _NUDGE for gain in next_plan.gains[0]]
-        else:
-            edges = self._edges(score, player, passing)
+        edges = self._edges(score, player, self._passes[score, player], beyond)
         spent = len(caller.calls) if beyond else self._spent(score, player)
         scores, gains = caller.plan(edges, spent)
         # An array of doubles takes a quarter of the memory of a list.

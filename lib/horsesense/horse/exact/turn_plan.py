@@ -3,7 +3,7 @@
 This is where the solver learns the house rules. It takes the shots from `Match.allowed` and the
 tries from `Rules.tries`, so a rule that changes only those needs nothing here. Within a turn it
 remembers two things, the streak of matches and the shots that are used, and `Caller._work_back`
-says how each call changes them. What follows a letter is in `Solution._edges`.
+says how each call changes them. What follows a letter is in `Solution._after_letter`.
 
 A set of used shots is an integer with one bit for each shot, so that it can index a list.
 """

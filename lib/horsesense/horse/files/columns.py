@@ -27,7 +27,7 @@ class _Guess(NamedTuple):
     meaning: str  # with a gap for each column of values
     labels: tuple[str, ...]  # the titles to give to its columns of words
     measures: tuple[str, ...]  # and to its columns of values
-    needs_counts: bool
+    needs_counts: bool  # whether those must hold whole numbers
 
 
 _GUESSES = (

@@ -16,11 +16,7 @@ from horsesense.horse.files.finding import find_tables
 from horsesense.horse.files.plan import Plan
 from horsesense.horse.files.players import shown_names, two_of
 from horsesense.horse.files.reading import plan_for, planned, table_entries
-from horsesense.horse.files.records import (
-    Spot,
-    gathered,
-    places_read,
-)
+from horsesense.horse.files.records import Spot, gathered, places_read
 from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED, check_shots
 from horsesense.horse.shot import Shot, shot_columns

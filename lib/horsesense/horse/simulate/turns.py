@@ -260,8 +260,7 @@ class _Games:
 
 def _count_turns(games: _Games, max_turns: int, max_calls: int) -> tuple[_Floats, _Floats]:
     """Play games to their end. The results are each game's turns, and 1 if it was cut off."""
-    turns = np.zeros(games.numbers.size)
-    cut = np.zeros(games.numbers.size)
+    turns, cut = np.zeros((2, games.numbers.size))
     while size := games.numbers.size:
         sweep = min(_SWEEP // size, _LONGEST_SWEEP, max_calls)
         games.play(sweep)
