@@ -49,7 +49,8 @@ chances = st.floats(0.01, 0.99) | st.sampled_from([0, 1])
 def test_a_house_rule_changes_the_game_and_is_named(name):
     plain = Match(horse.EXAMPLE_SHOTS)
     house = replace(plain, rules=Rules(**{name: SETTINGS[name]}))
-    assert abs(horse.solve(house).win_probability() - horse.solve(plain).win_probability()) > 1e-6
+    # Every score is compared, since a rule may change a game and yet not its chance at the start.
+    assert horse.solve(house).columns()["win"] != pytest.approx(horse.solve(plain).columns()["win"])
     assert name.replace("_", " ") in str(house.rules)
     assert Rules(**{name: str(SETTINGS[name])}) == house.rules  # as a form gives it
 

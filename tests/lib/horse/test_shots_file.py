@@ -127,7 +127,7 @@ def test_workbooks(tmp_path):
         (b"shot,p1,p2\na,90%,80%\nb,1,1", "line 3 has 1, which could be a percentage or a count"),
         (b"", "no shots"),
         (b"PK\x03\x04 broken", "xlsx"),
-        (b"\x89PNG\0\0\x81\x8d" * 9, "shots.csv"),
+        (b"\x89PNG\0\0\x81\x8d" * 9, "not text in an encoding that is recognised"),
         pytest.param(b"a" * 10_000_001, "10 MB", id="too large"),
     ],
 )

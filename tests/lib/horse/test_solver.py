@@ -172,6 +172,26 @@ def test_the_first_listed_wins_a_tie_and_a_sure_match_is_never_called():
         assert solve(Match(shots, rules)).best_shot().name == "b"
 
 
+def test_no_repeats_takes_a_dozen_shots_and_does_not_count_those_that_are_banned():
+    shots = [Shot(str(n), 0.5, 0.5, paint=n == 0) for n in range(13)]
+    assert len(Match(shots, Rules(no_repeats=True, no_paint=True)).allowed) == 12
+
+
+@pytest.mark.parametrize(
+    ("rules", "used", "most"),
+    [
+        (Rules(), [], 0),
+        (Rules(max_matches=3), [], 2),
+        (Rules(max_matches=3, no_repeats=True), ["layup"], 1),
+    ],
+)
+def test_a_position_has_no_more_matches_than_a_turn_can_reach(rules, used, most):
+    solution = solve(Match(EXAMPLE_SHOTS, rules))
+    assert solution.best_shot(Position(used=used, matches=most))
+    with pytest.raises(InputError, match=f"cannot go on with {most + 1} matches"):
+        solution.best_shot(Position(used=used, matches=most + 1))
+
+
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
@@ -187,6 +207,12 @@ def test_the_first_listed_wins_a_tie_and_a_sure_match_is_never_called():
         ),
         (lambda: Match([Shot(str(n), 0.5, 0.5) for n in range(201)]), "200"),
         (lambda: Rules(27), "27"),
+        (
+            lambda: Match(EXAMPLE_SHOTS, Rules(no_repeats=True)).play(
+                Position(used=["layup"]), "layup"
+            ),
+            "cannot be called now",
+        ),
         (lambda: solve(Match(EXAMPLE_SHOTS), habit1="lay up"), "did you mean 'layup'"),
         (lambda: solve(Match(EXAMPLE_SHOTS)).win_probability(Position((5, 0))), "over"),
     ],
