@@ -1,9 +1,11 @@
 """The game that the scorekeeper holds.
 
-Its `taps` are the attempts, each a shot's name and whether it went in, and the rules make all else
-of them. `game` holds the settings that they were played under. New settings replace those at once
-if every attempt keeps its meaning, and otherwise wait for the next game. Under no repeats, a shot
-that is named in mid-game must not undo the `_passes`: the taps that left a caller with no shot.
+Its `taps` are the attempts, each a shot's name and whether it went in. Everything else follows from
+replaying them under the settings in `game`. New settings replace those at once if every attempt
+keeps its meaning, and otherwise wait for the next game.
+
+Under no repeats, the turn passes when the caller has no shot left. A shot that is named in mid-game
+would change that in the replay, so `_passes` holds the numbers of the taps at which it happened.
 """
 
 import json
@@ -22,21 +24,22 @@ from horsesense.horse.rules import MAX_LETTERS, Match, Position, passed
 from horsesense.horse.shot import Shot
 from horsesense.live.apps.horse_advice import HOUSE_RULES, Adviser, adviser, match_of
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
-from horsesense.live.apps.scorekeeper.season import Played, Season, season_of
+from horsesense.live.apps.scorekeeper.season import Played, Row, Season, season_of
 from horsesense.live.kit.controls import Control, labelled, text_field
 from horsesense.live.kit.panel import Params
 
 MAX_TAPS = 2000
 ANOTHER = " "  # the call while a shot's name is being typed, which no shot can be called
 #: The parameters that Undo leaves alone: they are worked out, or are no change to the season.
-PASSING = ("shots", "offer", "reading", "coach", "_asking", "_series")
+NOT_UNDONE = ("shots", "offer", "reading", "coach", "_asking", "_series")
 
 
 def letters_of(word: str) -> list[str]:
     """A word's letters, each with its accents. Spaces and hyphens are not letters."""
     letters: list[str] = []
     for char in word:
-        if letters and category(char).startswith("M"):
+        is_accent = category(char).startswith("M")
+        if letters and is_accent:
             letters[-1] += char
         elif not (char.isspace() or char == "-"):
             letters.append(char)
@@ -44,9 +47,11 @@ def letters_of(word: str) -> list[str]:
 
 
 def _word(value: object) -> str:
-    word = normalize("NFC", label(value, "the word").upper() if str(value).strip() else "")
-    if not 1 <= len(letters_of(word)) <= MAX_LETTERS:
-        raise InputError(f"the word needs 1 to {MAX_LETTERS} letters, not {len(letters_of(word))}")
+    typed = label(value, "the word") if str(value).strip() else ""
+    word = normalize("NFC", typed.upper())
+    length = len(letters_of(word))
+    if not 1 <= length <= MAX_LETTERS:
+        raise InputError(f"the word needs 1 to {MAX_LETTERS} letters, not {length}")
     return word
 
 
@@ -57,12 +62,17 @@ RULE_CONTROLS = (
     Control("first", 1, lambda value: whole(value, "first", 1, 2)),
     *HOUSE_RULES,
 )
-_SETTINGS = {control.name: control for control in (*SHOT_CONTROLS[:2], *RULE_CONTROLS)}
+_PAIR_CONTROLS = [control for control in SHOT_CONTROLS if control.name in ("shots", "players")]
+_SETTINGS = {control.name: control for control in (*_PAIR_CONTROLS, *RULE_CONTROLS)}
+#: The shots and the players with which the coach and the scorekeeper both begin.
+EXAMPLE = {control.name: control.default for control in _PAIR_CONTROLS}
 
 
 def checked_settings(value: Any) -> Params:
-    """A valid `game`."""
-    return {name: control.parse(value[name]) for name, control in _SETTINGS.items() if value}
+    """A valid `game`, which is empty until the first tap."""
+    if not value:
+        return {}
+    return {name: control.parse(value[name]) for name, control in _SETTINGS.items()}
 
 
 def checked_taps(value: Any) -> list[list[Any]]:
@@ -111,29 +121,36 @@ class Game(NamedTuple):
 
     @property
     def shots(self) -> tuple[Shot, ...]:
-        """Those of its settings."""
+        """The shots that this game has."""
         return self.coach.match.shots
 
     @property
-    def rows(self) -> list[list[Any]]:
+    def rows(self) -> list[Row]:
         """The attempts as the log has them."""
-        return [[self.players[m.shooter - 1], shot.name, made] for m, shot, made in self.attempts]
+        return [
+            [self.players[moment.shooter - 1], shot.name, made]
+            for moment, shot, made in self.attempts
+        ]
 
 
 @lru_cache(4)
-def _prepared(text: str) -> Match:
+def _match_in(text: str) -> Match:
+    """The match that some settings make. They come as JSON, which can be the key of a cache."""
     settings = json.loads(text)
     return match_of(settings, len(letters_of(settings["word"])))
 
 
 def _replay(settings: Params, taps: list[list[Any]], passes: Collection[int] = ()) -> Game:
-    coach = adviser(_prepared(json.dumps(settings)))
+    coach = adviser(_match_in(json.dumps(settings)))
     shots = {shot.name: shot for shot in coach.match.shots}
-    attempts, now = [], Moment(Position(caller=settings["first"]))
-    for name, made in taps:
-        attempts.append(Attempt(now, shots.get(name) or coach.match.shot(name), made))
-        caller, now = now.position.caller, coach.after(*attempts[-1])
-        if len(attempts) in passes and now.position.caller == caller:
+    attempts = []
+    now = Moment(Position(caller=settings["first"]))
+    for number, (name, made) in enumerate(taps, 1):
+        shot = shots.get(name) or coach.match.shot(name)  # which also knows other spellings
+        attempts.append(Attempt(now, shot, made))
+        caller = now.position.caller
+        now = coach.after(now, shot, made)
+        if number in passes and now.position.caller == caller:
             now = Moment(passed(now.position))
     return Game(coach, settings["players"], letters_of(settings["word"]), attempts, now)
 
@@ -149,22 +166,30 @@ def check(params: Params) -> None:
     game_of(params)
 
 
-def _fits(params: Params) -> bool:
+def _story(game: Game) -> list[tuple[int, tuple[int, int]]]:
+    """Who had the ball and what the score was, at every moment."""
+    return [(moment.shooter, moment.position.score) for moment in game.moments]
+
+
+def _new_settings_fit(params: Params) -> bool:
     """Whether the game in play would be the same so far under the settings as they are now."""
-
-    def story(game: Game) -> list[object]:
-        return [game.winner, *((m.shooter, m.position.score) for m in game.moments)]
-
     try:
-        old, new = game_of(params), _replay(settings_of(params), params["taps"], params["_passes"])
+        old = game_of(params)
+        new = _replay(settings_of(params), params["taps"], params["_passes"])
     except InputError:
         return False
-    return old.players == new.players and not old.winner and story(old) == story(new)
+    if old.winner or new.winner:
+        return False
+    return old.players == new.players and _story(old) == _story(new)
 
 
 def _beginning(season: Season, series: str) -> Played:
-    """A game's id is the next free one of a series, so one that is undone and redone keeps it."""
-    day, taken = date.today().isoformat(), {game["id"] for game in season.games}
+    """The day, number and id of a game that begins now.
+
+    The id is the first free one of a series, so a game that is undone and played again keeps it.
+    """
+    day = date.today().isoformat()
+    taken = {game["id"] for game in season.games}
     ids = (f"{series}-{n}" for n in count(1))
     free = next(each for each in ids if each not in taken)
     return {"day": day, "number": season.next_number(day), "id": free}
@@ -172,7 +197,8 @@ def _beginning(season: Season, series: str) -> Played:
 
 def settled(params: Params) -> Params:
     """The parameters with all that follows from the season and the taps."""
-    season, taps = season_of(params), params["taps"]
+    season = season_of(params)
+    taps = params["taps"]
     params = params | {"shots": season.rows(params["players"])}
     params["_passes"] = [tap for tap in params["_passes"] if tap <= len(taps)]
     if not taps:
@@ -180,8 +206,9 @@ def settled(params: Params) -> Params:
     if not params["_began"]:
         params["_series"] = params["_series"] or f"g{token_hex(3)}"
         params["_began"] = _beginning(season, params["_series"])
-    if not params["game"] or (params["game"] != settings_of(params) and _fits(params)):
-        params["game"] = settings_of(params)
+    entered = settings_of(params)
+    if not params["game"] or (params["game"] != entered and _new_settings_fit(params)):
+        params["game"] = entered
     return params
 
 

@@ -1,146 +1,32 @@
 """Joining a file to the season.
 
 An attempt is known by its game and its place in it, so none is taken twice. A bare count has no
-such identity. Where one meets attempts that it may hold already, the reader is asked, unless every
-count is one that those attempts lead to.
+such identity. Where one meets attempts that it may hold already, the reader is asked whether they
+are `included`, unless every count is one that those attempts lead to.
 """
 
-import re
-from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from horsesense._io.cells import same_name
 from horsesense.horse.files.everybody import Everybody
-from horsesense.horse.files.players import seats_of
 from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED
+from horsesense.live.apps.scorekeeper.copies import merge_games
 from horsesense.live.apps.scorekeeper.game import whole_season
 from horsesense.live.apps.scorekeeper.season import (
-    MADE_UP,
     NO_ATTEMPTS,
     Key,
     Played,
     Season,
-    as_known,
-    by_key,
     is_count,
-    made_up_id,
     minus,
+    outcomes_in,
     plus,
-    together,
 )
+from horsesense.live.apps.scorekeeper.spellings import in_our_names
 from horsesense.live.kit.panel import Params
 
-Row = list[object]  # an attempt: a person, a shot, and whether it went in
-
-
-def _spellings(ours: Season, file: Everybody, column: int) -> dict[str, str]:
-    """For each person (column 0) or shot (1) in games that both have, the name that it has here."""
-    held = {game["id"]: game["attempts"] for game in ours.games}
-    spellings = dict[str, str]()
-    for occasion, attempts in file.attempts.items():
-        for theirs, here in zip(attempts, held.get(occasion.id, ()), strict=False):
-            spellings.setdefault(str(theirs[column]), here[column])
-    named = {*file.people, *file.paint}
-    return {theirs: here for theirs, here in spellings.items() if here not in named}
-
-
-def _in_our_names(params: Params, ours: Season, file: Everybody) -> Season:
-    """The file as a season. "Me" and "rival" are the pair, and other spellings are followed."""
-    spellings = {"people": _spellings(ours, file, 0), "shots": _spellings(ours, file, 1)}
-
-    def known(name: str, kind: str, here: dict[str, bool]) -> str:
-        former = params["_former"].get(kind, {})
-        other = former.get(same_name(name)) or spellings[kind].get(name, name)
-        return as_known(name, here) if as_known(name, here) in here else as_known(other, here)
-
-    who = {}
-    for name, side in zip(file.people, seats_of(file.people), strict=True):
-        who[name] = known(name, "people", ours.people)
-        if side and not file.is_saved_log and (name in UNNAMED or who[name] not in ours.people):
-            nobody = known(UNNAMED[side - 1], "people", ours.people)
-            who[name] = nobody if nobody in ours.people else params["players"][side - 1]
-    shot = {name: known(name, "shots", ours.shots) for name in file.paint}
-    games = [
-        occasion._asdict()
-        | {"attempts": [[who[name], shot[at], made] for name, at, made in attempts]}
-        | {"winner": who.get(file.winners.get(occasion, ""), ""), "opened": True}
-        for occasion, attempts in file.attempts.items()
-    ]
-    return Season(
-        dict.fromkeys(who.values(), True),
-        dict.fromkeys(shot.values(), True),
-        {shot[name] for name, in_paint in file.paint.items() if in_paint},
-        together(((who[name], shot[at]), record) for (name, at), record in file.records.items()),
-        games,
-    )
-
-
-def _occasion(game: Played) -> object:
-    """A game's date and number. A spreadsheet may have rewritten the date."""
-    return *sorted(int(part[-2:]) for part in re.findall(r"\d+", game["day"])), game["number"]
-
-
-def _is_corrected(here: list[Row], theirs: list[Row]) -> bool:
-    """Whether their attempts begin with ours, but for a few."""
-    same = sum(a == b for a, b in zip(here, theirs, strict=False))
-    return len(theirs) >= len(here) and 4 * same >= 3 * len(here)
-
-
-def _beyond(here: list[Row], theirs: list[Row]) -> list[Row] | None:
-    """Their other attempts, if they have all of ours in some order."""
-    wanted, others = Counter(map(tuple, here)), []
-    for attempt in theirs:
-        if wanted[tuple(attempt)]:
-            wanted[tuple(attempt)] -= 1
-        else:
-            others.append(attempt)
-    return None if wanted.total() else others
-
-
-def _not_here(attempts: list[Row], alike: list[Played], included: bool) -> list[Row]:
-    """What is new in a game with no id of its own. An inexact copy needs the reader's word."""
-    unmatched = []
-    for here in alike:
-        size = len(here["attempts"])
-        if attempts[:size] == here["attempts"][: len(attempts)]:
-            attempts = attempts[size:]
-        else:
-            unmatched.append(here)
-    if not included:
-        return attempts
-    for here in unmatched:
-        size = len(here["attempts"])
-        if (others := _beyond(here["attempts"], attempts)) is not None:
-            attempts = others
-        elif here["opened"] and _is_corrected(here["attempts"], attempts):
-            here["attempts"], attempts = attempts[:size], attempts[size:]
-    return attempts
-
-
-def _games(ours: Season, theirs: Season, included: bool) -> tuple[list[Played], list[Played]]:
-    """Our games, with any other copies of those that were opened, and their new ones."""
-    games, new, loose = list(map(dict, ours.games)), [], defaultdict(list)
-    by_id = {game["id"]: game for game in games}
-    for game in games:
-        if game["id"].startswith(MADE_UP):
-            loose[_occasion(game)].append(game)
-    for game in theirs.games:
-        rest = game["attempts"]
-        if here := by_id.get(game["id"]):
-            if here["opened"] and rest != here["attempts"][: len(rest)]:
-                here |= {"attempts": rest, "winner": game["winner"]}
-            continue
-        has_own_id = game["id"] and not game["id"].startswith(MADE_UP)
-        alike = [] if has_own_id else loose[_occasion(game)]
-        rest = _not_here(rest, alike, included)
-        if rest and game["id"] and rest == game["attempts"]:
-            new.append(game)
-        elif rest:
-            made_up = made_up_id(_occasion(game), len(alike), rest)
-            new.append(game | {"attempts": rest, "id": made_up})
-    return games, new
+Starts = dict[Key, Record]
 
 
 class _Overlap(NamedTuple):
@@ -153,13 +39,14 @@ class _Overlap(NamedTuple):
     @property
     def is_explained(self) -> bool:
         """Whether the start and the first so many attempts come to the count."""
-        more = (self.total.tries or 0) - (plus(self.start, 0, 0).tries or 0)
+        tries_at_start = (self.start or NO_ATTEMPTS).tries or 0
+        more = (self.total.tries or 0) - tries_at_start
         if not 0 <= more <= len(self.outcomes):
             return False
         return plus(self.start, sum(self.outcomes[:more]), more) == self.total
 
-    def start_within(self) -> Record | None:
-        """The start, if the count includes the attempts. One that is too small cannot."""
+    def start_if_included(self) -> Record | None:
+        """The start, if the count includes the attempts. One that is too small stays whole."""
         if self.is_explained:
             return self.start
         rest = minus(self.total, self.outcomes)
@@ -167,57 +54,92 @@ class _Overlap(NamedTuple):
         return rest if fits else self.total
 
 
-def _joined(ours: Season, theirs: Season, file: Everybody, included: bool) -> Season:
-    games, new_games = _games(ours, theirs, included)
-    new = by_key(new_games)
-    overlaps: dict[Key, _Overlap]
-    if theirs.games or file.is_saved_log:
-        given = theirs.starts
-        if not file.is_saved_log:  # it is all that there is to go by, so it counts from the first
-            given = dict.fromkeys(new, NO_ATTEMPTS) | given
-        # A log replaces no start, but for a percentage by a count.
-        better = {k: s for k, s in given.items() if s.tries and not is_count(ours.starts.get(k))}
-        starts = ours.starts | {k: s for k, s in given.items() if k not in ours.starts} | better
-        overlaps = {
-            key: _Overlap(ours.starts[key], given.get(key), outcomes)
-            for key, outcomes in new.items()
-            if ours.starts.get(key, NO_ATTEMPTS).tries and outcomes == theirs.outcomes[key]
-        }
+def _starts_with_a_list(ours: Season, theirs: Season) -> tuple[Starts, dict[Key, _Overlap]]:
+    """A list of chances replaces our starts. Its counts may include the attempts in our log."""
+    overlaps = {
+        key: _Overlap(count, ours.starts.get(key), ours.outcomes.get(key, []))
+        for key, count in theirs.starts.items()
+        if count.tries
+    }
+    return ours.starts | theirs.starts, overlaps
+
+
+def _starts_with_a_log(
+    ours: Season, theirs: Season, new_games: list[Played], is_saved_log: bool
+) -> tuple[Starts, dict[Key, _Overlap]]:
+    """A log only fills in our starts, or gives a count for a percentage.
+
+    Our counts may include its attempts, where all of them are new to our log.
+    """
+    new = outcomes_in(new_games)
+    their_starts = theirs.starts
+    if not is_saved_log:  # its attempts are all that there is to go by, so they count at once
+        their_starts = dict.fromkeys(new, NO_ATTEMPTS) | their_starts
+    starts = dict(ours.starts)
+    for key, start in their_starts.items():
+        if key not in ours.starts or (start.tries and not is_count(ours.starts[key])):
+            starts[key] = start
+    overlaps = {
+        key: _Overlap(ours.starts[key], their_starts.get(key), outcomes)
+        for key, outcomes in new.items()
+        if ours.starts.get(key, NO_ATTEMPTS).tries and outcomes == theirs.outcomes[key]
+    }
+    return starts, overlaps
+
+
+def _starts(
+    ours: Season, theirs: Season, new_games: list[Played], is_saved_log: bool, included: bool
+) -> Starts:
+    if theirs.games or is_saved_log:
+        starts, overlaps = _starts_with_a_log(ours, theirs, new_games, is_saved_log)
     else:
-        starts = ours.starts | theirs.starts
-        overlaps = {
-            key: _Overlap(count, ours.starts.get(key), ours.outcomes.get(key, []))
-            for key, count in theirs.starts.items()
-            if count.tries
-        }
-    is_from_here = file.is_saved_log or not theirs.games
-    if included or (is_from_here and all(each.is_explained for each in overlaps.values())):
-        within = {key: overlap.start_within() for key, overlap in overlaps.items()}
-        starts = {key: start for key, start in (starts | within).items() if start}
+        starts, overlaps = _starts_with_a_list(ours, theirs)
+    # A log that no scorekeeper saved could match a count by chance, so it is always asked about.
+    may_be_ours = is_saved_log or not theirs.games
+    if included or (may_be_ours and all(overlap.is_explained for overlap in overlaps.values())):
+        lessened = {key: overlap.start_if_included() for key, overlap in overlaps.items()}
+        return {key: start for key, start in (starts | lessened).items() if start}
+    return starts
+
+
+def _joined(ours: Season, theirs: Season, is_saved_log: bool, included: bool) -> Season:
+    """Both seasons as one. A person or a shot that gains something is here, even if put away."""
+    our_games, new_games = merge_games(ours, theirs, included)
+    games = our_games + new_games
+    starts = _starts(ours, theirs, new_games, is_saved_log, included)
     changed = [key for key, start in starts.items() if start != ours.starts.get(key)]
-    changed += [k for k, made in by_key(games + new_games).items() if made != ours.outcomes.get(k)]
+    changed += [key for key, made in outcomes_in(games).items() if made != ours.outcomes.get(key)]
     return Season(
-        ours.people | {who: True for who, _ in changed},
-        ours.shots | {shot: True for _, shot in changed},
-        ours.paint | (theirs.paint - ours.shots.keys()),
-        starts,
-        games + new_games,
+        people=ours.people | {who: True for who, _ in changed},
+        shots=ours.shots | {shot: True for _, shot in changed},
+        paint=ours.paint | (theirs.paint - ours.shots.keys()),
+        starts=starts,
+        games=games,
     )
 
 
+def _next_pair(players: list[str], newcomers: list[str], theirs: Season) -> list[str]:
+    """A player who is not in the file makes way for somebody whom it has brought."""
+    waiting = iter(newcomers)
+    return [name if name in theirs.people else next(waiting, name) for name in players]
+
+
+def _without_unnamed(season: Season, playing: set[str]) -> Season:
+    """The season without "You" and "Rival", unless they are playing or have something on record."""
+    on_record = {who for who, _ in [*season.starts, *season.outcomes]}
+    unused = set(UNNAMED) - playing - on_record
+    people = {name: is_here for name, is_here in season.people.items() if name not in unused}
+    return replace(season, people=people)
+
+
 def opened(params: Params, file: Everybody, included: bool) -> tuple[Season, list[str]]:
-    """The whole season with a file in it, and the pair. Whoever is not in it may make way."""
+    """The whole season with a file in it, and the pair who play next."""
     ours = whole_season(params)
-    theirs = _in_our_names(params, ours, file)
-    if _joined(ours, theirs, file, included) == ours:
+    theirs = in_our_names(params, ours, file)
+    if _joined(ours, theirs, file.is_saved_log, included) == ours:
         return ours, params["players"]
-    season = _joined(ours.without_examples(), theirs, file, included)
-    newcomers = [name for name in theirs.people if name in season.people.keys() - ours.people]
-    players = [
-        newcomers.pop(0) if newcomers and name not in theirs.people else name
-        for name in params["players"]
-    ]
-    in_use = {*players, *params["game"].get("players", ())}
-    in_use |= {who for who, _ in (*season.starts, *season.outcomes)}
-    people = {n: here for n, here in season.people.items() if n in in_use or n not in UNNAMED}
-    return replace(season, people=people), players
+    season = _joined(ours.without_examples(), theirs, file.is_saved_log, included)
+    newcomers = [who for who in theirs.people if who in season.people and who not in ours.people]
+    players = _next_pair(params["players"], newcomers, theirs)
+    playing = {*players, *params["game"].get("players", ())}
+    return _without_unnamed(season, playing), players

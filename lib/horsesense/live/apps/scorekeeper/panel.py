@@ -8,7 +8,7 @@ from typing import Any
 from horsesense._core.checks import InputError
 from horsesense._display.markup import Html, join, tag
 from horsesense.horse.court import call_costs
-from horsesense.live.apps.horse_advice import HOUSE_NOTE
+from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES
 from horsesense.live.apps.horse_shots import SHOT_CONTROLS
 from horsesense.live.apps.scorekeeper import events, folds, stored, views
 from horsesense.live.apps.scorekeeper.game import (
@@ -47,12 +47,16 @@ def _jobs(params: Params) -> Iterator[Job[Any]]:
 
 def _view(params: Params) -> Html:
     game = game_of(params)
-    shot, said = to_shoot(params, game) if game.ready else None, views.last_attempt(game)
-    if shot and shot.name == params["call"] and not game.now.called:
-        cost = views.cost_words(call_costs(game.coach.solved(), game.now.position)[shot])
-        said = "This call is the best." if cost == "best" else f"This call {cost}."
-    if shot and params["call"] == ANOTHER and not game.now.called:
-        shot, said = replace(shot, name="another shot"), "Type its name, and then tap."
+    shot = to_shoot(params, game) if game.ready else None
+    said = views.last_attempt(game)
+    if shot and not game.now.called:
+        if params["call"] == shot.name:
+            costs = call_costs(game.coach.solved(), game.now.position)
+            cost = views.cost_words(costs[shot])
+            said = "This call is the best." if cost == "best" else f"This call {cost}."
+        elif params["call"] == ANOTHER:
+            shot = replace(shot, name="another shot")
+            said = "Type its name, and then tap."
     return join(
         views.scoreboard(game),
         tag("p", said, class_="hs-last"),
@@ -62,9 +66,10 @@ def _view(params: Params) -> Html:
 
 def _menu(params: Params, game: Game) -> Html:
     """The calls and their costs. Where there is no choice it stays, so that nothing moves."""
-    solution, chosen = game.coach.solution.result, ""
+    solution = game.coach.solution.result
     if game.winner or game.now.called or not solution:
         options = {"": "Nothing to choose" if solution else "Wait for the call"}
+        chosen = ""
     else:
         costs = call_costs(solution, game.now.position)
         options = {shot.name: f"{shot.name}: {views.cost_words(costs[shot])}" for shot in costs}
@@ -83,6 +88,7 @@ def _menu(params: Params, game: Game) -> Html:
 
 
 def _outlook(game: Game) -> Html:
+    """The chart of chances, under a review of the calls or a line on how sure the advice is."""
     if not game.coach.solution.result:
         return join()
     if game.winner:
@@ -92,11 +98,13 @@ def _outlook(game: Game) -> Html:
 
 
 def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
-    game, season = game_of(params), whole_season(params)
-    waiting = params["game"] not in ({}, settings_of(params))
+    game = game_of(params)
+    season = whole_season(params)
+    settings_wait = params["game"] not in ({}, settings_of(params))
     later = "This game stays as it began. Other players, chances or rules count from the next."
     first = select("first", dict(enumerate(params["players"], 1)), params["first"])
-    word, *house = controls.values()
+    house_rules = [controls[rule.name] for rule in HOUSE_RULES]
+    rules = group(controls["word"], labelled("Calls first", first), house_rules)
     return join(
         result,
         _menu(params, game),
@@ -111,23 +119,26 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
             button("new", "New game", enabled=bool(game.attempts)),
         ),
         folds.standings(params, season),
-        tag("p", later if waiting else None, class_="hs-later"),
+        tag("p", later if settings_wait else None, class_="hs-later"),
         tag("div", _outlook(game)),
         fold("Attempts and the log", folds.attempts(params, season)),
         fold("Players and shots", folds.players_and_shots(params, season)),
-        fold(
-            "Word and house rules", group(word, labelled("Calls first", first), house), HOUSE_NOTE
-        ),
+        fold("Word and house rules", rules, HOUSE_NOTE),
     )
+
+
+def restored(text: str) -> Params:
+    """The checked parameters in a stored text. It may raise any error of `stored.DAMAGE`."""
+    return SCOREKEEPER.changed({}, {"history": []} | stored.params_in(text))
 
 
 def _restore(params: Params, text: str, key: str) -> Params:
     if key == "borrowed":
         return events.borrow(params, text)
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
-        restored = SCOREKEEPER.changed({}, {"history": []} | stored.params_in(text))
-        SCOREKEEPER.page(restored)
-        return restored
+    with suppress(*stored.DAMAGE):
+        saved = restored(text)
+        SCOREKEEPER.page(saved)  # some damage shows only when the page is drawn
+        return saved
     raise InputError("what this browser had saved could not be opened, and has been set aside")
 
 
@@ -138,13 +149,13 @@ SCOREKEEPER: Panel = Panel(
         *RULE_CONTROLS,
         Control("taps", [], checked_taps),
         Control("game", {}, checked_settings),
-        Control("call", "", str),
-        Control("coach", {}, dict),
+        Control("call", "", str),  # the shot that was picked from the menu
+        Control("coach", {}, dict),  # the coach's shots and players, as they were last seen
         HISTORY,
         *(Control(name, rows, list) for name, rows in EXAMPLE_SEASON.as_params().items()),
-        Control("_former", {}, dict),
-        Control("_series", "", str),
-        Control("_began", {}, dict),
+        Control("_former", {}, dict),  # what each renamed person and shot is called now
+        Control("_series", "", str),  # how the ids of this season's games begin
+        Control("_began", {}, dict),  # the day, number and id of the game on show
         Control("_passes", [], list),
         Control("_asking", [], list),
     ),

@@ -20,13 +20,14 @@ from horsesense.horse.rules import UNNAMED
 from horsesense.live.kit.panel import Params
 
 Key = tuple[str, str]  # a person and a shot
-#: A game in the log has its `day`, its `number` in that day, an `id`, its `attempts` as rows of a
-#: person, a shot and whether it went in, its `winner`, and whether it was `opened` from a file.
+Row = list[Any]  # an attempt: a person, a shot, and whether it went in
+#: A game in the log has its `day`, its `number` in that day, an `id`, its `attempts` as rows, its
+#: `winner`, and whether it was `opened` from a file.
 Played = dict[str, Any]
 
 ENOUGH = 10  # attempts, before their count takes the place of a percentage or a guess
 NO_ATTEMPTS = Record(0.0, 0)
-MADE_UP = "x"  # how the id begins of a game that came without one
+MADE_UP = "x"  # the first letter of the id that is given to a game which came without one
 
 
 def made_up_id(*marks: object) -> str:
@@ -36,7 +37,7 @@ def made_up_id(*marks: object) -> str:
 
 @lru_cache(4096)
 def record_of(text: str) -> Record:
-    """A chance as it is stored."""
+    """A chance, from the text in which it is stored."""
     return parse_chance(text, "a chance", percentages=False)
 
 
@@ -46,13 +47,14 @@ def written(record: Record) -> str:
 
 
 def is_count(record: Record | None) -> bool:
-    """Whether attempts can be added to it."""
+    """Whether a chance is makes out of attempts, to which more can be added."""
     return record is not None and record.tries is not None
 
 
 def plus(start: Record | None, makes: int, tries: int) -> Record:
-    """So many attempts, and those of the start. A percentage is no count, so it adds nothing."""
-    start = start if start and is_count(start) else NO_ATTEMPTS
+    """A start with more attempts added. A percentage is no count, so it adds nothing to them."""
+    if start is None or not is_count(start):
+        start = NO_ATTEMPTS
     return counted(start.makes + makes, (start.tries or 0) + tries, "a count")
 
 
@@ -65,8 +67,8 @@ def minus(count: Record, outcomes: list[bool]) -> Record:
     return plus(None, makes, makes + misses)
 
 
-def by_key(games: Iterable[Played]) -> dict[Key, list[bool]]:
-    """Whether each attempt went in, in order."""
+def outcomes_in(games: Iterable[Played]) -> dict[Key, list[bool]]:
+    """For each person and shot, whether each attempt went in, in order."""
     outcomes = defaultdict(list)
     for game in games:
         for who, shot, made in game["attempts"]:
@@ -97,8 +99,13 @@ class Season:
 
     @cached_property
     def outcomes(self) -> dict[Key, list[bool]]:
-        """All that the log holds."""
-        return by_key(self.games)
+        """For each person and shot, whether each attempt in the log went in."""
+        return outcomes_in(self.games)
+
+    @property
+    def attempt_count(self) -> int:
+        """How many attempts the log holds."""
+        return sum(len(game["attempts"]) for game in self.games)
 
     @cached_property
     def chances(self) -> dict[Key, Record]:
@@ -110,9 +117,10 @@ class Season:
         return {key: record for key, record in chances.items() if record.tries != 0}
 
     def guess(self, shot: str) -> str:
-        """The average of those who have a chance at a shot."""
-        known = [tempered(*self.chances[n, shot]) for n in self.people if (n, shot) in self.chances]
-        return f"{min(max(mean(known or [0.5]), 0.01), 0.99):.0%}"
+        """The chance of somebody who has none at a shot: the average of those who have one."""
+        known = [self.chances[who, shot] for who in self.people if (who, shot) in self.chances]
+        average = mean(tempered(*record) for record in known) if known else 0.5
+        return f"{min(max(average, 0.01), 0.99):.0%}"
 
     def rows(self, players: list[str]) -> list[list[Any]]:
         """The shots as a game between two of the people has them."""
@@ -127,20 +135,22 @@ class Season:
         ]
 
     def next_number(self, day: str) -> str:
-        """That of a day's next game."""
+        """The number of a day's next game."""
         return str(1 + sum(game["day"] == day for game in self.games))
 
     def without_examples(self) -> "Season":
         """The season less the made-up shots that nobody has changed, taken or put away."""
-        made_up = {(s.name, Record(p, None)) for s in EXAMPLE_SHOTS for p in (s.p1, s.p2)}
-        own = {shot for (_, shot), start in self.starts.items() if (shot, start) not in made_up}
-        unused = (
-            {shot for shot, _ in made_up if self.shots.get(shot)}
-            - own
-            - {shot for _, shot in self.outcomes}
-        )
+        examples = {
+            (shot.name, Record(p, None)) for shot in EXAMPLE_SHOTS for p in (shot.p1, shot.p2)
+        }
+        listed = {shot for shot, _ in examples if self.shots.get(shot)}
+        edited = {shot for (_, shot), start in self.starts.items() if (shot, start) not in examples}
+        taken = {shot for _, shot in self.outcomes}
+        unused = listed - edited - taken
         shots = {shot: is_here for shot, is_here in self.shots.items() if shot not in unused}
-        starts = {key: start for key, start in self.starts.items() if key[1] not in unused}
+        starts = {
+            (who, shot): start for (who, shot), start in self.starts.items() if shot not in unused
+        }
         return replace(self, shots=shots, paint=self.paint - unused, starts=starts)
 
     def as_params(self) -> Params:
@@ -156,24 +166,24 @@ class Season:
 def season_of(params: Params) -> Season:
     """The season before the game on show."""
     return Season(
-        dict(params["_people"]),
-        {name: is_here for name, is_here, _ in params["_shots"]},
-        {name for name, _, in_paint in params["_shots"] if in_paint},
-        {(who, shot): record_of(text) for who, shot, text in params["_starts"]},
-        params["_log"],
+        people=dict(params["_people"]),
+        shots={name: is_here for name, is_here, _ in params["_shots"]},
+        paint={name for name, _, in_paint in params["_shots"] if in_paint},
+        starts={(who, shot): record_of(text) for who, shot, text in params["_starts"]},
+        games=params["_log"],
     )
 
 
 def as_known(name: str, known: Iterable[str]) -> str:
-    """A name, spelt as it is here if it is here."""
+    """The known spelling of a name, or else the name as it is."""
     return next((each for each in known if same_name(each) == same_name(name)), name)
 
 
 EXAMPLE_SEASON = Season(
-    dict.fromkeys(UNNAMED, True),
-    {shot.name: True for shot in EXAMPLE_SHOTS},
-    {shot.name for shot in EXAMPLE_SHOTS if shot.paint},
-    {
+    people=dict.fromkeys(UNNAMED, True),
+    shots={shot.name: True for shot in EXAMPLE_SHOTS},
+    paint={shot.name for shot in EXAMPLE_SHOTS if shot.paint},
+    starts={
         (who, shot.name): Record(p, None)
         for shot in EXAMPLE_SHOTS
         for who, p in zip(UNNAMED, (shot.p1, shot.p2), strict=True)
