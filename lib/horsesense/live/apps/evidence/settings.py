@@ -22,5 +22,5 @@ def generator_after(tallies: int, races: int, seed: int) -> Random:
     """
     random = Random(seed)
     for _ in range(tallies):
-        random.getrandbits(64 * races)  # as much as the races take, and far sooner
+        random.getrandbits(64 * races)  # the bits that its races would use, drawn at once
     return random
