@@ -17,7 +17,8 @@ from horsesense.live.kit.undo import undone, with_step
 
 
 def _tap(params: Params, total: str) -> Params:
-    game = evening_of(params).games[index := state.shown(params)]
+    index = state.index_on_show(params)
+    game = evening_of(params).games[index]
     if game.race.winner:
         way_on = "press Done correcting" if "correcting" in params["mode"] else "start a new game"
         raise InputError(f"this race is over: {way_on}, or undo the last roll")
@@ -28,17 +29,23 @@ def _tap(params: Params, total: str) -> Params:
 
 
 def _throw(params: Params, _: str) -> Params:
-    race = evening_of(params).games[state.shown(params)].race
+    """Throw for the players, and take that as a tap, which a finished race refuses."""
+    race = state.game_on_show(params).race
     if not race.winner:
         race = race.play()
-    return _tap(params, str((race.scratches + race.rolls)[-1]))
+    return _tap(params, str(state.last_throw(race)))
 
 
 def _set_throws(params: Params, typed: dict[str, str]) -> Params:
     if "correcting" not in params["mode"]:
         raise InputError("press Correct this race first")
-    race = races_of(params)[index := state.shown(params)]
-    throws = {c.name: c.parse(typed[c.name]) for c in (SCRATCHES, ROLLS) if c.name in typed}
+    index = state.index_on_show(params)
+    race = races_of(params)[index]
+    throws = {
+        control.name: control.parse(typed[control.name])
+        for control in (SCRATCHES, ROLLS)
+        if control.name in typed
+    }
     return with_race(params, index, game_of(race | throws))
 
 
@@ -52,10 +59,12 @@ def _new_game(params: Params, sure: str) -> Params:
 
 
 def _setting(name: str) -> Action:
+    """The action that applies one of the `setup.SETTINGS` to the race that is being set up."""
+
     def act(params: Params, value: object) -> Params:
         ready, index = state.being_set_up(params)
         race = races_of(ready)[index]
-        game = game_of(race | setup.SETTINGS[name][0](race, value))
+        game = game_of(race | setup.SETTINGS[name].change(race, value))
         # Cards are facts, which may be entered at any time in a race.
         if "correcting" not in params["mode"] and name not in ("hands", "deal"):
             setup.check_in_play(game_of(race), game)
@@ -73,10 +82,10 @@ def _for_race(params: Params, value: object, event: str) -> Params:
 
 
 def _correct(params: Params, number: str) -> Params:
+    """Open a race to any change. The totals from before the first correction are kept."""
     index = whole(number, "the race", 1, len(params["earlier"]) + 1) - 1
-    return {
-        "mode": {"totals": evening_of(params).totals()} | params["mode"] | {"correcting": index}
-    }
+    mode = {"totals": evening_of(params).totals(), **params["mode"], "correcting": index}
+    return {"mode": mode}
 
 
 def _switch_to(params: Params, evening: Evening) -> Params:
@@ -95,6 +104,11 @@ def _open(params: Params, text: str) -> Params:
     return _switch_to(params, load_evening(text))
 
 
+def _open_file(params: Params, file: object) -> Params:
+    text, _ = decode(file_bytes(file))
+    return _open(params, text)
+
+
 def _shelved(params: Params, mark: str) -> str:
     for text in params["shelf"]:
         if state.mark(text) == mark:
@@ -109,12 +123,13 @@ def _discard(params: Params, mark: str) -> Params:
 
 def _new_evening(params: Params, _: str) -> Params:
     last = evening_of(params).games[-1]
-    return _switch_to(params, Evening((state.next_game(params) if state.begun(last) else last,)))
+    first = state.next_game(params) if state.begun(last) else last
+    return _switch_to(params, Evening((first,)))
 
 
-def _last_throw(game: Game) -> str:
-    race = game.race
-    return f"the {(race.scratches + race.rolls)[-1]}" if state.begun(game) else "New game"
+def _throw_label(game: Game) -> str:
+    """What Undo calls the last thing that happened in a race."""
+    return f"the {state.last_throw(game.race)}" if state.begun(game) else "New game"
 
 
 def _undoable(action: Action, label: str) -> Action:
@@ -123,7 +138,7 @@ def _undoable(action: Action, label: str) -> Action:
     def act(params: Params, *event: object) -> Params:
         after: Params = params | {"_asking": []}
         after |= action(after, *event)
-        said = label or _last_throw(evening_of(after).games[state.shown(after)])
+        said = label or _throw_label(state.game_on_show(after))
         return with_step(params, after, said, passing=["_asking"])
 
     return act
@@ -132,9 +147,10 @@ def _undoable(action: Action, label: str) -> Action:
 def undo_label(params: Params) -> str:
     """What Undo will take back; nothing if it cannot."""
     if params["history"]:
-        return str(params["history"][-1][0])
+        label, _ = params["history"][-1]
+        return str(label)
     *earlier, game = evening_of(params).games
-    return _last_throw(game) if earlier or state.begun(game) else ""
+    return _throw_label(game) if earlier or state.begun(game) else ""
 
 
 def _undo(params: Params, _: str) -> Params:
@@ -149,20 +165,24 @@ def _undo(params: Params, _: str) -> Params:
     return params_of(earlier)
 
 
+def _restore_undo(params: Params, text: str) -> Params:
+    """A stored history is taken only if it is that of the evening which is open."""
+    try:
+        undo = json.loads(text)
+        if undo["of"] != state.mark(state.saved(params)):
+            return {}
+        return {"history": undo["history"], "mode": undo["mode"], "_moves": undo.get("moves", {})}
+    except (ValueError, LookupError, TypeError):
+        raise InputError("the list of changes to undo is damaged") from None
+
+
 def _restore(params: Params, text: str, key: str) -> Params:
     with located("what this browser had saved could not be opened, and has been set aside"):
         if key == "game":
             return params_of(load_evening(text))
         if key == "shelf":
-            return {"shelf": state.shelf_of(text.splitlines()), "history": params["history"]}
-        try:
-            undo = json.loads(text)
-            if undo["of"] != state.mark(state.saved(params)):
-                return {}
-            moves = undo.get("moves", {})
-            return {"history": undo["history"], "mode": undo["mode"], "_moves": moves}
-        except (ValueError, LookupError, TypeError):
-            raise InputError("the list of changes to undo is damaged") from None
+            return {"shelf": state.checked_shelf(text.splitlines()), "history": params["history"]}
+        return _restore_undo(params, text)
 
 
 def follow(_: Params, changed: Collection[str]) -> Params:
@@ -172,8 +192,9 @@ def follow(_: Params, changed: Collection[str]) -> Params:
     return {"history": [], "mode": {}, "_asking": []}
 
 
+#: The events that Undo can take back, each with what Undo calls it.
 _CHANGES: dict[str, tuple[Action, str]] = {
-    **{name: (_setting(name), label) for name, (_, label) in setup.SETTINGS.items()},
+    **{name: (_setting(name), setting.label) for name, setting in setup.SETTINGS.items()},
     "names": (seats.set_names, "the names"),
     "add_player": (seats.add_player, "Add player"),
     "leave": (seats.leave, "Leave"),
@@ -188,7 +209,7 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     "new": (_new_game, "New game"),
     "correct": (_correct, "Correct"),
     "done": (lambda *_: {"mode": {}}, "Done"),
-    "open": (lambda params, file: _open(params, decode(file_bytes(file))[0]), "opening the file"),
+    "open": (_open_file, "opening the file"),
     "link": (lambda params, code: _open(params, from_link(code)), "opening the link"),
     "unshelve": (lambda params, mark: _open(params, _shelved(params, mark)), "going back"),
     "settings": (lambda params, race: _switch_to(params, Evening((game_of(race),))), "that race"),
@@ -196,7 +217,7 @@ _CHANGES: dict[str, tuple[Action, str]] = {
     "new_evening": (_new_evening, "New evening"),
 }
 ACTIONS: dict[str, Action] = {
-    **{name: _undoable(*change) for name, change in _CHANGES.items()},
+    **{name: _undoable(action, label) for name, (action, label) in _CHANGES.items()},
     "race": _for_race,
     "undo": _undo,
     "restore": _restore,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from horsesense._core.words import commas, counted, dollars
+from horsesense._core.words import commas, counted
 from horsesense._display.markup import Html, join, tag
 from horsesense.derby.money import Game, paid_by_seat
-from horsesense.derby.rules import Table, missing_cards
+from horsesense.derby.rules import HORSES, Table, missing_cards
 from horsesense.live.apps.tracker import seats, state
-from horsesense.live.apps.tracker.money import faces
+from horsesense.live.apps.tracker.money import faces, in_dollars
 from horsesense.live.apps.tracker.setup import can_deal
 from horsesense.live.kit.controls import (
     button,
@@ -33,32 +33,37 @@ def _question(act: str, name: str, game: Game, seat: int) -> Html:
         said = f"This is for a spelling: the new name gets all of {name}'s money tonight."
         said += " If somebody who has left had that name, the two become one."
         return question(said, name_form(f"rename:{name}", "New name", "Save the name", name))
-    said = f"Somebody else takes the seat and its cards. {name} keeps what was won or lost so far."
     if state.begun(game):
-        paid = dollars(paid_by_seat(game)[seat] / 100)
+        paid = in_dollars(paid_by_seat(game)[seat])
         said = (
             f"Somebody else takes over this whole race: the cards, and {paid} paid. "
             f"If {name} should still win or lose by it, press Leave instead."
         )
+    else:
+        said = (
+            f"Somebody else takes the seat and its cards. {name} keeps what was won or lost so far."
+        )
     return question(said, name_form(f"hand_over:{name}", "Who takes the seat", "Take the seat", ""))
+
+
+def _leave_button(name: str) -> Html:
+    return button(f"leave:{name}", "Leave", aria_label=f"Leave: {name}")
 
 
 def _player(params: Params, game: Game, name: str, seat: int) -> Html:
     """A name, the acts on it, and the question about one of them if it is open."""
-    playing, leaving = state.in_play(params), None
-    leave = button(f"leave:{name}", "Leave", aria_label=f"Leave: {name}")
-    if playing and params["_moves"].get(name) is False:
-        leave = button("stay", "Stay", name, aria_label=f"Stay: {name}")
-        leaving = " leaves after this race."
+    can_move = not state.in_play(params)
+    is_leaving = seats.is_leaving(params, name)
+    stay = button("stay", "Stay", name, aria_label=f"Stay: {name}")
     act, who = params["_asking"] or ("", "")
     return tag(
         "div",
-        tag("span", tag("b", name), leaving),
+        tag("span", tag("b", name), " leaves after this race." if is_leaving else None),
         row(
             button("ask:rename", "Rename", name, aria_label=f"Rename {name}"),
-            leave,
+            stay if is_leaving else _leave_button(name),
             button("ask:hand_over", "Hand over", name, aria_label=f"Hand over {name}'s seat"),
-            button("move_up", "↑", name, enabled=not playing, aria_label=f"Move {name} up a seat"),
+            button("move_up", "↑", name, enabled=can_move, aria_label=f"Move {name} up a seat"),
         ),
         _question(act, name, game, seat) if who == name else None,
         class_="hs-seat",
@@ -75,45 +80,51 @@ def _hand(name: str, hand: tuple[int, ...]) -> Html:
 
 def _others(params: Params, table: Table) -> Iterator[Html]:
     """A row for everybody who is to come, or who has gone."""
-    ready = state.being_set_up(params)[0]
+    ready, _ = state.being_set_up(params)
     coming = [name for name, joins in ready["_moves"].items() if joins]
     gone = [name for race in ready["earlier"] for name in race["players"]]
     for name in dict.fromkeys(coming + gone):
         if name in table.players:
             continue
-        said, act = " has left.", button("stay", "Rejoin", name, aria_label=f"Rejoin: {name}")
         if name in coming:
             said = " joins the next race."
-            act = button(f"leave:{name}", "Leave", aria_label=f"Leave: {name}")
+            act = _leave_button(name)
+        else:
+            said = " has left."
+            act = button("stay", "Rejoin", name, aria_label=f"Rejoin: {name}")
         yield tag("div", tag("span", tag("b", name), said), act, class_="hs-seat")
 
 
 def _cards_left(game: Game, table: Table) -> str:
     rules = game.race.rules
     if missing := missing_cards(table, rules):
-        each = 11 * rules.copies // len(table.players)
+        each = len(HORSES) * rules.copies // len(table.players)
         until = f", until each player has {each}" if rules.leftovers == "aside" else ""
         return f"Still to enter{until}: {commas(faces(missing))}."
     return f"Set aside: {commas(faces(game.aside))}." if game.aside else "Every card is dealt."
 
 
-def players_fold(params: Params, game: Game, controls: dict[str, Html]) -> Html:
-    """The players of the race that is being set up, their cards, and how the table plays."""
-    table = game.table
-    players = table.players if table else ()
+def _list_of_names(players: tuple[str, ...]) -> Html:
+    """A box for all the names. Leaving it sends them, so its button has no event of its own."""
     names = text_area("names", "\n".join(players), max(4, len(players) + 1))
-    listing = join(
+    return join(
         labelled("Names, one to a line, in the order that the dice go round", names),
         row(tag("button", "Use these names", type="button")),
     )
+
+
+def players_fold(params: Params, game: Game, controls: dict[str, Html]) -> Html:
+    """The players of the race that is being set up, their cards, and how the table plays."""
+    table = game.table
     if table is None:
-        return tag("div", listing)
+        return tag("div", _list_of_names(()))
+    players = table.players
     leads = select("lead", {name: name for name in players}, players[table.lead])
     is_latest = "correcting" not in params["mode"]
     adding = "New player, for the next race" if state.in_play(params) else "New player"
     rows = (_player(params, game, name, seat) for seat, name in enumerate(players))
     return join(
-        tag("div", listing if seats.takes_a_list(params) else rows),
+        tag("div", _list_of_names(players) if seats.takes_a_list(params) else rows),
         name_form("add_player", adding, "Add player"),
         tag("div", _others(params, table) if is_latest else None),
         row(

@@ -7,99 +7,122 @@ from horsesense._core.words import commas, counted, dollars, percent, ranked
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour, tint
 from horsesense.derby.exact.odds import forecast
-from horsesense.derby.money import Game
+from horsesense.derby.money import Game, dealt_table
 from horsesense.derby.rules import HORSES, Race, dice_fees, next_turn
 from horsesense.derby.wording import horse_names
+from horsesense.live.apps.tracker.money import in_dollars
+from horsesense.live.apps.tracker.state import begun, last_throw
 from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
-def _fee(race: Race, bases: int) -> str:
-    return dollars(bases * race.rules.base)
+def _fee(race: Race, horse: int) -> str:
+    """What a scratched horse costs."""
+    return dollars(race.fees[horse] * race.rules.base)
 
 
-def _last_throw(game: Game) -> str:
-    race, table = game.race, game.table
-    if not race.scratches + race.rolls:
+def _after_last_throw(game: Game) -> str:
+    """What the last throw did."""
+    if not begun(game):
         return ""
-    horse = (race.scratches + race.rolls)[-1]
-    if not race.rolls and horse not in race.scratches[:-1]:
-        return f"Each {horse} card pays {_fee(race, race.fees[horse])}. "
+    race = game.race
+    horse = last_throw(race)
+    is_new_scratch = not race.rolls and horse not in race.scratches[:-1]
+    if is_new_scratch:
+        return f"Each {horse} card pays {_fee(race, horse)}. "
     if horse not in race.fees:
         return f"Horse {horse} moves. "
-    roller = table.players[dice_fees(race, table)[-1][0]] if table else "The roller"
-    return f"{roller} pays {_fee(race, race.fees[horse])} for the {horse}. "
+    roller = "The roller"
+    if game.table:
+        seat, _ = dice_fees(race, game.table)[-1]
+        roller = game.table.players[seat]
+    return f"{roller} pays {_fee(race, horse)} for the {horse}. "
+
+
+def _finish(game: Game, winner: int) -> Html:
+    cards_held = game.race.rules.copies - game.aside.count(winner)
+    if cards_held:
+        shares = cards_held
+        each = "Each of its cards"
+    else:
+        shares = len(dealt_table(game).players)
+        each = "Nobody holds it, so each player"
+    cents, odd = divmod(round(100 * game.kitty), shares)
+    about = "about " if odd else ""
+    won = strong(f"Horse {winner} wins!", horse_colour(winner))
+    return join(won, f" {each} takes {about}{in_dollars(cents)}.")
 
 
 def commentary(game: Game) -> Html:
     """What just happened, and what to do next."""
-    race, table = game.race, game.table
+    race = game.race
     if race.winner:
-        cards = race.rules.copies - game.aside.count(race.winner)
-        shares = cards or len(table.players if table else ())
-        cents, odd = divmod(round(100 * game.kitty), shares)
-        about = "about " if odd else ""
-        each = "Each of its cards" if cards else "Nobody holds it, so each player"
-        won = strong(f"Horse {race.winner} wins!", horse_colour(race.winner))
-        return join(won, f" {each} takes {about}{dollars(cents / 100)}.")
-    who = None
-    if table:
-        seat = table.seat(next_turn(race))
+        return _finish(game, race.winner)
+    whose_turn = None
+    if game.table:
+        seat = game.table.seat(next_turn(race))
         verb = "roll" if race.started or race.rules.scratch_by == "dice" else "draw"
-        who = join(strong(table.players[seat]), f" to {verb}. ")
+        whose_turn = join(strong(game.table.players[seat]), f" to {verb}. ")
     if race.started:
-        return join(_last_throw(game), who or "Tap the next roll.")
+        return join(_after_last_throw(game), whose_turn or "Tap the next roll.")
     wanted = f"Tap the {_ORDINALS[len(race.fees)]} scratch."
-    return join(_last_throw(game), who, wanted)
+    return join(_after_last_throw(game), whose_turn, wanted)
 
 
-def _place(title: str, tied: list[int], win: dict[int, float]) -> tuple[str, object, str]:
-    if len(tied) < 2:
-        return title, horse_names(tied) or "–", percent(win[tied[0]]) if tied else "–"
-    names = join([" " * bool(index), horse_names([horse])] for index, horse in enumerate(tied))
-    both = join(horse_names(tied[:1]), " & ", horse_names(tied[1:]))
-    shown = both if len(tied) == 2 else tag("small", names)
-    return title, shown, f"tie: {percent(win[tied[0]])}"
+def _place_box(title: str, tied: list[int], win: dict[int, float]) -> tuple[str, object, str]:
+    """The box for the horses that share a place, of which there may be none."""
+    if not tied:
+        return title, "–", "–"
+    chance = percent(win[tied[0]])
+    first, *others = [horse_names([horse]) for horse in tied]
+    if not others:
+        return title, first, chance
+    if len(others) == 1:
+        return title, join(first, " & ", others), f"tie: {chance}"
+    return title, tag("small", first, ([" ", name] for name in others)), f"tie: {chance}"
 
 
 def value_boxes(game: Game) -> Html:
     """The three best chances, each with all the horses that share it, and the kitty."""
-    race, outlook = game.race, forecast(game.race, aside=game.aside)
+    outlook = forecast(game.race, aside=game.aside)
     places = ranked({horse: chance for horse, chance in outlook.win.items() if chance})
-    titled = zip(("Favourite", "Second", "Third"), [*places, [], []], strict=False)
-    final = "final" if race.winner else f"→ {dollars(outlook.expected_kitty)}"
-    favourites = (_place(title, tied, outlook.win) for title, tied in titled)
+    favourites = [
+        _place_box(title, places[rank] if rank < len(places) else [], outlook.win)
+        for rank, title in enumerate(("Favourite", "Second", "Third"))
+    ]
+    final = "final" if game.race.winner else f"→ {dollars(outlook.expected_kitty)}"
     return boxes([*favourites, ("Kitty", dollars(game.kitty), final)])
+
+
+def _lane(race: Race, horse: int, steps: int, chance: float) -> Html:
+    if horse in race.fees:
+        parts = [tag("span", f"scratched: pays {_fee(race, horse)}", class_="hs-out")]
+    else:
+        made = steps - race.steps_left[horse]
+        style = f"{tint(horse_colour(horse))};--steps:{steps};--made:{made / steps:.1%}"
+        parts = [
+            tag("span", class_="hs-rail", style=style),
+            tag("span", f"{made}/{steps}"),
+            tag("span", percent(chance)),
+        ]
+    return tag(
+        "div",
+        horse_names([horse]),
+        ([" ", part] for part in parts),
+        class_="hs-lane",
+        role="listitem",
+        data_horse=horse,
+    )
 
 
 def track(race: Race) -> Html:
     """Every horse's position and chance."""
-    win, lanes = forecast(race).win, []
-    for horse, steps in zip(HORSES, race.rules.board, strict=True):
-        if horse in race.fees:
-            rest = [tag("span", f"scratched: pays {_fee(race, race.fees[horse])}", class_="hs-out")]
-        else:
-            made = steps - race.steps_left[horse]
-            style = f"{tint(horse_colour(horse))};--steps:{steps};--made:{made / steps:.1%}"
-            rest = [
-                tag("span", class_="hs-rail", style=style),
-                tag("span", f"{made}/{steps}"),
-                tag("span", percent(win[horse])),
-            ]
-        lanes.append(
-            tag(
-                "div",
-                horse_names([horse]),
-                ([" ", part] for part in rest),
-                class_="hs-lane",
-                role="listitem",
-                data_horse=horse,
-            )
-        )
+    win = forecast(race).win
+    board = zip(HORSES, race.rules.board, strict=True)
     return tag(
         "div",
-        lanes,
+        (_lane(race, horse, steps, win[horse]) for horse, steps in board),
         class_="hs-track",
         role="list",
         aria_label="Each horse's steps and chance to win",
@@ -113,7 +136,8 @@ def _chances(start: Race, rolls: tuple[int, ...]) -> dict[int, float]:
 
 def so_far(game: Game) -> Html:
     """The throws so far, what is still to come, and the chart of chances."""
-    race, outlook = game.race, forecast(game.race, aside=game.aside)
+    race = game.race
+    outlook = forecast(race, aside=game.aside)
     rolls_left = counted(round(outlook.expected_rolls_left), "roll")
     ahead = f"Expected final kitty {dollars(outlook.expected_kitty)}, with about {rolls_left} left."
     return join(
@@ -128,24 +152,26 @@ def so_far(game: Game) -> Html:
             class_="hs-history",
         ),
         tag("p", None if race.winner else ahead),
-        tag("div", [_chart(race), _kitty_chart(game)] if race.rolls else None),
+        tag("div", [_chance_chart(race), _kitty_chart(game)] if race.rolls else None),
     )
 
 
-def _chart(race: Race) -> Html:
+def _roll_axis(race: Race) -> Axis:
+    return Axis("Roll", 0, max(10, len(race.rolls)))
+
+
+def _chance_chart(race: Race) -> Html:
     start = Race(race.scratches, rules=race.rules)
     history = [_chances(start, race.rolls[:n]) for n in range(len(race.rolls) + 1)]
     top = max(0.4, 1.05 * max(max(win.values()) for win in history))
-    chart = Chart(Axis("Roll", 0, max(10, len(race.rolls))), chance_axis("Chance to win", top), 200)
+    chart = Chart(_roll_axis(race), chance_axis("Chance to win", top), 200)
+    entries = []
     for horse in race.steps_left:
-        chart.line(
-            ((n, win[horse]) for n, win in enumerate(history)),
-            horse_colour(horse),
-            2,
-            dashed=horse > 7,
-        )
-    key = legend(*((horse, horse_colour(horse), horse > 7) for horse in race.steps_left))
-    return join(chart.html("Each horse's chance to win after each roll"), key)
+        dashed = horse > 7  # since it has the colour of its twin below 7
+        chances = [win[horse] for win in history]
+        chart.line(enumerate(chances), horse_colour(horse), 2, dashed=dashed)
+        entries.append((horse, horse_colour(horse), dashed))
+    return join(chart.html("Each horse's chance to win after each roll"), legend(*entries))
 
 
 def _kitty_chart(game: Game) -> Html:
@@ -153,6 +179,6 @@ def _kitty_chart(game: Game) -> Html:
     fees = [race.fees.get(horse, 0) * race.rules.base for horse in race.rolls]
     kitties = list(accumulate(fees, initial=game.kitty - sum(fees)))
     up = Axis("Kitty", 0, max(1.1 * game.kitty, 1), lambda kitty: f"${kitty:g}")
-    chart = Chart(Axis("Roll", 0, max(10, len(race.rolls))), up, 150)
+    chart = Chart(_roll_axis(race), up, 150)
     chart.line(enumerate(kitties), "gold")
     return chart.html(f"The kitty after each roll, which has reached {dollars(game.kitty)}")

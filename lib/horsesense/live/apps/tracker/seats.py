@@ -1,6 +1,7 @@
 """Who sits where. Each act names its player, so nothing is guessed from a list of names."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from horsesense._core.checks import InputError
@@ -12,20 +13,22 @@ from horsesense.live.kit.panel import Params
 
 
 def _table(params: Params) -> Table:
-    """That of the race which is being set up."""
-    ready, index = state.being_set_up(params)
-    return setup.table_of(state.races_of(ready)[index])
+    """The table of the race that is being set up."""
+    return setup.table_of(state.race_being_set_up(params))
 
 
 def _seated(params: Params, table: Table | None) -> Params:
+    """The parameters with another table for the race that is being set up."""
     ready, index = state.being_set_up(params)
-    return state.with_race(ready, index, Game(state.evening_of(ready).games[index].race, table))
+    race = state.evening_of(ready).games[index].race
+    return state.with_race(ready, index, Game(race, table))
 
 
 def _as_known(params: Params, typed: dict[str, str]) -> str:
     """A name that was typed, spelt as it has been tonight."""
     name = name_typed(typed)
-    known = [*params["_moves"], *(n for race in state.races_of(params) for n in race["players"])]
+    seated = [player for race in state.races_of(params) for player in race["players"]]
+    known = [*params["_moves"], *seated]
     return next((each for each in known if each.casefold() == name.casefold()), name)
 
 
@@ -53,46 +56,58 @@ def set_names(params: Params, text: str) -> Params:
     return _seated(params, Table(names, lead=lead) if names else None)
 
 
+def is_leaving(params: Params, name: str) -> bool:
+    """Whether somebody gets up after the race that is being played."""
+    return state.in_play(params) and params["_moves"].get(name) is False
+
+
 def add_player(params: Params, typed: dict[str, str]) -> Params:
     """Somebody sits down in the last seat: now, or after the race that is being played."""
-    name, table = _as_known(params, typed), _table(params)
-    if name in table.players and (params["_moves"].get(name, True) or not state.in_play(params)):
-        raise InputError(f"{name} is playing already")
-    if not state.in_play(params):
-        return _seated(params, state.joined(table, name))
-    if name in table.players:
+    name = _as_known(params, typed)
+    table = _table(params)
+    if is_leaving(params, name) and name in table.players:
         return _without_moves(params, name)
-    return {"_moves": params["_moves"] | {name: True}}
+    if name in table.players:
+        raise InputError(f"{name} is playing already")
+    if state.in_play(params):
+        return {"_moves": params["_moves"] | {name: True}}
+    return _seated(params, state.with_player(table, name))
 
 
 def leave(params: Params, sure: str, name: str) -> Params:
     """Somebody gets up: now, or after the race that is being played."""
-    if state.in_play(params) and params["_moves"].get(name):
+    was_to_join = state.in_play(params) and params["_moves"].get(name)
+    if was_to_join:
         return _without_moves(params, name)
     table = _table(params)
     seat = state.seat_of(table, name)
     if state.in_play(params):
         return {"_moves": params["_moves"] | {name: False}}
-    seated = _seated(params, state.left(table, name))
-    return {"_asking": ["leave", name]} if table.hands[seat] and not sure else seated
+    seated = _seated(params, state.without_player(table, name))  # any refusal comes before asking
+    if table.hands[seat] and not sure:
+        return {"_asking": ["leave", name]}
+    return seated
 
 
 def hand_over(params: Params, typed: dict[str, str], old: str) -> Params:
     """Somebody else has a seat, with its cards and its fees, for the whole of one race."""
-    new, table = _as_known(params, typed), _table(params)
+    new = _as_known(params, typed)
+    table = _table(params)
     players = list(table.players)
     if new in players:
         raise InputError(f"{new} has a seat already; to let {old}'s cards play on, press Leave")
     players[state.seat_of(table, old)] = new
     seated = _seated(params, replace(table, players=tuple(players)))
-    is_latest = state.being_set_up(seated)[1] == len(seated["earlier"])
+    _, index = state.being_set_up(seated)
+    is_latest = index == len(seated["earlier"])
     return seated | _without_moves(seated, old, new) if is_latest else seated
 
 
 def rename(params: Params, typed: dict[str, str], old: str) -> Params:
-    """The same person has another name all evening. If it is somebody's already, they are one."""
-    state.seat_of(_table(params), old)
-    ready, new = state.being_set_up(params)[0], name_typed(typed)
+    """Give a person another name all evening. If it is somebody's already, they become one."""
+    state.seat_of(_table(params), old)  # which refuses somebody who has gone
+    ready, _ = state.being_set_up(params)
+    new = name_typed(typed)
 
     def spelt(name: str) -> str:
         return new if name.casefold() in (old.casefold(), new.casefold()) else name
@@ -106,9 +121,10 @@ def rename(params: Params, typed: dict[str, str], old: str) -> Params:
     moves = {spelt(name): joins for name, joins in ready["_moves"].items()}
     mode = dict(ready["mode"])
     if "totals" in mode:  # those from before the correction
-        mode["totals"] = {new: 0}
-        for name, cents in ready["mode"]["totals"].items():
-            mode["totals"][spelt(name)] = mode["totals"].get(spelt(name), 0) + cents
+        totals = Counter({new: 0})
+        for name, cents in mode["totals"].items():
+            totals[spelt(name)] += cents
+        mode["totals"] = dict(totals)
     return ready | state.params_of(Evening(tuple(games))) | {"_moves": moves, "mode": mode}
 
 
@@ -117,7 +133,8 @@ def move_up(params: Params, name: str) -> Params:
     if state.in_play(params):
         raise InputError("seats can change after this race")
     table = _table(params)
-    order, seat = list(range(len(table.players))), state.seat_of(table, name)
+    seat = state.seat_of(table, name)
+    order = list(range(len(table.players)))
     order[seat - 1], order[seat] = order[seat], order[seat - 1]
     players = tuple(table.players[each] for each in order)
     hands = tuple(table.hands[each] for each in order)

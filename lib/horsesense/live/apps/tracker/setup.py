@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from horsesense._core.checks import InputError
 from horsesense.derby.files.evening import RULE_KEYS
 from horsesense.derby.money import Game, paid_by_seat
-from horsesense.derby.rules import Table
+from horsesense.derby.rules import Rules, Table
 from horsesense.live.apps.derby.rules import RULE_ACTIONS
 from horsesense.live.apps.tracker.state import begun, game_of, seat_of
 from horsesense.live.kit.panel import Params
@@ -20,15 +21,17 @@ def table_of(race: Params) -> Table:
 
 
 def _set_hands(race: Params, typed: dict[str, str]) -> Params:
+    """Take the fields ``hand:NAME``. The table reads the cards that were typed."""
+    table = table_of(race)
     hands = list(race["hands"])
     for field, cards in typed.items():
-        hands[seat_of(table_of(race), field.removeprefix("hand:"))] = cards
-    return {"hands": replace(table_of(race), hands=tuple(hands)).hands}
+        hands[seat_of(table, field.removeprefix("hand:"))] = cards
+    return {"hands": replace(table, hands=tuple(hands)).hands}
 
 
 def _set_decks(race: Params, decks: str) -> Params:
     held = [card for hand in race["hands"] for card in hand]
-    if str(decks) == "1" and any(held.count(card) > 4 for card in held):
+    if str(decks) == "1" and any(held.count(card) > Rules(decks=1).copies for card in held):
         raise InputError("these hands need two decks: clear the cards first")
     return {"decks": decks}
 
@@ -40,7 +43,8 @@ def can_deal(game: Game) -> bool:
 
 
 def _deal(race: Params, _: str) -> Params:
-    if not can_deal(game := game_of(race)):
+    game = game_of(race)
+    if not can_deal(game):
         raise InputError("this race is already being played: type its cards, or start a new game")
     return {"hands": table_of(race).dealt(game.race.rules).hands}
 
@@ -63,16 +67,22 @@ def _set(key: str) -> Callable[..., Params]:
     return lambda _, value: {key: value}
 
 
-#: Each change, with what Undo calls it.
-SETTINGS: dict[str, tuple[Callable[..., Params], str]] = {
-    **{key: (_set(key), "the rule") for key in RULE_KEYS},
-    **{name: (action, "the rule") for name, action in RULE_ACTIONS.items()},
-    "board": (_set("board"), "the board"),
-    "preset": (RULE_ACTIONS["preset"], "the board"),
-    "base": (_set("base"), "the base"),
-    "decks": (_set_decks, "the decks"),
-    "lead": (lambda race, name: {"lead": seat_of(table_of(race), name)}, "the lead"),
-    "hands": (_set_hands, "the cards"),
-    "deal": (_deal, "the deal"),
-    "clear": (lambda *_: {"hands": []}, "Clear the cards"),
+class Setting(NamedTuple):
+    """A change to a race's saved form, and what Undo calls it."""
+
+    change: Callable[..., Params]
+    label: str
+
+
+SETTINGS = {
+    **{key: Setting(_set(key), "the rule") for key in RULE_KEYS},
+    **{name: Setting(action, "the rule") for name, action in RULE_ACTIONS.items()},
+    "board": Setting(_set("board"), "the board"),
+    "preset": Setting(RULE_ACTIONS["preset"], "the board"),
+    "base": Setting(_set("base"), "the base"),
+    "decks": Setting(_set_decks, "the decks"),
+    "lead": Setting(lambda race, name: {"lead": seat_of(table_of(race), name)}, "the lead"),
+    "hands": Setting(_set_hands, "the cards"),
+    "deal": Setting(_deal, "the deal"),
+    "clear": Setting(lambda *_: {"hands": []}, "Clear the cards"),
 }

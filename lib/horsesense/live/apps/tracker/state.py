@@ -25,18 +25,18 @@ from horsesense.derby.files.evening import (
     load_evening,
 )
 from horsesense.derby.money import MAX_RACES, Evening, Game
-from horsesense.derby.rules import Table
+from horsesense.derby.rules import Race, Table
 from horsesense.live.kit.panel import Params
 
 
 @lru_cache(256)
-def _game(text: str) -> Game:
+def _game_from_json(text: str) -> Game:
     return game_from_dict(json.loads(text))
 
 
 def game_of(race: Params) -> Game:
     """One race, from its saved form."""
-    return _game(json.dumps(race))
+    return _game_from_json(json.dumps(race))
 
 
 def races_of(params: Params) -> list[dict[str, Any]]:
@@ -55,10 +55,22 @@ def params_of(evening: Evening) -> Params:
     return {**current, "earlier": earlier}
 
 
-def shown(params: Params) -> int:
+def index_on_show(params: Params) -> int:
     """The index of the race that is on show."""
-    last, mode = len(params["earlier"]), params["mode"]
-    return min(mode.get("correcting", last - ("waiting" in mode)), last)
+    last = len(params["earlier"])
+    if "correcting" in params["mode"]:
+        return min(int(params["mode"]["correcting"]), last)
+    return last - 1 if "waiting" in params["mode"] else last
+
+
+def game_on_show(params: Params) -> Game:
+    """The race that is on show."""
+    return evening_of(params).games[index_on_show(params)]
+
+
+def last_throw(race: Race) -> int:
+    """The latest scratch or roll of a race that has begun."""
+    return (race.scratches + race.rolls)[-1]
 
 
 def begun(game: Game) -> bool:
@@ -86,39 +98,42 @@ def seat_of(table: Table, name: str) -> int:
     return table.players.index(name)
 
 
-def joined(table: Table, name: str) -> Table:
+def with_player(table: Table, name: str) -> Table:
     """The table with one more player, in the last seat."""
     return Table((*table.players, name), (*table.hands, ()), table.lead)
 
 
-def left(table: Table, name: str) -> Table:
+def without_player(table: Table, name: str) -> Table:
     """The table without a player. If the lead was theirs, it passes on."""
     seats = [seat for seat, player in enumerate(table.players) if player != name]
     lead = table.lead if table.lead in seats else table.seat(1)
     players = tuple(table.players[seat] for seat in seats)
-    return Table(players, tuple(table.hands[seat] for seat in seats), seats.index(lead))
+    hands = tuple(table.hands[seat] for seat in seats)
+    return Table(players, hands, seats.index(lead))
 
 
 def next_game(params: Params) -> Game:
     """The race after the last one, once people have come and gone."""
-    game = Evening(evening_of(params).games[-1:]).next_race().games[-1]
+    last = evening_of(params).games[-1]
+    game = Evening((last,)).next_race().games[-1]  # by itself, since the evening may be full
     if (table := game.table) is None:
         return game
+    # People join before any leave, so that the table is not too small in between.
     for name, joins in params["_moves"].items():
         if joins and name not in table.players:
-            table = joined(table, name)
+            table = with_player(table, name)
     for name, joins in params["_moves"].items():
         if not joins:
-            table = left(table, name)
+            table = without_player(table, name)
     return Game(game.race, table)
 
 
 def with_next_race(params: Params) -> Params:
     """The changes that add a race. A full evening loses its oldest race that had no players."""
     kept = races_of(params)
-    unpaid = [race for race in kept if not race["players"]]
-    if unpaid and len(kept) >= MAX_RACES:
-        kept.remove(unpaid[0])
+    without_players = [race for race in kept if not race["players"]]
+    if without_players and len(kept) >= MAX_RACES:
+        kept.remove(without_players[0])
     return game_to_dict(next_game(params)) | {"earlier": kept, "_moves": {}}
 
 
@@ -129,10 +144,16 @@ def being_set_up(params: Params) -> tuple[Params, int]:
     full evening that is one race too many, which can be drawn but which `evening_of` refuses.
     """
     if "correcting" in params["mode"]:
-        return params, shown(params)
+        return params, index_on_show(params)
     if evening_of(params).games[-1].race.winner:
         params = params | with_next_race(params) | {"mode": {"waiting": True}}
     return params, len(params["earlier"])
+
+
+def race_being_set_up(params: Params) -> Params:
+    """The saved form of the race to which settings apply."""
+    ready, index = being_set_up(params)
+    return races_of(ready)[index]
 
 
 def mark_of_race(params: Params) -> str:
@@ -153,18 +174,22 @@ def mark(text: str) -> str:
 
 
 @lru_cache(256)
-def _checked(text: str) -> str:
+def _saved_afresh(text: str) -> str:
     return saved(params_of(load_evening(text)))
 
 
-def shelf_of(texts: list[str]) -> list[str]:
-    """A checked shelf."""
-    return list(map(_checked, texts))
+def checked_shelf(texts: list[str]) -> list[str]:
+    """Valid saved evenings, each in today's format."""
+    return list(map(_saved_afresh, texts))
 
 
 def store(params: Params) -> dict[str, str]:
     """What the site keeps: the saved file, the shelf with one to a line, and the way back."""
     game = saved(params)
-    undo = {"of": mark(game), "history": params["history"], "mode": params["mode"]}
-    undo["moves"] = params["_moves"]
+    undo = {
+        "of": mark(game),
+        "history": params["history"],
+        "mode": params["mode"],
+        "moves": params["_moves"],
+    }
     return {"game": game, "shelf": "\n".join(params["shelf"]), "undo": json.dumps(undo)}
