@@ -85,6 +85,15 @@ def test_an_example_that_was_put_away_stays_away():
     assert "Bring back half court" in mine.do("ask")
 
 
+def test_the_log_has_an_example_shot_that_was_taken_after_a_file_replaced_the_examples():
+    visit = Visit("scorekeeper")
+    visit.do("tap", "missed")
+    visit.use("shot,Ann,Bo\nhook,.7,.1")
+    visit.do("call", "half court")  # the game in play stays as it began
+    visit.do("tap", "made")
+    assert "Rival,half court,made" in visit.download(LOG).decode()
+
+
 def test_the_wins_of_two_phones_add_up():
     mine, yours = (Visit("scorekeeper", word="a", players=pair) for pair in ("Ann,Bo", "Cy,Ann"))
     for phone in (mine, yours):

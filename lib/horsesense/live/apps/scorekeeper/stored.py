@@ -38,7 +38,7 @@ def _as_figure(text: str) -> object:
 
 
 def _paint_cell(season: Season, shot: str) -> str:
-    return {s: "yes" if s in season.paint else "no" for s in season.shots}[shot]
+    return "yes" if shot in season.paint else "no"
 
 
 def _start_rows(season: Season) -> Iterator[tuple[object, ...]]:
