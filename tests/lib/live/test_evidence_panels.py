@@ -288,11 +288,24 @@ def test_eleven_numbers_that_are_all_horses_are_asked_about():
     numbers = "2,12,12,4,9,2,3,11,7,12,3"
     assert "11 counts, or the winners of 11 races?" in pasted(f"Ann: {numbers}")
     assert "77 races" not in pasted(f"Ann: {numbers}")
-    assert "11 races" in pasted(f"Ann: winners {numbers}")
+    assert "wins are 2, 2, 1, 0, 0, 1, 0, 1, 0, 1, 3." in pasted(f"Ann: winners {numbers}")
     heading = ",".join(map(str, derby.HORSES))
     for plain in (f"Ann: counts {numbers}", f"e.html?wins={numbers}", f"{heading}\n{numbers}"):
         assert "77 races" in pasted(plain)
     assert "77 races" in pasted([numbers.split(",")])
+
+
+@pytest.mark.parametrize("field", ["row", "count:2"])
+def test_the_tally_asks_about_such_numbers_too(field):
+    numbers = "2,12,12,4,9,2,3,11,7,12,3"
+    visit = Visit("tally", wins=ROW)
+    visit.type({field: numbers})
+    assert "11 counts, or the winners of 11 races?" in visit.refused[field]
+    assert visit.params["wins"] == ROW
+    assert "Your tally has 11 races" in visit.type({field: f"winners {numbers}"})
+    assert "Your tally has 77 races" in visit.type({field: f"counts {numbers}"})
+    assert "Your tally has 78 races" in visit.type({"count:12": "4"})
+    assert "Your tally has 77 races" in visit.type({field: f"e.html?wins={numbers}"})
 
 
 def test_a_new_tally_from_a_link_starts_against_a_fair_board():

@@ -48,7 +48,11 @@ def _with_count(params: Params, horse: int, count: object) -> Params:
 
 
 def _pasted(_: Params, line: str) -> Params:
-    return {"wins": row_tally(line)[1] if line.strip() else []}
+    if not line.strip():
+        return {"wins": []}
+    _name, wins = row_tally(line)
+    check_unambiguous(line, wins)
+    return {"wins": wins}
 
 
 def _typed(params: Params, text: str, horse: str) -> Params:
