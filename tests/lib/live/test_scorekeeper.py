@@ -46,8 +46,8 @@ def test_every_tap_follows_the_rules_and_can_be_undone(house, plays, first):
     for shown in play(visit, referee, plays):
         assert f"{percent(referee.chance())} to win Rival" in shown
         assert referee.says(("You", "Rival")) in shown
-    reloaded = Visit("scorekeeper")
-    reloaded.do("restore:game", visit.do("call", "") and visit.store["game"])
+    visit.do("call", "")  # so that there is something stored, even with no plays
+    reloaded = visit.reloaded()
     assert reloaded.params == visit.params
     for _ in referee.attempts:
         reloaded.do("undo")
@@ -273,10 +273,12 @@ def test_a_saved_game_that_cannot_be_opened_is_refused(damage):
 
 
 def test_a_slow_solution_shows_progress_and_then_the_call():
-    shots = [horse.Shot(f"s{n}", n / 12, 0.5) for n in range(1, 11)]
+    shots = [horse.Shot(f"s{n}", n / 14, 0.5) for n in range(1, 13)]
     visit = Visit("scorekeeper", shots=shots, max_matches=2)
     assert "Working it out" in visit.do("no_repeats", True)
     assert "Working it out" in visit.do("word", "horse")  # other events do not wait for it
     best = horse.solve(horse.Match(shots, horse.Rules(no_repeats=True, max_matches=2))).best_shot()
     assert f"Your call {best.name}" in visit.wait()
-    assert visit.shares[:-1] == sorted(visit.shares[:-1])
+    *on_the_way, _ = visit.shares
+    assert on_the_way, "no progress was reported"
+    assert on_the_way == sorted(on_the_way)

@@ -32,9 +32,7 @@ def test_the_tracker_admits_no_invalid_state():
 
 
 def test_money_that_was_won_stays_won_when_the_stakes_change():
-    visit = Visit(
-        "tracker", players=["Ann", "Bo"], hands=[4 * derby.HORSES[:5], 4 * derby.HORSES[5:]]
-    )
+    visit = Visit("tracker", **TABLE)
     assert "Bo pays Ann $8.00" in visit.do("tap", 7, 3, 10, 9, 2, 2, 2)
     assert "Bo pays Ann $8.00" in visit.do("base", 1)
     assert (visit.params["base"], visit.params["lead"]) == (1, 1)
@@ -52,9 +50,7 @@ def test_opening_another_game_loses_nothing():
 
 
 def test_changes_at_awkward_moments_lose_no_cards_and_no_money():
-    visit = Visit(
-        "tracker", players=["Ann", "Bo"], hands=[4 * derby.HORSES[:5], 4 * derby.HORSES[5:]]
-    )
+    visit = Visit("tracker", **TABLE)
     visit.do("tap", 7, 3, 10, 9, 2, 2)
     assert "would already have won" in visit.do("preset", "sprint")
     assert "cards are in play" in visit.do("decks", 2)
@@ -112,9 +108,7 @@ def test_typed_cards_outlast_a_deal_and_a_change_of_decks():
     typed = visit.params["hands"]
     visit.do("decks", 2, 1)
     assert "Undo the deal" in visit.do("deal").replace("Undothe", "Undo the")
-    later = Visit("tracker")
-    for key, text in visit.store.items():
-        later.do(f"restore:{key}", text)
+    later = visit.reloaded()
     assert later.params["hands"] != typed
     later.do("undo")
     assert later.params["hands"] == typed
@@ -212,13 +206,13 @@ def test_who_comes_or_goes_in_mid_race_changes_only_the_next_one(third):
 
 
 @pytest.mark.parametrize(
-    ("event", "value"),
-    [("correct", 2), ("link", to_link(OLD)), ("new_evening", ""), ("tap", FINISH)],
+    ("event", "values"),
+    [("correct", [2]), ("link", [to_link(OLD)]), ("new_evening", [""]), ("tap", FINISH)],
 )
-def test_an_entry_is_for_the_race_in_which_it_was_typed_or_for_none(third, event, value):
+def test_an_entry_is_for_the_race_in_which_it_was_typed_or_for_none(third, event, values):
     entry = {f"{third.about}base": "0.25"}
     third.type(entry)
-    third.do(event, *value) if event == "tap" else third.do(event, value)
+    third.do(event, *values)
     before = third.params
     third.type(entry)
     assert third.params == before
