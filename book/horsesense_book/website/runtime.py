@@ -40,7 +40,8 @@ _PYTHON = {
 @cache
 def pyodide_files() -> dict[str, bytes] | None:
     """Pyodide's core, or None if the site must load it from its CDN."""
-    if (packages := node_modules()) is None:
+    packages = node_modules()
+    if packages is None:
         return None
     files = {name: (packages / "pyodide" / name).read_bytes() for name in _PYODIDE_FILES}
     # Its list of packages is for a CDN that the site never asks.
@@ -54,14 +55,19 @@ def _memory_image(files: dict[str, bytes]) -> bytes | None:
         for name, data in files.items():
             Path(folder, name).write_bytes(data)
         command = ["node", str(SCRIPTS / "image.mjs"), json.dumps(_PYTHON)]
-        if subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode:
-            return None
-        return Path(folder, "image").read_bytes()
+        run = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+        return None if run.returncode else Path(folder, "image").read_bytes()
 
 
-def _served(name: str) -> str:
-    """A name that any host will serve as it is. A .bin file is gzipped."""
-    return f"{name}.bin" if ".asm." in name or name == _LOCK else name.replace(".mjs", ".js")
+def _is_packed(name: str) -> bool:
+    """Whether one of Pyodide's files is gzipped on the site."""
+    return ".asm." in name or name == _LOCK
+
+
+def _pyodide_address(name: str) -> str:
+    """Where one of Pyodide's files goes under _static, by a name that any host serves as it is."""
+    served = f"{name}.bin" if _is_packed(name) else name.replace(".mjs", ".js")
+    return f"{_PYODIDE_FOLDER}/{served}"
 
 
 def _numpy_address(archive: bytes) -> str:
@@ -72,15 +78,20 @@ def _numpy_address(archive: bytes) -> str:
 @cache
 def _live_files() -> dict[str, bytes]:
     """The scripts, the archive and its image, by their names in the live folder."""
-    files, pyodide = {"horsesense.zip": own_archive()}, pyodide_files()
-    places: dict[str, list[object]] = {name: [PYODIDE_CDN + name] for name in _PYODIDE_FILES}
-    for name, data in (pyodide or {}).items():
-        places[name] = [f"../../{_PYODIDE_FOLDER}/{_served(name)}", len(data)]
-    if pyodide and (image := _memory_image(pyodide | files)):
-        files["image.bin"] = gzip.compress(image, mtime=0)
-        places["image"] = ["image.bin", len(image)]
+    files = {"horsesense.zip": own_archive()}
+    # Where the worker finds each file, starting from that folder, and its size when unpacked.
+    places: dict[str, dict[str, object]] = {}
+    if pyodide := pyodide_files():
+        for name, data in pyodide.items():
+            places[name] = {"address": f"../../{_pyodide_address(name)}", "size": len(data)}
+        if image := _memory_image(pyodide | files):
+            files["image.bin"] = gzip.compress(image, mtime=0)
+            places["image"] = {"address": "image.bin", "size": len(image)}
+    else:
+        for name in _PYODIDE_FILES:
+            places[name] = {"address": PYODIDE_CDN + name}
     if numpy := numpy_archive():
-        places["numpy"] = [f"../../{_numpy_address(numpy)}", len(numpy)]
+        places["numpy"] = {"address": f"../../{_numpy_address(numpy)}", "size": len(numpy)}
     return files | scripts({"files": places, **_PYTHON})
 
 
@@ -91,28 +102,42 @@ def live_folder() -> str:
     return f"live/{hashlib.sha256(contents).hexdigest()[:12]}"
 
 
+def _write_pyodide(site: Path) -> dict[str, str]:
+    """Add Pyodide to a site, if it is to have its own. The result is each file's address."""
+    files = pyodide_files()
+    if files is None:
+        return {name: PYODIDE_CDN + name for name in _PYODIDE_FILES}
+    addresses = {name: f"_static/{_pyodide_address(name)}" for name in files}
+    for name, data in files.items():
+        served = gzip.compress(data, mtime=0) if _is_packed(name) else data
+        write_whole(site / addresses[name], served)
+    return addresses
+
+
+def _write_numpy(site: Path) -> list[str]:
+    """Add NumPy to a site. The result has its address, or is empty if pip could not get it."""
+    archive = numpy_archive()
+    if archive is None:
+        return []
+    address = f"_static/{_numpy_address(archive)}"
+    write_whole(site / address, archive)
+    return [address]
+
+
 def write_runtime(site: Path) -> dict[str, list[str]]:
     """Add the live files and Pyodide to a built site. The result is their addresses, by use."""
     shutil.rmtree(site / "_static" / "live", ignore_errors=True)
-    live, pyodide = f"_static/{live_folder()}/", f"_static/{_PYODIDE_FOLDER}/"
+    live = f"_static/{live_folder()}"
     for name, data in _live_files().items():
         write_whole(site / live / name, data)
-    for name, data in (pyodide_files() or {}).items():
-        packed = _served(name).endswith(".bin")
-        write_whole(
-            site / pyodide / _served(name), gzip.compress(data, mtime=0) if packed else data
-        )
-    later = []
-    if numpy := numpy_archive():
-        later.append(f"_static/{_numpy_address(numpy)}")
-        write_whole(site / later[0], numpy)
-    python = [pyodide + _served(n) if pyodide_files() else PYODIDE_CDN + n for n in _PYODIDE_FILES]
-    # A page names only its first module, so those that are not bundled are listed here.
-    modules = [] if node_modules() else [live + n for n in _live_files() if n.endswith(".js")]
+    pyodide = _write_pyodide(site)
+    numpy = _write_numpy(site)
+    # A page names only its first module, so the others are listed here if they are not bundled.
+    modules = [f"{live}/{name}" for name in sorted(_live_files()) if name.endswith(".js")]
     return {
-        "page": sorted(modules),
-        "start": [f"{live}worker.js", python[0]],
-        "python": [f"{live}horsesense.zip", *python],
-        "editor": [f"{live}editor.js"],
-        "numpy": later,
+        "page": [] if node_modules() else modules,
+        "start": [f"{live}/worker.js", pyodide["pyodide.mjs"]],
+        "python": [f"{live}/horsesense.zip", *pyodide.values()],
+        "editor": [f"{live}/editor.js"],
+        "numpy": numpy,
     }

@@ -8,19 +8,24 @@ import { pathToFileURL } from "node:url";
 
 const setup = JSON.parse(process.argv[2]);
 process.argv[1] = "python";
-Date.now = performance.now = () => 0;
-createRequire(import.meta.url)("node:crypto").randomFillSync = crypto.getRandomValues = (bytes) => bytes.fill(7);
+Date.now = () => 0;
+performance.now = () => 0;
+const notRandom = (bytes) => bytes.fill(7);
+const nodeCrypto = createRequire(import.meta.url)("node:crypto");
+nodeCrypto.randomFillSync = notRandom;
+crypto.getRandomValues = notRandom;
 
-// What the compiler left in memory that is free again would be a tenth of the download. So take every
-// free block, from the large to the small, fill it with zeros, and give it back.
+// What the compiler left in memory that is free again would be a tenth of the download. So take
+// every free block, from the large to the small, fill it with zeros, and give it back.
 function blankFreeMemory(module) {
   const taken = [];
   const end = module._sbrk(0);
-  for (let size = 1 << 16; size >= 8; size /= 2) {
+  for (let size = 2 ** 16; size >= 8; size /= 2) {
     let block = module._malloc(size);
-    for (; block + size <= end; block = module._malloc(size)) {
+    while (block + size <= end) {
       module.HEAPU8.fill(0, block, block + size);
       taken.push(block);
+      block = module._malloc(size);
     }
     module._free(block); // the first that needed new memory
   }
@@ -28,7 +33,11 @@ function blankFreeMemory(module) {
 }
 
 const { loadPyodide } = await import(pathToFileURL("pyodide.mjs"));
-const pyodide = await loadPyodide({ indexURL: "./", _makeSnapshot: true, env: { _: "python", TZ: "UTC", LANG: "C.UTF-8" } });
+const pyodide = await loadPyodide({
+  indexURL: "./",
+  _makeSnapshot: true,
+  env: { _: "python", TZ: "UTC", LANG: "C.UTF-8" },
+});
 pyodide.FS.writeFile(setup.archive, readFileSync("horsesense.zip"));
 pyodide.runPython(setup.imports);
 pyodide.runPython("__import__('gc').collect()");

@@ -5,8 +5,12 @@ export const wantsCalm = () => matchMedia("(prefers-reduced-motion: reduce)").ma
 // Numbers become CSS variables of an element, and strings the words of its parts.
 export function setValues(element, values) {
   for (const [name, value] of Object.entries(values)) {
-    if (typeof value === "number") element.style.setProperty(`--${name}`, value);
-    else for (const part of element.querySelectorAll(`[data-says="${name}"]`)) part.textContent = value;
+    if (typeof value === "number") {
+      element.style.setProperty(`--${name}`, value);
+    } else {
+      const parts = element.querySelectorAll(`[data-says="${name}"]`);
+      for (const part of parts) part.textContent = value;
+    }
   }
 }
 
@@ -17,7 +21,9 @@ export class Projector {
 
   constructor(root) {
     this.#root = root;
-    root.addEventListener("click", ({ target }) => target.closest("[data-skip]") && this.finish());
+    root.addEventListener("click", ({ target }) => {
+      if (target.closest("[data-skip]")) this.finish();
+    });
     addEventListener("beforeprint", () => this.finish());
   }
 
@@ -31,7 +37,8 @@ export class Projector {
     this.#film = film;
     if (wantsCalm()) return this.finish();
     this.#advance(film.time);
-    picture.getBoundingClientRect(); // so that the parts jump to the opening, and do not glide there
+    // Laying the picture out now makes its parts jump to the opening, and not glide there.
+    picture.getBoundingClientRect();
     this.#root.toggleAttribute("data-replaying", true);
     this.redraw();
     const tick = (now) => {
@@ -61,11 +68,14 @@ export class Projector {
     ended();
   }
 
+  // Show all the frames that are due. A frame is its wait after the one before, and its values.
   #advance(now) {
     const film = this.#film;
     const changes = {};
-    while (film.frames.length && film.time + film.frames[0][0] <= now) {
-      const [wait, values] = film.frames.shift();
+    while (film.frames.length) {
+      const [wait, values] = film.frames[0];
+      if (film.time + wait > now) break;
+      film.frames.shift();
       film.time += wait;
       Object.assign(changes, values);
     }

@@ -9,7 +9,8 @@ import { storageFor } from "./storage.js";
 // What a search, a newsletter or a class's site adds to a link.
 const NOT_OURS = /^(highlight|utm|utm_\w+|\w+clid|authuser)$/;
 
-export const textsInAddress = () => picked(textsOf(location.search), (name) => !NOT_OURS.test(name));
+export const textsInAddress = () =>
+  picked(textsOf(location.search), (name) => !NOT_OURS.test(name));
 
 const kept = storageFor("visit");
 
@@ -17,12 +18,14 @@ const kept = storageFor("visit");
 function newVisit() {
   const link = queryOf(textsInAddress());
   const fromTheBook = !link && document.referrer.startsWith(site.href);
-  return (fromTheBook && JSON.parse(kept.get("last"))) || { search: location.search, link, asked: link };
+  const last = fromTheBook ? JSON.parse(kept.get("last")) : null;
+  return last ?? { search: location.search, link, asked: link };
 }
 
 // A browser keeps an entry's state when the link that is already open is opened again.
 const earlier = history.state?.visit;
-const openedAgain = performance.getEntriesByType("navigation")[0]?.type === "navigate" && earlier?.search === location.search;
+const [navigation] = performance.getEntriesByType("navigation");
+const openedAgain = navigation?.type === "navigate" && earlier?.search === location.search;
 export const resumed = Boolean(earlier) && !openedAgain;
 export const visit = resumed ? earlier : newVisit();
 

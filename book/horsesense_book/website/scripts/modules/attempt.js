@@ -1,22 +1,30 @@
 // An answer box, or a program to finish. What is typed and its mark are kept with the question as
-// it was worded, so each set of numbers has its own, and the box shows those of the one on the screen.
+// it was worded, so each set of numbers has its own, and the box shows those of the one on the
+// screen.
 
-import { Editable } from "./cell.js";
+import { say } from "./browser.js";
+import { Editable } from "./editable.js";
 import { queryOf } from "./numbers.js";
 import { element } from "./panel.js";
 import { busyWith, coming, running } from "./running.js";
 import { asStored, hash, keyOf, renumbered, savedWork, storage } from "./saved.js";
 
+// A question's words, without its number.
 const wordingOf = (output) => output.querySelector("p")?.textContent.replace(/^\d+\. /, "");
 
 export class Attempt extends Editable {
+  asked = null; // the wording of the question that the text in the box is for
+  mark = null; // what it is a mark `of`, the exercise's `label`, whether it is `right`, and `words`
+  inherited = null; // the key of the text in the box, if that was saved without its numbers
+
   constructor(root, about, exercise) {
-    super(root, about);
-    Object.assign(this, { exercise, argument: about.argument, mark: null });
+    super(root, about, exercise);
+    this.argument = about.argument;
     this.label = parseInt(exercise.stored.querySelector("p").textContent);
     this.stored?.remove(); // the book's own run of it is no mark for the reader
     this.stored = null;
-    this.output.append((this.verdict = element("p", { hidden: true })));
+    this.verdict = element("p", { hidden: true });
+    this.output.append(this.verdict);
   }
 
   // The question as it is on the screen.
@@ -34,7 +42,8 @@ export class Attempt extends Editable {
   }
 
   get record() {
-    return { ...super.record, asked: this.asked, numbers: queryOf(this.exercise.numbers.texts), mark: this.mark };
+    const numbers = queryOf(this.exercise.numbers.texts);
+    return { ...super.record, asked: this.asked, numbers, mark: this.mark };
   }
 
   put(text) {
@@ -49,7 +58,9 @@ export class Attempt extends Editable {
     this.key = `${unnumbered}:${hash(this.asked ?? "")}`;
     this.inherited = !savedWork(this.key) && savedWork(unnumbered) ? unnumbered : null;
     const saved = savedWork(this.inherited ?? this.key);
-    Object.assign(this, { mark: saved?.mark ?? null, undone: null, note: "" });
+    this.mark = saved?.mark ?? null;
+    this.undone = null;
+    this.note = "";
     this.forget();
     this.show(saved);
     if (this.inherited && this.marked) this.save();
@@ -70,8 +81,9 @@ export class Attempt extends Editable {
     this.inherited = null;
   }
 
+  // Whether its mark is for what is now in the box.
   get marked() {
-    return this.mark?.of === this.markedFor(this.source, this.mark?.label);
+    return Boolean(this.mark) && this.mark.of === this.markedFor(this.source, this.mark.label);
   }
 
   // A mark keeps the `label` that its exercise had, so that it holds when the exercise is moved.
@@ -96,8 +108,11 @@ export class Attempt extends Editable {
     verdict.remove();
     const right = verdict.matches(".hs-right");
     const changed = this.ranAs.find(({ cell }) => cell.role === "code" && cell.edited)?.cell;
-    const doubt = changed && !right ? ` It ran with your edit of ${changed.name}: if it uses that cell, Reset it.` : "";
-    this.judge(right, verdict.textContent + doubt);
+    let words = verdict.textContent;
+    if (changed && !right) {
+      words += ` It ran with your edit of ${changed.name}: if it uses that cell, Reset it.`;
+    }
+    this.judge(right, words);
   }
 
   judge(right, words) {
@@ -111,21 +126,30 @@ export class Attempt extends Editable {
   }
 
   whose() {
-    if (this.argument) return this.edited ? "Kept in this browser, to hand in. It is not marked." : "";
+    if (this.argument) {
+      return this.edited ? "Kept in this browser, to hand in. It is not marked." : "";
+    }
     if (this.role === "answer" || (this.ranAs === null && !this.verdict.hidden)) return "";
     return super.whose();
   }
 
+  refreshVerdict() {
+    const { words, right } = this.marked ? this.mark : { words: "", right: false };
+    this.verdict.hidden = !this.marked;
+    say(this.verdict, words);
+    this.verdict.className = words && right ? "hs hs-verdict hs-right" : "hs hs-verdict";
+  }
+
   refresh() {
     if (this.asked !== this.wording && !coming(this.exercise)) this.load();
-    this.verdict.hidden = !this.marked;
-    const words = this.verdict.hidden ? "" : this.mark.words;
-    if (this.verdict.textContent !== words) this.verdict.textContent = words;
-    this.verdict.className = `hs hs-verdict${words && this.mark.right ? " hs-right" : ""}`;
+    this.refreshVerdict();
     this.body.hidden = this.ranAs === null;
-    this.buttons.stop.hidden = this.role === "answer" && !(busyWith(this) && !running(this));
+    // An answer is marked in a moment, so it can be stopped only while it waits for its turn.
+    const waiting = busyWith(this) && !running(this);
+    this.buttons.stop.hidden = this.role === "answer" && !waiting;
     super.refresh();
-    this.output.hidden = !words && (this.body.hidden || !this.body.firstChild);
-    if (!busyWith(this)) this.root.dataset.state = this.output.hidden ? "book" : "yours";
+    const hasOutput = !this.body.hidden && this.body.hasChildNodes();
+    this.output.hidden = !this.verdict.textContent && !hasOutput;
+    this.showState();
   }
 }

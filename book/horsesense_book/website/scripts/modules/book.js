@@ -9,16 +9,32 @@ loaded.then(() => {
   return place ? offerBook(place) : keepPage();
 });
 
-// Paper is light, whatever the screen's theme.
-const { dataset } = document.documentElement;
-const printing = (now) => {
-  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  dataset.theme = now ? "light" : ["dark", "light"].includes(dataset.mode) ? dataset.mode : usual;
-  for (const image of now ? document.images : []) image.loading = "eager";
-};
-addEventListener("beforeprint", () => printing(true));
-addEventListener("afterprint", () => printing(false));
-matchMedia("print").addEventListener("change", ({ matches }) => printing(matches));
+function screenTheme() {
+  const { mode } = document.documentElement.dataset; // the reader's choice, which may be "auto"
+  if (mode === "dark" || mode === "light") return mode;
+  return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}
+
+// Paper is light, whatever the screen's theme, and needs all the pictures.
+function fitToPaper() {
+  document.documentElement.dataset.theme = "light";
+  for (const image of document.images) image.loading = "eager";
+}
+
+function fitToScreen() {
+  document.documentElement.dataset.theme = screenTheme();
+}
+
+addEventListener("beforeprint", fitToPaper);
+addEventListener("afterprint", fitToScreen);
+matchMedia("print").addEventListener("change", ({ matches }) => {
+  if (matches) fitToPaper();
+  else fitToScreen();
+});
 
 // A link in a drawer closes the drawer.
-addEventListener("click", ({ target }) => target.closest?.("a[href]")?.closest("dialog")?.close(), true);
+function closeDrawer({ target }) {
+  target.closest?.("a[href]")?.closest("dialog")?.close();
+}
+
+addEventListener("click", closeDrawer, { capture: true });

@@ -1,8 +1,8 @@
 // Where the offline copy is kept, and under which addresses. offline.py puts this file into the
 // service worker too, so it imports nothing.
 //
-// One cache outlasts all editions. An address that carries a version never changes its contents, and
-// any other file is kept with its checksum, so a new edition costs only what has changed.
+// One cache outlasts all editions. An address that carries a version never changes its contents,
+// and any other file is kept with its checksum, so a new edition costs only what has changed.
 
 export const cacheNames = (site) => ({
   family: `horsesense-site ${site} `,
@@ -10,7 +10,13 @@ export const cacheNames = (site) => ({
   images: `horsesense-python ${site}_static/live/`, // of Python's memory
 });
 
-export const VERSIONED = /\?|\/_images\/|\/_static\/(live|vendor|pyodide-[\d.]+)\/|\/pyodide\/v/;
+const VERSIONED = [
+  /\?/, // Sphinx puts a checksum in the query
+  /\/_images\//,
+  /\/_static\/(live|vendor|pyodide-[\d.]+)\//,
+  /\/pyodide\/v/, // on its CDN
+];
+export const isVersioned = (address) => VERSIONED.some((pattern) => pattern.test(address));
 
 // One address for a page, with or without the ".html" that some hosts redirect away.
 export const pageKey = (address) =>

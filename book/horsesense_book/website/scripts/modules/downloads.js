@@ -4,13 +4,18 @@
 import { site } from "./places.js";
 
 const BUILT_FOR = "http://127.0.0.1:8000/"; // where notebook_links.py has a notebook's links lead
+const DOWNLOADS = "a[download][href*='figures/'], a[href*='_sources/'][href$='.ipynb']";
 
-export function saveAs(name, blob) {
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name }).click();
+function saveAs(name, blob) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
+  link.click();
 }
 
 export function saveNotebook(name, json) {
-  saveAs(name, new Blob([json.replaceAll(`](${BUILT_FOR}`, `](${site}`)], { type: "application/x-ipynb+json" }));
+  const forThisSite = json.replaceAll(`](${BUILT_FOR}`, `](${site}`);
+  saveAs(name, new Blob([forThisSite], { type: "application/x-ipynb+json" }));
 }
 
 async function download(link) {
@@ -22,8 +27,10 @@ async function download(link) {
 }
 
 addEventListener("click", (event) => {
-  const link = event.target.closest?.("a[download][href*='figures/'], a[href*='_sources/'][href$='.ipynb']");
+  const link = event.target.closest?.(DOWNLOADS);
   if (!link || location.protocol === "file:") return;
   event.preventDefault();
-  download(link).catch(() => alert("This file is not saved on this device, and the site cannot be reached."));
+  download(link).catch(() =>
+    alert("This file is not saved on this device, and the site cannot be reached."),
+  );
 });

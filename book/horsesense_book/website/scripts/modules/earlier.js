@@ -7,35 +7,54 @@ import { form, takeCode } from "./parameters.js";
 import { allWork, keyOf, storage } from "./saved.js";
 import { cells, withRole } from "./steps.js";
 
-const workOffScreen = () => allWork().filter(({ key }) => !cells.some((cell) => [cell.key, cell.inherited].includes(key)));
+function workOffScreen() {
+  const onScreen = cells.flatMap((cell) => [cell.key, cell.inherited]);
+  return allWork().filter(({ key }) => !onScreen.includes(key));
+}
 
 // It answers one of today's exercises, as that is asked with other numbers.
 function isForOtherNumbers({ key, numbers }) {
-  const box = withRole("answer", "attempt").find(({ subject }) => key.startsWith(`${keyOf(subject)}:`));
+  const boxes = withRole("answer", "attempt");
+  const box = boxes.find(({ subject }) => key.startsWith(`${keyOf(subject)}:`));
   return Boolean(box) && numbers !== queryOf(box.exercise.numbers.texts);
 }
 
 export const earlierWork = () => workOffScreen().filter((work) => !isForOtherNumbers(work));
+
 // The other numbers that the reader has answers for, as in an address.
-export const otherNumbers = () => [...new Set(workOffScreen().filter(isForOtherNumbers).map(({ numbers }) => numbers))];
+export function otherNumbers() {
+  const answers = workOffScreen().filter(isForOtherNumbers);
+  return [...new Set(answers.map(({ numbers }) => numbers))];
+}
 
 function numbered(question) {
   const box = withRole("answer").find(({ subject }) => subject.question === question);
   return box ? `${box.label}. ${question}` : question;
 }
 
-// The question that some work was for, and a few words to introduce it.
-export function occasion({ question, asked, candidates }) {
-  if (candidates) return ["You typed this for one of these two questions. The edition that saved it did not record which.", candidates.map(numbered)];
-  if (question) return ["You wrote this for a question that has since changed or gone.", [asked ?? question]];
-  return ["You wrote this in a cell that has since changed or gone.", []];
+// The questions that some work may have been for. An edit of a cell has none.
+export function questionsOf({ question, asked, candidates }) {
+  if (candidates) return candidates.map(numbered);
+  return question ? [asked ?? question] : [];
 }
 
-function card(work, lead, questions, ...buttons) {
+// A few words to introduce work that has no cell to go under.
+function leadFor({ question, candidates }) {
+  if (candidates) {
+    return "You typed this for one of these two questions. The edition that saved it did not record which.";
+  }
+  if (question) return "You wrote this for a question that has since changed or gone.";
+  return "You wrote this in a cell that has since changed or gone.";
+}
+
+function drop(work) {
+  storage.remove(work.key);
+  showEarlierWork();
+}
+
+function card(work, { lead, questions = [], buttons }) {
   const discard = () => {
-    if (!confirm("Discard this earlier work for good?")) return;
-    storage.remove(work.key);
-    showEarlierWork();
+    if (confirm("Discard this earlier work for good?")) drop(work);
   };
   return element(
     "div",
@@ -43,14 +62,21 @@ function card(work, lead, questions, ...buttons) {
     element("p", {}, lead),
     ...questions.map((words) => element("blockquote", {}, words)),
     element("pre", { tabIndex: 0 }, work.text),
-    element("div", { className: "hs-run" }, ...buttons, element("button", { onclick: discard }, "Discard it")),
+    element(
+      "div",
+      { className: "hs-run" },
+      ...buttons,
+      element("button", { onclick: discard }, "Discard it"),
+    ),
   );
 }
 
 // A button that moves some work into a cell.
-function taker(work, cell, words) {
+function takeButton(work, cell, words) {
   const take = () => {
-    if (cell.edited && !confirm("Replace what you have typed there with this earlier work?")) return;
+    if (cell.edited && !confirm("Replace what you have typed there with this earlier work?")) {
+      return;
+    }
     cell.put(work.text);
     cell.changed();
     if (!cell.unsaved) storage.remove(work.key);
@@ -60,46 +86,59 @@ function taker(work, cell, words) {
   return element("button", { onclick: take }, words);
 }
 
-function offer(work, cell) {
-  const reworded = work.question !== cell.subject.question;
-  const lead = reworded ? "You wrote this for an earlier wording of the question." : "You wrote this when the cell began with other code.";
-  cell.root.append(card(work, lead, reworded ? [work.asked ?? work.question] : [], taker(work, cell, "Use my edit")));
+function offerUnder(cell, work) {
+  const buttons = [takeButton(work, cell, "Use my edit")];
+  if (work.question === cell.subject.question) {
+    const lead = "You wrote this when the cell began with other code.";
+    cell.root.append(card(work, { lead, buttons }));
+  } else {
+    const lead = "You wrote this for an earlier wording of the question.";
+    cell.root.append(card(work, { lead, questions: [work.asked ?? work.question], buttons }));
+  }
   cell.unfold();
 }
 
 function offerParameters(work) {
-  const taken = () => {
-    storage.remove(work.key);
-    showEarlierWork();
-  };
-  const button = element("button", { onclick: () => takeCode(work.text, taken) }, "Use my edit");
-  form.root.append(card(work, "You wrote this when the parameters were a cell of code.", [], button));
+  const take = () => takeCode(work.text, () => drop(work));
+  const lead = "You wrote this when the parameters were a cell of code.";
+  const buttons = [element("button", { onclick: take }, "Use my edit")];
+  form.root.append(card(work, { lead, buttons }));
 }
 
-// Only the reader knows which of two questions it was for.
-function claims(work) {
-  const boxes = withRole("answer").filter(({ subject }) => work.candidates?.includes(subject.question));
-  return boxes.map((box) => taker(work, box, `It was for exercise ${box.label}`));
+// If it was for one of two questions, only the reader knows which.
+function homelessCard(work) {
+  const boxes = withRole("answer").filter(({ subject }) =>
+    work.candidates?.includes(subject.question),
+  );
+  const buttons = boxes.map((box) => takeButton(work, box, `It was for exercise ${box.label}`));
+  return card(work, { lead: leadFor(work), questions: questionsOf(work), buttons });
 }
 
+function showAtEnd(cards) {
+  const heading = element("h2", {}, "Your work from an earlier edition");
+  const section = element("section", { id: "earlier-work" }, heading, ...cards);
+  document.querySelector("article.bd-article > section").append(section);
+  const link = element("a", { href: "#earlier-work" }, "at the chapter’s end");
+  const words = ["Some of your work from an earlier edition is ", link, "."];
+  withRole("exercise")[0]?.root.before(element("p", { className: "hs hs-see-earlier" }, ...words));
+}
+
+// The cell that some work can be offered under. An edit has one, and so has a program, which began
+// with some of the `book`'s code. An answer to another question has none.
 function cellFor({ id, question, book }) {
   if (!question) return cells.find((cell) => cell.id === id && cell.bar && !cell.exercise);
   return book ? withRole("attempt").find(({ exercise }) => exercise.id === id) : undefined;
 }
 
 export function showEarlierWork() {
-  for (const old of document.querySelectorAll(".hs-earlier, #earlier-work, .hs-see-earlier")) old.remove();
+  const shown = document.querySelectorAll(".hs-earlier, #earlier-work, .hs-see-earlier");
+  for (const old of shown) old.remove();
   const homeless = [];
   for (const work of earlierWork()) {
     const cell = cellFor(work);
     if (work.id === form.id) offerParameters(work);
-    else if (cell) offer(work, cell);
-    else homeless.push(card(work, ...occasion(work), ...claims(work)));
+    else if (cell) offerUnder(cell, work);
+    else homeless.push(homelessCard(work));
   }
-  if (!homeless.length) return;
-  const heading = element("h2", {}, "Your work from an earlier edition");
-  document.querySelector("article.bd-article > section").append(element("section", { id: "earlier-work" }, heading, ...homeless));
-  const link = element("a", { href: "#earlier-work" }, "at the chapter’s end");
-  const notice = element("p", { className: "hs hs-see-earlier" }, "Some of your work from an earlier edition is ", link, ".");
-  withRole("exercise")[0]?.root.before(notice);
+  if (homeless.length) showAtEnd(homeless);
 }

@@ -2,14 +2,23 @@
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { indentOf } from "./lines.js";
 
+function hung({ text, from }) {
+  const attributes = { style: indentOf(text) };
+  return Decoration.line({ class: "hs-hanging", attributes }).range(from);
+}
+
 const hanging = EditorView.decorations.compute(["doc"], ({ doc }) => {
   const lines = Array.from({ length: doc.lines }, (_, index) => doc.line(index + 1));
-  const hung = ({ text, from }) => Decoration.line({ class: "hs-hanging", attributes: { style: indentOf(text) } }).range(from);
   return Decoration.set(lines.map(hung));
 });
 
@@ -31,7 +40,9 @@ export function edit({ parent, doc, selection, label, changed }) {
       hanging,
       syntaxHighlighting(classHighlighter),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && typing && changed()),
+      EditorView.updateListener.of(({ docChanged }) => {
+        if (docChanged && typing) changed();
+      }),
     ],
   });
   return {

@@ -7,12 +7,14 @@ import { allWork } from "./saved.js";
 import { storageFor } from "./storage.js";
 
 const LIMIT = 10_000_000; // bytes, as for the command
-const KEPT = 1_333_336; // a megabyte in Base64. A larger file could leave no room for games and answers.
+// A megabyte in Base64. A larger file could leave no room for games and answers, so it is not
+// stored.
+const LARGEST_STORED = 1_333_336;
 
 const storage = storageFor("file");
 const chosen = new Map(storage.keys().map((name) => [name, { name, data: storage.get(name) }]));
 
-// Those that some parameters name.
+// The files that some parameters name.
 export const filesIn = (texts) => Object.values(texts).flatMap((text) => chosen.get(text) ?? []);
 export const outlastsReload = ({ name }) => storage.get(name) !== null;
 
@@ -39,11 +41,14 @@ export function keepFile({ name: own, data }) {
     name = wanted.replace(/(\.\w+)?$/, ` (${copy})$1`);
   }
   chosen.set(name, { name, data });
-  if (data.length <= KEPT) storage.set(name, data);
+  if (data.length <= LARGEST_STORED) storage.set(name, data);
   return name;
 }
 
-export const saveFile = ({ name, data }) => element("a", { href: `data:application/octet-stream;base64,${data}`, download: name }).click();
+export function saveFile({ name, data }) {
+  const href = `data:application/octet-stream;base64,${data}`;
+  element("a", { href, download: name }).click();
+}
 
 export async function readFile(file) {
   if (file.size > LIMIT) throw new Error(`${file.name} is larger than the limit of 10 MB.`);

@@ -12,7 +12,9 @@ if (location.protocol === "file:") {
       panel.querySelector(".hs-status").textContent = `Python ${cure}`;
     }
     // The front page's race needs no Python, and does run from a file if its script is bundled.
-    const notice = Object.assign(document.createElement("p"), { role: "status", textContent: `The race ${cure}` });
+    const notice = document.createElement("p");
+    notice.role = "status";
+    notice.textContent = `The race ${cure}`;
     document.querySelector("[data-recorded]:has(hs-replay:not(:defined))")?.before(notice);
   });
 }

@@ -1,227 +1,238 @@
-// Runs the panels of a static page: a stand-in for each widget's model passes its events to
-// Python, and keeps what a panel asks to have stored.
+// Runs the panels of a static page. A host stands in for a widget's model: it passes the panel's
+// events to Python, and keeps what the panel asks to have stored.
 
 import "./book.js";
 import "./from-disk.js";
 import { keepOffline, savedAlready } from "./keep.js";
 import panel from "./panel.js";
 import { site } from "./places.js";
-import { OUTDATED, Python } from "./python.js";
+import { Python } from "./python.js";
+import { SAYS, Status } from "./status.js";
 import { storageFor } from "./storage.js";
+import { Stored } from "./stored.js";
 
-const SAYS = {
-  starting: "Starting Python… taps will count.",
-  opening: "Starting Python, to open your game or settings…",
-  failed: "Python could not start. Check the connection, or use a current browser. Your taps are kept.",
-  waiting: "To save data, Python waits for a tap on a control (about 15 MB).",
-  outdated: OUTDATED,
-  live: "Live.",
-  saving: "Live. Saving a copy for use offline…",
-  saved: "Live, and ready to use offline.",
-  unsaved: "Live, but not saved for use offline.",
-  noStorage: "This browser is not saving your changes, so a reload will lose them.",
-  crashed: "Python failed on that input; nothing was changed.",
-};
+const GAME_LINK = "#game=";
 
-export const hosted = new Map(); // by its element, how a chapter reaches each of its panels
+export const hosted = new Map(); // the host of each of a chapter's panels, by its element
 
-function host(root, python) {
-  const name = root.dataset.panel;
-  const status = root.querySelector(".hs-status");
-  const keys = root.dataset.stores?.split(" ");
-  const storage = keys && storageFor(name);
-  const known = {}; // each stored text as this page last read or wrote it
-  let params = JSON.parse(root.dataset.params);
-  const listeners = {};
-  let last = Promise.resolve();
-  let copy = "live";
-  let trouble = null;
+function settingEvents(settings) {
+  return Object.keys(settings).length ? [{ name: "settings", value: settings }] : [];
+}
 
-  function report() {
-    if (root.dataset.state !== "ready") root.dataset.state = python.state === "failed" ? "failed" : "starting";
-    const opening = root.dataset.state === "starting" && root.hasAttribute("data-stale");
-    const before = python.waiting ? "waiting" : opening ? "opening" : python.outdated ? "outdated" : root.dataset.state;
-    const text = SAYS[root.dataset.state === "ready" ? (trouble ?? copy) : before];
-    status.style.setProperty("--hs-progress", python.progress);
-    status.toggleAttribute("data-trouble", Boolean(trouble) || root.dataset.state === "failed");
-    if (status.firstChild?.nodeValue === text) return;
-    status.textContent = text;
-    if (root.dataset.state === "failed" || python.waiting) {
-      const again = () => (python.outdated ? location.reload() : python.start());
-      const retry = python.waiting ? { textContent: "Start" } : { textContent: python.outdated ? "Reload" : "Try again", onclick: again };
-      status.append(Object.assign(document.createElement("button"), retry));
+class Host {
+  #queue = Promise.resolve(); // the latest request, which the next one waits for
+  #wakeLock = Promise.resolve();
+  #askedToPersist = false;
+  #listeners = {};
+  #opened; // takes the events with which a chapter opens the panel
+  #root;
+  #name;
+  #params;
+  #inChapter;
+  #python;
+  #status;
+  #stored;
+  #tab; // has the taps that wait for Python, which outlast a reload and belong to this tab alone
+  #state; // what a widget's model would hold
+
+  constructor(root, python) {
+    this.#root = root;
+    this.#name = root.dataset.panel;
+    this.#params = JSON.parse(root.dataset.params);
+    this.#inChapter = Boolean(root.closest("[data-cell]"));
+    this.#python = python;
+    this.#status = new Status(root, python);
+    this.#stored = new Stored(root.dataset);
+    this.#tab = storageFor(this.#name, "sessionStorage");
+    this.#state = {
+      _name: this.#name,
+      _title: root.getAttribute("aria-label"),
+      _site: site.href,
+      _early: JSON.parse(this.#tab.get("early") ?? "[]"),
+      // Until Python starts, a saved game is shown as it was last drawn.
+      _view: { html: this.#stored.drawn ?? root.querySelector(".hs-body").innerHTML },
+    };
+  }
+
+  start() {
+    const stored = this.#stored;
+    // If there is no true picture of what a tap would act on, there is nothing to tap.
+    const linked = stored.inUse && location.hash.startsWith(GAME_LINK);
+    this.#root.toggleAttribute("data-stale", linked || (stored.hasGame && !stored.drawn));
+    this.#python.addEventListener("change", () => this.#status.show());
+    this.#status.show();
+    if (this.#inChapter) {
+      hosted.set(this.#root, this);
+      this.apply(new Promise((resolve) => (this.#opened = resolve)));
+    } else {
+      this.apply(this.#linkEvents());
+    }
+    panel.render({ el: this.#root, model: this.#model() });
+    if (stored.inUse) this.#watchGame();
+    // The offline copy waits for Python, so that the two do not download the same files.
+    this.#python.addEventListener("kept", () => this.#keepOffline());
+  }
+
+  // A chapter may `expect` to change the panel, must `open` it, and can then `set` it at any time.
+  expect() {
+    this.#root.setAttribute("data-stale", "");
+    this.#status.show();
+  }
+
+  open(settings) {
+    const events = settingEvents(settings);
+    if (events.length) this.expect();
+    this.#opened([...events, ...this.#linkEvents()]);
+  }
+
+  set(settings) {
+    this.apply(settingEvents(settings));
+  }
+
+  // Events are answered in order, even if some are still only `promised`. `answered` is the id
+  // under which the panel is waiting for the answer, if it is.
+  apply(promised, answered) {
+    this.#queue = this.#queue.then(async () => {
+      const fresh = await promised;
+      await this.#python.started();
+      const events = [...this.#stored.catchUp(), ...fresh];
+      try {
+        const reply = await this.#ask({ kind: "events", events, in_chapter: this.#inChapter });
+        this.#takeReply(reply, events, answered);
+      } catch (error) {
+        console.warn(error);
+        this.#refuseAll(fresh, answered);
+      }
+      this.#root.dataset.state = "ready";
+      this.#root.removeAttribute("data-stale");
+      this.#status.show();
+      this.#listeners["change:_view"]();
+      this.#stayAwake();
+    });
+  }
+
+  #ask(request) {
+    return this.#python.ask({ ...request, panel: this.#name, params: this.#params });
+  }
+
+  #takeReply(reply, events, answered) {
+    this.#params = reply.params;
+    this.#state._view = { html: reply.html, answered, refused: reply.refused };
+    const kept = this.#stored.keep(reply, events);
+    this.#status.trouble = kept ? null : "noStorage";
+    this.#root.dispatchEvent(new CustomEvent("shown", { detail: reply }));
+  }
+
+  #refuseAll(events, answered) {
+    this.#stored.startOver();
+    this.#status.trouble = "crashed";
+    const refused = Object.fromEntries(events.map(({ name }) => [name, SAYS.crashed]));
+    this.#state._view = { ...this.#state._view, answered, refused };
+  }
+
+  // Give Python a spell of work on a slow answer.
+  #work() {
+    this.#queue = this.#queue.then(async () => {
+      const error = this.#root.querySelector(".hs-refusal").textContent;
+      const reply = await this.#ask({ kind: "work", error }).catch(console.warn);
+      if (!reply) {
+        this.#status.trouble = "crashed";
+        this.#status.show();
+        return;
+      }
+      if (reply.html) {
+        this.#state._view = { ...this.#state._view, html: reply.html };
+        this.#listeners["change:_view"]();
+      }
+      this.#listeners["msg:custom"](reply);
+    });
+  }
+
+  #model() {
+    return {
+      get: (key) => this.#state[key],
+      on: (event, callback) => (this.#listeners[event] = callback),
+      send: ({ id, name, value }) => (name ? this.apply([{ name, value }], id) : this.#work()),
+      remember: (events) => this.#rememberEarly(events),
+    };
+  }
+
+  #rememberEarly(unanswered) {
+    if (!unanswered.length) {
+      this.#tab.remove("early");
+    } else if (this.#root.dataset.state !== "ready" || this.#tab.get("early")) {
+      this.#tab.set("early", JSON.stringify(unanswered));
     }
   }
 
-  // Taps that wait for Python outlast a reload. They belong to this tab alone.
-  const early = storageFor(name, "sessionStorage");
+  // The event that opens the game in the page's address, if there is one.
+  #linkEvents() {
+    if (!this.#stored.inUse || !location.hash.startsWith(GAME_LINK)) return [];
+    this.#dropLinkOnceOpen();
+    return [{ name: "link", value: location.hash.slice(GAME_LINK.length) }];
+  }
 
-  // Until Python starts, a saved game is shown as it was last drawn. If there is no true picture
-  // of what a tap would act on, there is nothing to tap.
-  const [page, lender, lent] = root.dataset.borrows?.split(":") ?? [];
-  const borrowed = () => page && storageFor(lender, "localStorage", new URL(page, site).pathname).get(lent);
-  const drawn = (borrowed() ?? null) === storage?.get("drawn-with") ? storage.get("drawn") : null;
-  const elsewhere = Boolean(storage) && location.hash.startsWith("#game=");
-  root.toggleAttribute("data-stale", elsewhere || Boolean((storage?.get(keys[0]) || borrowed()) && !drawn));
-  const state = {
-    _name: name,
-    _title: root.getAttribute("aria-label"),
-    _site: site.href,
-    _early: JSON.parse(early.get("early") ?? "[]"),
-    _view: { html: drawn ?? root.querySelector(".hs-body").innerHTML },
-  };
+  // Once it is open the game is the saved one, and a reload must not wind it back.
+  async #dropLinkOnceOpen() {
+    await this.#queue; // by when the link's own request has joined the queue
+    await this.#queue;
+    if (this.#root.dataset.state !== "ready") return;
+    history.replaceState(null, "", location.pathname + location.search);
+  }
 
-  function keep(reply, events) {
-    // What could not be restored is set aside, so that the next move does not write over it.
-    for (const { name, value } of events) {
-      if (name.startsWith("restore:") && name in reply.refused) storage.set(`unread-${name.slice(8)}`, value);
-    }
-    if (events.every(({ name }) => name.startsWith("restore:"))) return;
-    for (const [key, text] of Object.entries(reply.store)) {
-      if (storage.set(key, text)) known[key] = text;
-      else trouble = "noStorage";
-    }
-    if (!events.some(({ name }) => name in reply.refused) && !storage.set("drawn", reply.html)) storage.remove("drawn");
-    if (known.borrowed) storage.set("drawn-with", known.borrowed);
+  #watchGame() {
+    addEventListener("visibilitychange", () => this.#stayAwake());
+    addEventListener("hashchange", () => this.apply(this.#linkEvents()));
+    addEventListener("pageshow", ({ persisted }) => {
+      if (persisted) this.apply([]);
+    });
+    addEventListener("storage", ({ key }) => {
+      if (this.#stored.owns(key)) this.apply([]);
+    });
   }
 
   // During a game the browser is asked not to clear what is saved, and to keep the screen on. It
   // takes that lock back whenever the page is hidden.
-  let kept;
-  let awake = Promise.resolve();
-  function stayAwake() {
-    awake = awake
+  #stayAwake() {
+    this.#wakeLock = this.#wakeLock
       .then((lock) => {
-        if (!root.querySelector("[data-playing]") || document.hidden) return lock?.release();
-        kept ??= navigator.storage?.persist?.().catch(console.warn);
+        if (!this.#root.querySelector("[data-playing]") || document.hidden) return lock?.release();
+        if (!this.#askedToPersist) navigator.storage?.persist?.().catch(console.warn);
+        this.#askedToPersist = true;
         return lock && !lock.released ? lock : navigator.wakeLock?.request("screen");
       })
       .catch(() => {}); // as when the battery is low
   }
 
-  // Another tab may have moved the game on, and a page that was asleep is not told. So every
-  // request starts from what is stored now.
-  function catchUp() {
-    const texts = [...(keys ?? []).map((key) => [key, storage.get(key)]), ["borrowed", borrowed()]];
-    const changed = texts.filter(([key, text]) => (text ?? known[key]) !== known[key]);
-    return changed.map(([key, text]) => ({ name: `restore:${key}`, value: (known[key] = text) }));
+  async #keepOffline() {
+    this.#tellOfCopy((await savedAlready({ python: true })) ? "saved" : "saving");
+    const result = await keepOffline({ python: true });
+    this.#tellOfCopy(result?.saved ? "saved" : "unsaved");
+    this.#root.dataset.offline = this.#status.copy;
   }
 
-  const inChapter = Boolean(root.closest("[data-cell]"));
-
-  // Events are answered in order, even if some are still only `promised`.
-  function apply(promised, answered) {
-    last = last.then(async () => {
-      const fresh = await promised;
-      await python.started();
-      const events = [...catchUp(), ...fresh];
-      try {
-        const reply = await python.ask({ kind: "events", panel: name, params, events, in_chapter: inChapter });
-        params = reply.params;
-        state._view = { html: reply.html, answered, refused: reply.refused };
-        trouble = null;
-        if (storage) keep(reply, events);
-        root.dispatchEvent(new CustomEvent("shown", { detail: reply }));
-      } catch (error) {
-        console.warn(error);
-        for (const key in known) delete known[key];
-        trouble = "crashed";
-        state._view = { ...state._view, answered, refused: Object.fromEntries(fresh.map(({ name }) => [name, SAYS.crashed])) };
-      }
-      root.dataset.state = "ready";
-      root.removeAttribute("data-stale");
-      report();
-      listeners["change:_view"]();
-      stayAwake();
-    });
+  // Only a page that can be installed speaks of a copy that it does not have.
+  #tellOfCopy(standing) {
+    const worthSaying = standing === "saved" || this.#root.closest(".hs-app");
+    this.#status.copy = worthSaying ? standing : "live";
+    this.#status.show();
   }
-
-  function work() {
-    last = last.then(async () => {
-      const error = root.querySelector(".hs-refusal").textContent;
-      const reply = await python.ask({ kind: "work", panel: name, params, error }).catch(console.warn);
-      if (!reply) {
-        trouble = "crashed";
-        return report();
-      }
-      if (reply.html) {
-        state._view = { ...state._view, html: reply.html };
-        listeners["change:_view"]();
-      }
-      listeners["msg:custom"](reply);
-    });
-  }
-
-  function linked() {
-    const code = location.hash.match(/^#game=(.*)/)?.[1];
-    if (code === undefined) return [];
-    // Once it is open the game is the saved one, and a reload must not wind it back.
-    last.then(() => last).then(() => {
-      if (root.dataset.state === "ready") history.replaceState(null, "", location.pathname + location.search);
-    });
-    return [{ name: "link", value: code }];
-  }
-
-  // A chapter may `expect` to change the panel, must `open` it, and can then `set` it at any time.
-  function openedByChapter() {
-    const asEvents = (settings) => (Object.keys(settings).length ? [{ name: "settings", value: settings }] : []);
-    const expect = () => {
-      root.setAttribute("data-stale", "");
-      report();
-    };
-    return new Promise((resolve) => {
-      const open = (settings) => {
-        if (asEvents(settings).length) expect();
-        resolve([...asEvents(settings), ...(storage ? linked() : [])]);
-      };
-      hosted.set(root, { expect, open, apply, set: (settings) => apply(asEvents(settings)) });
-    });
-  }
-
-  python.addEventListener("change", report);
-  report();
-  if (inChapter) apply(openedByChapter());
-  else apply(storage ? linked() : []);
-  panel.render({
-    el: root,
-    model: {
-      get: (key) => state[key],
-      on: (event, callback) => (listeners[event] = callback),
-      send: ({ id, name, value }) => (name ? apply([{ name, value }], id) : work()),
-      remember(events) {
-        if (!events.length) early.remove("early");
-        else if (root.dataset.state !== "ready" || early.get("early")) early.set("early", JSON.stringify(events));
-      },
-    },
-  });
-  if (storage) {
-    addEventListener("visibilitychange", stayAwake);
-    addEventListener("hashchange", () => apply(linked()));
-    addEventListener("pageshow", ({ persisted }) => persisted && apply([]));
-    addEventListener("storage", ({ key }) => keys.some((own) => key === storage.prefix + own) && apply([]));
-  }
-  // The offline copy waits for Python, so that the two do not download the same files.
-  const app = Boolean(root.closest(".hs-app"));
-  python.addEventListener("kept", async () => {
-    copy = (await savedAlready({ python: true })) ? "saved" : app ? "saving" : "live";
-    report();
-    copy = (await keepOffline({ python: true }))?.saved ? "saved" : app ? "unsaved" : "live";
-    root.dataset.offline = copy;
-    report();
-  });
 }
 
-let panelsPython;
+let panelsPython; // which all the page's panels share
 
 // This element ends each panel's markup.
 customElements.define(
   "hs-start",
   class extends HTMLElement {
     connectedCallback() {
-      const root = this.parentElement;
       if (location.protocol === "file:") return;
-      if (!panelsPython) (panelsPython = new Python("panels")).startForTapIn(root);
-      host(root, panelsPython);
+      const root = this.parentElement;
+      if (!panelsPython) {
+        panelsPython = new Python("panels");
+        panelsPython.startForTapIn(root);
+      }
+      new Host(root, panelsPython).start();
     }
   },
 );

@@ -7,6 +7,9 @@ export const indentOf = (line) => `--hs-indent: ${line.match(/^ */)[0].length}ch
 export function hangLines(block) {
   const texts = block.textContent.split("\n");
   const lines = block.innerHTML.replace(/\n$/, "").split("\n");
-  const ends = lines.map((_, index) => (index < lines.length - 1 ? "\n" : ""));
-  block.innerHTML = lines.map((line, index) => `<span class="hs-hanging" style="${indentOf(texts[index])}">${line}${ends[index]}</span>`).join("");
+  const hung = lines.map((line, index) => {
+    const end = index < lines.length - 1 ? "\n" : "";
+    return `<span class="hs-hanging" style="${indentOf(texts[index])}">${line}${end}</span>`;
+  });
+  block.innerHTML = hung.join("");
 }

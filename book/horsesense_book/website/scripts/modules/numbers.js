@@ -21,28 +21,41 @@ export function proposed(texts, before = book) {
 export function settle(set, report) {
   const taken = Boolean(report) && Object.keys(report.refused).length === 0;
   const { texts, source } = taken ? report : set.instead;
-  Object.assign(set, { texts, source });
+  set.texts = texts;
+  set.source = source;
   if (report) set.whenRead?.(report, taken);
 }
 
-const LIST = /^[\d.%]+(, [\d.%]+){2,}$/;
+const LIST = /^[\d.%]+(, [\d.%]+){2,}$/; // of three numbers or more
 
+// Some texts as they go in an address, where a list is easier to read with bare commas.
 export function queryOf(texts) {
-  const pairs = Object.entries(texts).map(([name, text]) => [name, LIST.test(text) ? text.replaceAll(" ", "") : text]);
+  const tight = (text) => (LIST.test(text) ? text.replaceAll(" ", "") : text);
+  const pairs = Object.entries(texts).map(([name, text]) => [name, tight(text)]);
   return String(new URLSearchParams(pairs)).replaceAll("%2C", ",");
 }
 
 export const textsOf = (query) => Object.fromEntries(new URLSearchParams(query));
 
-export const picked = (all, wanted) => Object.fromEntries(Object.entries(all).filter(([name]) => wanted(name)));
+// An object with only the entries whose names are `wanted`.
+export function picked(all, wanted) {
+  return Object.fromEntries(Object.entries(all).filter(([name]) => wanted(name)));
+}
 
 const LISTS = new Intl.ListFormat("en-GB");
 export const listed = (words) => LISTS.format(words);
 
+const LONGEST = 48; // characters of a text that a phrase has room for
+
+function shortened(text) {
+  if (!text) return "none";
+  return text.length > LONGEST ? `${text.slice(0, LONGEST - 3)}…` : text;
+}
+
 // Some texts as a phrase, such as "p = 0.35 and of = 5".
 export function inWords(texts) {
-  const cut = (text) => (text.length > 48 ? `${text.slice(0, 45)}…` : text || "none");
-  return listed(Object.entries(texts).map(([name, text]) => `${name}\u00a0=\u00a0${cut(text)}`));
+  const equation = ([name, text]) => `${name}\u00a0=\u00a0${shortened(text)}`;
+  return listed(Object.entries(texts).map(equation));
 }
 
 export const described = (texts) => (isBooks({ texts }) ? "the book’s numbers" : inWords(texts));

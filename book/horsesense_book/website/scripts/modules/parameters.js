@@ -3,8 +3,27 @@
 import { textsInAddress, watchAddress, writeAddress } from "./address.js";
 import { filesIn, keepFile, outlastsReload, readFile, saveFile } from "./files.js";
 import { Notice, button } from "./notice.js";
-import { described, inWords, isBooks, isRead, numbers, picked, proposed, queryOf, same } from "./numbers.js";
-import { askInTurn, catchUp, following, progress, refreshAll, trouble, warmUpEarly, watch } from "./running.js";
+import {
+  described,
+  inWords,
+  isBooks,
+  isRead,
+  numbers,
+  picked,
+  proposed,
+  queryOf,
+  same,
+} from "./numbers.js";
+import {
+  askInTurn,
+  catchUp,
+  following,
+  progress,
+  refreshAll,
+  trouble,
+  warmUpEarly,
+  watch,
+} from "./running.js";
 import { withRole } from "./steps.js";
 
 // The cell's `root` and `id`, and its `fields` by name.
@@ -16,8 +35,10 @@ let said = ""; // a remark that lasts until the next change
 export const isParameter = (name) => Object.hasOwn(form.fields, name);
 const fields = () => Object.values(form.fields);
 const unfold = () => form.root.querySelector("details").setAttribute("open", "");
-export const booksTexts = (names) => Object.fromEntries(names.map((name) => [name, form.fields[name].dataset.usual]));
+export const booksTexts = (names) =>
+  Object.fromEntries(names.map((name) => [name, form.fields[name].dataset.usual]));
 
+// A menu that lacks the text gets it as an option, for as long as it is chosen.
 function put(field, text = field.dataset.usual) {
   if (field.value === text) return;
   field.querySelector("[data-unlisted]")?.remove();
@@ -36,8 +57,9 @@ function fill(texts) {
 // Python blames the later of two values that conflict.
 function typedTexts() {
   const changed = fields().filter((field) => field.value !== field.dataset.usual);
-  changed.sort((one, other) => (one.name === latest) - (other.name === latest));
-  return Object.fromEntries(changed.map(({ name, value }) => [name, value]));
+  const earlier = changed.filter(({ name }) => name !== latest);
+  const last = changed.filter(({ name }) => name === latest);
+  return Object.fromEntries([...earlier, ...last].map(({ name, value }) => [name, value]));
 }
 
 function showMistakes(refused) {
@@ -51,18 +73,28 @@ function showMistakes(refused) {
 // Make some texts the chapter's parameters. Unless later ones overtake them, `heard` is told what
 // Python made of them, and whether they were taken.
 function propose(texts, heard) {
-  const set = (numbers.chapter = proposed(texts, numbers.chapter));
+  const set = proposed(texts, numbers.chapter);
+  numbers.chapter = set;
   said = "";
-  if (isRead(set)) heard({ texts, refused: {}, unknown: {} }, true);
-  else set.whenRead = (report, taken) => numbers.chapter === set && heard(report, taken);
+  if (isRead(set)) {
+    heard({ texts, refused: {}, unknown: {} }, true);
+  } else {
+    set.whenRead = (report, taken) => {
+      if (numbers.chapter === set) heard(report, taken);
+    };
+  }
 }
 
-// A field that has been typed in since Python was asked is left alone.
+// The result puts Python's report in the form: its mistakes, or its texts as Python has tidied
+// them. A field that has been typed in since Python was asked is left alone.
 function tidier() {
   const before = new Map(fields().map((field) => [field, field.value]));
   return (report, taken) => {
     showMistakes(report.refused);
-    for (const field of taken ? fields() : []) if (field.value === before.get(field)) put(field, report.texts[field.name]);
+    if (!taken) return;
+    for (const field of fields()) {
+      if (field.value === before.get(field)) put(field, report.texts[field.name]);
+    }
   };
 }
 
@@ -81,7 +113,10 @@ function useForm(whenTaken = () => {}) {
 // Use some texts that were not typed in the form. If they are refused, `refusedFor` is told why.
 export function useTexts(texts, refusedFor = () => {}) {
   propose(texts, (report, taken) => {
-    if (!taken) return refusedFor(Object.values(report.refused)[0]);
+    if (!taken) {
+      refusedFor(Object.values(report.refused)[0]);
+      return;
+    }
     fill(report.texts);
     unknown = {};
     writeAddress(report.texts);
@@ -90,12 +125,13 @@ export function useTexts(texts, refusedFor = () => {}) {
 }
 
 function useAddress() {
-  const texts = picked(textsInAddress(), (name) => !withRole("panel").some((cell) => cell.hasAlone(name)));
+  const isForPanel = (name) => withRole("panel").some((cell) => cell.hasAlone(name));
+  const texts = picked(textsInAddress(), (name) => !isForPanel(name));
   fill(texts);
   const tidy = tidier();
   propose(texts, (report, taken) => {
     tidy(report, taken);
-    ({ unknown } = report);
+    unknown = report.unknown;
   });
 }
 
@@ -103,9 +139,12 @@ function useAddress() {
 export function takeCode(source, whenTaken) {
   askInTurn({ kind: "texts", source, names: Object.keys(form.fields) }, (texts) => {
     unfold();
-    if (!texts) return (said = "That code stops with an error, so type its values in the form.");
-    fill(texts);
-    useForm(whenTaken);
+    if (texts) {
+      fill(texts);
+      useForm(whenTaken);
+    } else {
+      said = "That code stops with an error, so type its values in the form.";
+    }
   });
 }
 
@@ -128,7 +167,8 @@ function offerFile(field) {
 
 function showAnswer() {
   document.querySelector(".tag_hide-output details")?.setAttribute("open", "");
-  [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent)?.scrollIntoView({ block: "center" });
+  const visible = [...document.querySelectorAll(".hs-answer")].find((each) => each.offsetParent);
+  visible?.scrollIntoView({ block: "center" });
 }
 
 async function copyLink() {
@@ -136,7 +176,9 @@ async function copyLink() {
   const copied = await navigator.clipboard?.writeText(address).then(() => true, console.warn);
   const exploring = withRole("panel").some((cell) => cell.differing().length);
   said = `${copied ? "Copied:" : "The link is"} ${address}`;
-  if (exploring) said = `The panel shows something else, which is not in the link until you press “Use in the chapter”. ${said}`;
+  if (exploring) {
+    said = `The panel shows something else, which is not in the link until you press “Use in the chapter”. ${said}`;
+  }
   refreshAll();
 }
 
@@ -146,9 +188,12 @@ function backToTheBook() {
 }
 
 function aboutFiles(files) {
-  if (!files.length) return "";
-  const lost = files.every(outlastsReload) ? "" : " This browser has no room to keep it, so choose it again after a reload.";
-  return `A link cannot carry your file, so send that with it.${lost}`;
+  if (!files.length) return [];
+  const sentences = ["A link cannot carry your file, so send that with it."];
+  if (!files.every(outlastsReload)) {
+    sentences.push("This browser has no room to keep it, so choose it again after a reload.");
+  }
+  return sentences;
 }
 
 function misspelt([name, meant]) {
@@ -156,31 +201,52 @@ function misspelt([name, meant]) {
   return `The link sets “${name.slice(0, 40)}”, but this chapter has no such parameter. ${cure}`;
 }
 
-// What the chapter is using, and what can be done about it.
-function summary() {
+// What the chapter is using.
+function sentencesOnNumbers(mistaken) {
+  const { chapter } = numbers;
+  if (mistaken) return [`A value was refused, so the chapter keeps ${described(chapter.texts)}.`];
+  if (!isRead(chapter)) {
+    return [trouble() || `Working the chapter out for ${inWords(chapter.texts)}…`];
+  }
+  if (isBooks(chapter)) return [];
+  return [
+    `This chapter is using ${inWords(chapter.texts)}.`,
+    ...aboutFiles(filesIn(chapter.texts)),
+  ];
+}
+
+// What can be done about it.
+function buttonsOnNumbers(mistaken) {
   const { chapter, questions } = numbers;
-  const mistaken = fields().some(({ ariaInvalid }) => ariaInvalid);
-  const files = filesIn(chapter.texts);
-  const words = Object.entries(unknown).map(misspelt);
   const buttons = [];
-  if (mistaken) words.push(`A value was refused, so the chapter keeps ${described(chapter.texts)}.`);
-  else if (!isRead(chapter)) words.push(trouble() || `Working the chapter out for ${inWords(chapter.texts)}…`);
-  else if (!isBooks(chapter)) words.push(`This chapter is using ${inWords(chapter.texts)}.`, aboutFiles(files));
   if (!isBooks(chapter) && !mistaken) {
     if (document.querySelector(".hs-answer")) buttons.push(button("Go to the answer", showAnswer));
     buttons.push(button("Copy a link", copyLink));
-    buttons.push(...files.map((file) => button(`Download ${file.name}`, () => saveFile(file))));
+    for (const file of filesIn(chapter.texts)) {
+      buttons.push(button(`Download ${file.name}`, () => saveFile(file)));
+    }
   }
   if (isRead(chapter) && !isBooks(questions) && !same(questions, chapter)) {
     buttons.push(button("Back to the questions’ numbers", () => useTexts(numbers.questions.texts)));
   }
-  if (mistaken || !isBooks(chapter)) buttons.push(button("Back to the book’s numbers", backToTheBook));
-  return [[...words, said], buttons];
+  if (mistaken || !isBooks(chapter)) {
+    buttons.push(button("Back to the book’s numbers", backToTheBook));
+  }
+  return buttons;
+}
+
+function standing() {
+  const mistaken = fields().some(({ ariaInvalid }) => ariaInvalid);
+  return {
+    sentences: [...Object.entries(unknown).map(misspelt), ...sentencesOnNumbers(mistaken), said],
+    buttons: buttonsOnNumbers(mistaken),
+  };
 }
 
 export function startForm(root, id) {
   const element = root.querySelector("form");
-  Object.assign(form, { root, id });
+  form.root = root;
+  form.id = id;
   for (const field of element.querySelectorAll("[name]")) {
     form.fields[field.name] = field;
     if (field.nextElementSibling) offerFile(field);
@@ -198,7 +264,7 @@ export function startForm(root, id) {
   root.append(notice.root);
   watch(() => {
     element.querySelector("[role=status]").textContent = following() ? progress() : "";
-    notice.show(...summary());
+    notice.show(standing());
   });
   watchAddress(() => {
     useAddress();

@@ -12,7 +12,8 @@ export async function received(address, { cache, signal, progress }) {
   signal?.addEventListener("abort", stop);
   let timer = setTimeout(stop, STALL);
   try {
-    const response = await fetch(address, { cache, headers: { Accept: DIRECT }, signal: stopping.signal });
+    const headers = { Accept: DIRECT };
+    const response = await fetch(address, { cache, headers, signal: stopping.signal });
     if (response.status !== 200) throw new Error(`${response.status} for ${address}`);
     const reader = response.body.getReader();
     const parts = [];

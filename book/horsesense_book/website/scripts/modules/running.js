@@ -1,9 +1,19 @@
 // Runs a chapter's cells. They have a Python of their own, so stopping it disturbs no panel. It is
-// not loaded until a cell is touched or there are numbers to read, and no edit runs without a press.
+// not loaded until a cell is touched or there are numbers to read, and no edit runs without a
+// press.
 //
 // Only presses wait in a queue. Any other job is found when its turn comes, by looking for a set of
 // numbers that is not yet read, or a cell whose output is behind the set that it should have.
+//
+// A job has its `work`, a function, and either a `cell` to run or a `set` to read. It gains these:
+//
+//   begun    whether Python has been asked
+//   at       the cell that Python has got to, among the steps to the job's own
+//   into     that cell, if its output is to be shown
+//   working  words on how far a long run has got
+//   last     the latest output, which after a failure is the error
 
+import { savesData } from "./browser.js";
 import { filesIn } from "./files.js";
 import { keepOffline } from "./keep.js";
 import { isBooks, isRead, numbers, settle } from "./numbers.js";
@@ -22,19 +32,28 @@ const watchers = [];
 
 // Work may be going on in a cell that is folded or far away, so the window's edge tells of it too.
 const doing = element("span");
-const notice = element("div", { className: "hs hs-run hs-busy" }, doing, element("button", { onclick: () => stop() }, "Stop"));
+const notice = element(
+  "div",
+  { className: "hs hs-run hs-busy" },
+  doing,
+  element("button", { onclick: () => stop() }, "Stop"),
+);
 
 // A reader who wants to save data has not asked for Python just by touching a field.
-export const warmUpEarly = () => navigator.connection?.saveData || warmUp();
+export function warmUpEarly() {
+  if (!savesData()) warmUp();
+}
 
-function warmUp(unasked) {
+// If Python is needed `unasked`, as for the numbers in a link, such a reader is asked first.
+function warmUp({ unasked = false } = {}) {
   if (python || location.protocol === "file:") return;
   python = new Python("cells");
   python.addEventListener("change", () => {
     sent.clear();
     carryOn();
   });
-  python.addEventListener("kept", () => keepOffline({ python: true, cells: true }), { once: true });
+  const keepCopy = () => keepOffline({ python: true, cells: true });
+  python.addEventListener("kept", keepCopy, { once: true });
   document.body.append(notice);
   if (unasked) python.startForTapIn(document);
   else python.start();
@@ -43,7 +62,9 @@ function warmUp(unasked) {
 // Why nothing can run, if that is so.
 export function trouble() {
   if (python?.state !== "failed") return document.documentElement.dataset.fromDisk ?? "";
-  return python.outdated ? OUTDATED : "Python could not start. Check the connection, and try again.";
+  return python.outdated
+    ? OUTDATED
+    : "Python could not start. Check the connection, and try again.";
 }
 
 const asksQuestion = ({ role }) => role === "exercise" || role === "help";
@@ -53,16 +74,19 @@ const isDue = (cell) => cell.behind && !passedOver.has(cell) && stepsTo(cell).ev
 export const running = (cell) => current?.at === cell;
 export const asked = (cell) => pressed.some((job) => job.cell === cell);
 export const busyWith = (cell) => running(cell) || asked(cell);
+// Whether the job in hand is following a change of numbers, and was not pressed for.
 export const following = () => Boolean(current) && !pressed.includes(current);
 // Whether a cell is to get an output for its numbers, with no more being asked of the reader.
 export const coming = (cell) => current?.cell === cell || (isDue(cell) && !trouble());
 
+// What Python is doing, in words for this cell's bar, or for no cell in particular.
 export function progress(cell) {
   if (python.waiting) return "To save data, Python waits. Tap here to start it (about 15 MB).";
   if (python.state === "starting") return `Starting Python… ${Math.round(100 * python.progress)}%`;
   const { at, working } = current ?? {};
   if (working) return working;
-  return cell && at?.bar && at !== cell && at.role !== "checks" ? `Waiting for ${at.name}…` : "Running…";
+  const heldUp = cell && at?.bar && at !== cell && at.role !== "checks";
+  return heldUp ? `Waiting for ${at.name}…` : "Running…";
 }
 
 // A watcher is called whenever anything may have changed.
@@ -85,23 +109,39 @@ async function sendFiles({ texts }) {
 // Ask Python for something, and pass on any `news` but that of its progress.
 function request(job, wanted, news = () => {}) {
   return python.ask(wanted, (kind, value) => {
-    if (kind !== "working") return news(kind, value);
-    job.working = value;
-    refreshAll();
+    if (kind === "working") {
+      job.working = value;
+      refreshAll();
+    } else {
+      news(kind, value);
+    }
   });
 }
 
 async function read(job) {
   const { set } = job;
-  const checks = withRole("checks").map(({ original }) => original).join("\n");
+  const checks = withRole("checks")
+    .map(({ original }) => original)
+    .join("\n");
   await sendFiles(set);
-  settle(set, await request(job, { kind: "parameters", book: numbers.book.source, checks, texts: set.texts }));
+  const wanted = { kind: "parameters", book: numbers.book.source, checks, texts: set.texts };
+  settle(set, await request(job, wanted));
 }
 
 // The cells above a program run with its question's numbers, so their own outputs are left alone.
 function showsIn(job, step) {
   const { cell } = step;
   return cell === job.cell || (!job.cell.exercise && (cell.role === "code" || !unedited(step)));
+}
+
+// Python has begun the last of these steps.
+function reach(job, set, steps) {
+  const step = steps.at(-1);
+  job.at = step.cell;
+  job.into = showsIn(job, step) ? step.cell : null;
+  job.working = "";
+  job.into?.begin(steps, set);
+  refreshAll();
 }
 
 // Run some steps, and give each cell its output as it comes. The result is whether they all passed.
@@ -113,36 +153,44 @@ async function runSteps(job, set, steps) {
       job.last = value;
       job.into?.add(kind, value);
     } else if (value > 0) {
-      const step = steps[value - 1];
-      Object.assign(job, { at: step.cell, into: showsIn(job, step) ? step.cell : null, working: "" });
-      job.into?.begin(steps.slice(0, value), set);
-      refreshAll();
+      // The first source is the parameters, which are no step.
+      reach(job, set, steps.slice(0, value));
     }
   });
   job.into?.clear();
   return passed;
 }
 
-function reportFailure(job, set, steps) {
-  const { cell, at: failed } = job;
-  if (job.into) job.into.failed = true;
-  // What builds on a failure would only fail too.
-  for (const other of job.into ? cells : [cell]) {
-    if (other === cell || needed(stepsTo(other)).some((step) => step.cell === failed)) passedOver.add(other);
+// What builds on a failure would only fail too.
+function passOverAfterFailure({ cell, at: failed, into }) {
+  passedOver.add(cell);
+  if (!into) return;
+  into.failed = true;
+  for (const other of cells) {
+    if (needed(stepsTo(other)).some((step) => step.cell === failed)) passedOver.add(other);
   }
-  if (failed.makes || failed !== cell) failed.unfold?.();
-  if (failed === cell) return cell.judge?.(false, "Not yet: this cell stopped with an error.");
-  if (!pressed.includes(job)) return;
+}
+
+// A cell that was pressed shows the error of the one above it that kept it from running.
+function showErrorAbove({ cell, at: failed, last: error }, set, steps) {
   const { mark } = cell; // it was not run, so it keeps the mark that it had
   cell.begin(steps, set);
   cell.keep?.(mark);
-  cell.body.append(element("p", { className: "hs hs-aside" }, `This could not run, because of an error in ${failed.name}:`));
-  cell.add("shown", job.last);
+  const words = `This could not run, because of an error in ${failed.name}:`;
+  cell.body.append(element("p", { className: "hs hs-aside" }, words));
+  cell.add("shown", error);
 }
 
 async function runCell(job) {
-  const [set, steps] = [job.cell.wanted, needed(stepsTo(job.cell))];
-  if (!(await runSteps(job, set, steps))) reportFailure(job, set, steps);
+  const { cell } = job;
+  const set = cell.wanted;
+  const steps = needed(stepsTo(cell));
+  if (await runSteps(job, set, steps)) return;
+  const failed = job.at;
+  passOverAfterFailure(job);
+  if (failed.makes || failed !== cell) failed.unfold?.();
+  if (failed === cell) cell.judge?.(false, "Not yet: this cell stopped with an error.");
+  else if (pressed.includes(job)) showErrorAbove(job, set, steps);
 }
 
 // The book's own output needs no Python, and is better than one for numbers that have gone.
@@ -164,6 +212,13 @@ function nextJob() {
   return cell ? { cell, work: runCell } : null;
 }
 
+function reasonForCrash({ message }) {
+  if (/stack|recursion/i.test(message)) {
+    return "The recursion is too deep for a browser. Use a loop.";
+  }
+  return "Python gave up on this code, and has been restarted.";
+}
+
 async function work(job) {
   try {
     await job.work(job);
@@ -171,27 +226,33 @@ async function work(job) {
     console.warn(error);
     if (job.set) settle(job.set, null);
     passedOver.add(job.cell);
-    const deep = /stack|recursion/i.test(error.message);
-    return stop(deep ? "The recursion is too deep for a browser. Use a loop." : "Python gave up on this code, and has been restarted.");
+    stop(reasonForCrash(error));
+    return;
   }
   pressed = pressed.filter((other) => other !== job);
   current = null;
   carryOn();
 }
 
-// Start the next job, if there is one and Python is free. Until Python is ready, one only waits.
-export function carryOn() {
-  if (!current?.begun) {
-    current = nextJob();
-    if (current) warmUp(true);
-    if (trouble()) {
-      for (const { cell } of pressed.splice(0)) if (cell) cell.note = trouble();
-      current = null;
-    } else if (current && python.state === "ready") {
-      current.begun = true;
-      work(current);
+// Until Python is ready, the job only waits. If Python cannot start, the presses are told why.
+function startNextJob() {
+  current = nextJob();
+  if (current) warmUp({ unasked: true });
+  if (trouble()) {
+    for (const { cell } of pressed) {
+      if (cell) cell.note = trouble();
     }
+    pressed = [];
+    current = null;
+  } else if (current && python.state === "ready") {
+    current.begun = true;
+    work(current);
   }
+}
+
+// Start the next job, if there is one and Python is free.
+export function carryOn() {
+  if (!current?.begun) startNextJob();
   refreshAll();
 }
 
@@ -214,12 +275,21 @@ export function press(cell) {
 }
 
 // Ask Python for something in its turn, and give the reply to `answered`.
-export const askInTurn = (wanted, answered) => enqueue({ work: async (job) => answered(await request(job, wanted)) });
+export function askInTurn(wanted, answered) {
+  enqueue({ work: async (job) => answered(await request(job, wanted)) });
+}
 
 function restart(job) {
   job.into?.forget(); // half an output is none
   current = null;
   python.start();
+}
+
+// A job that is still working on numbers that have gone is ended, unless the reader pressed for it.
+// One that is waiting for NumPy would only have to wait again.
+function restartIfOutdated(job) {
+  if (current !== job || !job.into?.behind || asked(job.cell)) return;
+  if (!job.working.includes("NumPy")) restart(job);
 }
 
 // Bring every output into line with its numbers. If the reader asked for that, their edits run too.
@@ -230,9 +300,7 @@ export function catchUp({ edits }) {
     if (edits && cell.role !== "spare") cell.approved = cell.source;
   }
   if (edits && ![numbers.chapter, numbers.questions].every(isBooks)) wakePython();
-  const job = current;
-  const outdated = () => current === job && job.into?.behind && !asked(job.cell) && !/NumPy/.test(job.working);
-  if (job?.begun) setTimeout(() => outdated() && restart(job), PATIENCE);
+  if (current?.begun) setTimeout(restartIfOutdated, PATIENCE, current);
   carryOn();
 }
 
@@ -248,9 +316,12 @@ export function stop(note = "Stopped.") {
   for (const cell of [at, ...pressed.map((each) => each.cell)]) {
     if (cell) cell.note = at && at !== cell ? `${note} It was in ${at.name}.` : note;
   }
-  for (const cell of cells) if (!asksQuestion(cell)) passedOver.add(cell);
+  for (const cell of cells) {
+    if (!asksQuestion(cell)) passedOver.add(cell);
+  }
   if (at) at.approved = null;
-  if (job.into && pressed.includes(job) && !job.into.replacing) job.into = null; // what it printed stays
+  // What a pressed cell has printed so far stays.
+  if (job.into && pressed.includes(job) && !job.into.replacing) job.into = null;
   pressed = [];
   restart(job);
 }

@@ -15,7 +15,12 @@ import { storageFor } from "./storage.js";
 
 export const storage = storageFor("cell");
 
-export const hash = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) >>> 0, 7);
+// A number of 32 bits for a text. Saved keys and marks depend on it, so it must never change.
+export function hash(text) {
+  let sum = 7;
+  for (const letter of text) sum = (Math.imul(sum, 31) + letter.codePointAt(0)) >>> 0;
+  return sum;
+}
 
 // A program ends by calling its check, whose number changes when the exercises are moved. Keys and
 // marks are made from that call as version 1.1 wrote it.
@@ -24,7 +29,8 @@ export const renumbered = (code, label) => code.replace(CHECK, `q${label}.check(
 export const asStored = (code, label) => code.replace(CHECK, `check_${label}(`);
 
 export function keyOf({ id, book, question }) {
-  return `v2:${id}:${hash(question ? `${question}\0${asStored(book, 0)}` : book)}`;
+  const typedAgainst = question ? `${question}\0${asStored(book, 0)}` : book;
+  return `v2:${id}:${hash(typedAgainst)}`;
 }
 
 function parsed(text) {
@@ -42,11 +48,13 @@ export function savedWork(key) {
 
 export function allWork() {
   const keys = storage.keys().filter((key) => key.startsWith("v2:"));
-  return keys.sort().map((key) => ({ key, ...savedWork(key) })).filter(({ text }) => text !== undefined);
+  const records = keys.sort().map((key) => ({ key, ...savedWork(key) }));
+  return records.filter(({ text }) => text !== undefined);
 }
 
 // Version 1 kept bare text under `v1-` or `link-` and a hash of the cell's code, and a mark under
-// `mark-` and that key. `oldKeys` says which cell each key stood for. The result is a key and a record.
+// `mark-` and that key. `oldKeys` says which cell each key stood for. The result is a key and a
+// record.
 function fromVersion1(old, oldKeys) {
   const [kind, code] = old.split("-");
   const { id = "", label, question, book, earlier } = oldKeys[kind === "link" ? kind : old] ?? {};

@@ -4,28 +4,43 @@
 export const cells = [];
 
 export const withRole = (...roles) => cells.filter(({ role }) => roles.includes(role));
-// A heavy cell of the book's changes nothing but the names that it makes, so it may be left out.
-const optional = ({ cell, source }) => cell.makes && source === cell.original;
-export const signature = (steps) => steps.flatMap((step) => (optional(step) ? [] : [step.source])).join("\0");
 export const unedited = ({ cell, source }) => source === cell.original;
+// A heavy cell of the book's changes nothing but the names that it makes, so it may be left out.
+const optional = (step) => step.cell.makes && unedited(step);
 const asTyped = (some) => some.map((cell) => ({ cell, source: cell.source }));
 const asInBook = (some) => some.map((cell) => ({ cell, source: cell.original }));
 
-const TEXT = /#.*|("""|'''|"|')(?:\\[^]|(?!\1)[^\\])*\1/g; // a comment or a string
-const NAME = /\.?\w+( *=(?!=))?/g; // with what makes it an attribute, or something that is being set
+// Two lists of steps that have the same signature give the same output.
+export function signature(steps) {
+  const telling = steps.filter((step) => !optional(step));
+  return telling.map(({ source }) => source).join("\0");
+}
+
+const COMMENT = /#.*/;
+const STRING = /("""|'''|"|')(?:\\[^]|(?!\1)[^\\])*\1/; // from its quotes to the same ones again
+const TEXT = new RegExp(`${COMMENT.source}|${STRING.source}`, "g");
+const IN_BRACES = /{[^}]*}/g; // which in an f-string is code
+const IMPORT = /^(import|from) .*/gm;
+// A name is found with the dot of an attribute, or the sign that sets it, and then is not that
+// name.
+const NAME = /\.?\w+( *=(?!=))?/g;
+
+const allIn = (text, pattern) => text.match(pattern) ?? [];
 
 // The names that some code may want from above. Those that it imports, it has.
 function wantedBy(source) {
-  const code = source.replace(TEXT, (text) => (text.match(/{[^}]*}/g) ?? []).join(" "));
-  const imported = (code.match(/^(import|from) .*/gm) ?? []).join(" ").match(NAME) ?? [];
-  return (code.match(NAME) ?? []).filter((name) => !imported.includes(name));
+  const code = source.replace(TEXT, (text) => allIn(text, IN_BRACES).join(" "));
+  const imported = allIn(allIn(code, IMPORT).join(" "), NAME);
+  return allIn(code, NAME).filter((name) => !imported.includes(name));
 }
 
 // Some steps, less the heavy ones whose names no later step has.
 export function needed(steps) {
-  const [kept, wanted] = [[], []];
+  const kept = [];
+  const wanted = [];
   for (const step of [...steps].reverse()) {
-    if (kept.length && optional(step) && !step.cell.makes.some((name) => wanted.includes(name))) continue;
+    const unused = optional(step) && !step.cell.makes.some((name) => wanted.includes(name));
+    if (unused && step !== steps.at(-1)) continue;
     kept.unshift(step);
     wanted.push(...wantedBy(step.source));
   }
