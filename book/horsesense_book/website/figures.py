@@ -20,6 +20,8 @@ from horsesense_book.chapters.pictures import KINDS
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.writing import write_whole
 
+_PNG_SIZE = struct.Struct(">16xII")  # a width and a height, after the 16 bytes that open the file
+
 
 @dataclass(frozen=True)
 class Image:
@@ -35,7 +37,7 @@ class Image:
         """Write a picture into the site, under a name that comes from its contents."""
         file = f"_images/{hashlib.sha256(png).hexdigest()[:16]}.png"
         write_whole(site / file, png)
-        width, height = struct.unpack(">II", png[16:24])
+        width, height = _PNG_SIZE.unpack_from(png)
         return cls(theme, file, round(SHOWN_WIDTH * height / width), alt)
 
     def html(self, page: str) -> Html:
@@ -69,7 +71,7 @@ class Exhibit:
         """What it is called in an address."""
         return slug(self.name) if self.name else None
 
-    def html(self, page: str, home: Html | None = None) -> Html:
+    def html(self, page: str, home: Html | None = None, *, anchored: bool = True) -> Html:
         """The exhibit as that page shows it. Away from its chapter, the caption links `home`."""
         words = with_subscripts(self.caption)
         if home:
@@ -78,8 +80,15 @@ class Exhibit:
         links = self._downloads(page) if self.name else None
         caption = tag("figcaption", words, links, class_="hs-caption")
         images = (image.html(page) for image in self.images)
-        marks = {"id": self.anchor, "class_": "hs hs-figure", "data_live": self.live}
-        return tag("figure", images, self.table, caption, **marks)
+        return tag(
+            "figure",
+            images,
+            self.table,
+            caption,
+            id=self.anchor if anchored else None,
+            class_="hs hs-figure",
+            data_live=self.live,
+        )
 
     def _downloads(self, page: str) -> Html:
         links = []
@@ -97,7 +106,8 @@ class RepeatedFigure(nodes.raw):
 class ChapterFigure(SphinxDirective):
     """``{chapter-figure} its name`` shows a figure again."""
 
-    required_arguments, final_argument_whitespace = 1, True
+    required_arguments = 1
+    final_argument_whitespace = True
 
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()
@@ -115,9 +125,12 @@ def _find(env: BuildEnvironment, anchor: str) -> tuple[str, Any]:
 
 def write_repeated_figure(writer: HTML5Translator, node: RepeatedFigure) -> None:
     """Write the chapter's figure, with a link to it."""
-    builder, page = writer.builder, writer.builder.current_docname
+    builder = writer.builder
+    page = builder.current_docname
     chapter, exhibit = _find(builder.env, node["anchor"])
     address = f"{builder.get_relative_uri(page, chapter)}#{exhibit.anchor}"
     home = tag("a", f"“{builder.env.titles[chapter].astext()}”", href=address)
-    writer.body.append(exhibit.html(page, home))
+    # A heading of the same words has the anchor already.
+    anchored = exhibit.anchor not in writer.document.ids
+    writer.body.append(exhibit.html(page, home, anchored=anchored))
     raise nodes.SkipNode

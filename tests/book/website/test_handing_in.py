@@ -95,6 +95,7 @@ def test_the_download_menu_leads_to_the_students_own_work(reader):
     expect(page.get_by_role("link", name="The book’s notebook")).to_be_visible()
     page.get_by_role("button", name="My work, to hand in").click()
     expect(page.get_by_role("button", name="Download my work")).to_be_in_viewport()
+    expect(page.get_by_role("link", name="The book’s notebook")).to_be_hidden()
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from browsing import PHONE, type_over
@@ -25,13 +26,25 @@ PAGES = [f"book/{p.stem}" for p in sorted((ROOT / "book").glob("*.md"))] + [
 def test_the_figures_page_has_every_original_with_its_author_its_place_and_its_files(site):
     html = (site / "book" / "figures.html").read_text(encoding="utf-8")
     found = {}
-    for name, figure in re.findall(r'<figure id="([^"]+)"(.*?)</figure>', html, re.S):
+    for figure in re.findall(r"<figure .*?</figure>", html, re.S):
+        name = re.search(r'href="../notebooks/[\w-]+\.html#([^"]+)"', figure)[1]
+        assert f' id="{name}"' in html
         found[name] = re.search(r"After \w+ (\w+)", text_of(figure))[1]
-        assert re.search(rf'href="../notebooks/[\w-]+\.html#{name}"', figure)
         assert all(f'href="../figures/{name}.{kind}"' in figure for kind in ("svg", "png"))
         assert ElementTree.parse(site / "figures" / f"{name}.svg").getroot().tag.endswith("svg")
         assert (site / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
     assert Counter(found.values()) == {"Eckert": 2, "Mehta": 5, "Hinkelman": 6}
+
+
+def test_no_page_has_a_duplicate_id(site):
+    pages = list(site.glob("**/*.html"))
+    assert len(pages) > len(PAGES)
+    repeated = []
+    for page in pages:
+        soup = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
+        ids = Counter(element["id"] for element in soup.find_all(id=True))
+        repeated += [(page.name, name) for name, count in ids.items() if count > 1]
+    assert repeated == []
 
 
 def test_every_link_leads_somewhere(site):
@@ -45,8 +58,6 @@ def test_every_link_leads_somewhere(site):
     for name in chapter_names():
         html = pages[site / "notebooks" / f"{name}.html"]
         assert not re.search(r"\binteract\b|\bpanel\(", text_of(html))
-        ids = re.findall(r' id="([^"]+)"', html[html.index("<article") : html.index("</article")])
-        assert len(ids) == len(set(ids))
     for path, html in pages.items():
         for link in re.findall(
             r'<(?:a|img|script|link) [^>]*?(?:href|src)="(?!https?:|data:)([^"]+)"', html
