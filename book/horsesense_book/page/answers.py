@@ -39,16 +39,19 @@ def _use_pythons_own_cache() -> None:
 
     The one in C, which readers would import, ends the browser's Python after 200 nested calls.
     """
-    compiled, sys.modules["_functools"] = sys.modules["_functools"], None  # type: ignore[assignment]
-    vars(functools)["_lru_cache_wrapper"] = runpy.run_module("functools")["_lru_cache_wrapper"]
+    compiled = sys.modules["_functools"]
+    sys.modules["_functools"] = None  # type: ignore[assignment]
+    without_c = runpy.run_module("functools")
     sys.modules["_functools"] = compiled
+    vars(functools)["_lru_cache_wrapper"] = without_c["_lru_cache_wrapper"]
 
 
 def warm_up() -> None:
     """Fit Python to the page, and draw every panel once, for the worker's memory image to hold."""
     run(["import dataclasses, fractions, statistics"], lambda *_: None)
     for panel in PANELS.values():
-        panel.finish(params := panel.changed({}, {}))
+        params = panel.changed({}, {})
+        panel.finish(params)
         panel.page(params)
     vars(live)["panel"] = _settings  # a widget needs a kernel
     _use_pythons_own_cache()
@@ -57,7 +60,10 @@ def warm_up() -> None:
 def _events(
     panel: str, params: Params, events: list[dict[str, Any]], in_chapter: bool = False
 ) -> dict[str, Any]:
-    found, refused, errors = find(panel), dict[str, str](), []
+    """Apply some events to a panel's parameters, and draw the result."""
+    found = find(panel)
+    refused: dict[str, str] = {}
+    errors = []
     for event in events:
         params, reasons = found.answer(params, event["name"], event["value"])
         refused |= reasons
@@ -72,8 +78,10 @@ def _events(
 
 
 def _work(panel: str, params: Params, error: str) -> dict[str, Any]:
-    done = find(panel).work(params)
-    return {"done": done, "html": find(panel).page(params, error) if done is None else None}
+    """Do a spell of a panel's slow work. The panel is drawn once there is none left."""
+    found = find(panel)
+    done = found.work(params)
+    return {"done": done, "html": found.page(params, error) if done is None else None}
 
 
 _ANSWERS: dict[str, Callable[..., object]] = {

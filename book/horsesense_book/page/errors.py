@@ -25,7 +25,31 @@ _MISTYPED = {
     r"^\s*[%!]": "A line that starts with % or ! works only in Jupyter. Take it out.",
     r"\b(await|async)\b": "A cell here cannot await. To pause, write time.sleep(seconds).",
 }
-OPTION = re.compile(r"--(players|columns|skip|sheet|encoding) (?:'([^']*)'|(?!needs)([^\s;]+))")
+_OPTION = re.compile(
+    r"""
+    --(?P<name>players|columns|skip|sheet|encoding)[ ]
+    (?: '(?P<quoted>[^']*)'
+      | (?!needs)(?P<bare>[^\s;]+)  # in "--sheet needs a name", no value follows
+    )
+    """,
+    re.VERBOSE,
+)
+_LONGEST_REFUSAL = 900  # characters
+_LONGEST_ERROR = 500
+
+
+def in_page_terms(refusal: str, quote: str = "") -> str:
+    """A refusal for the page, where what is an option of the command is a parameter.
+
+    >>> in_page_terms("try --skip 2", quote='"')
+    'try skip = "2"'
+    """
+
+    def as_parameter(option: re.Match[str]) -> str:
+        value = option["quoted"] or option["bare"]
+        return f"{option['name']} = {quote}{value}{quote}"
+
+    return _OPTION.sub(as_parameter, refusal)[:_LONGEST_REFUSAL]
 
 
 def no_input(prompt: object = "") -> str:
@@ -35,37 +59,68 @@ def no_input(prompt: object = "") -> str:
     )
 
 
-def _message(error: BaseException, line: str) -> object:
-    if isinstance(error, SyntaxError):
-        cures = (cure for sign, cure in _MISTYPED.items() if re.search(sign, line))
-        return next(cures, f"{type(error).__name__}: {error.msg}")
-    if isinstance(error, ImportError) and (name := str(error.name).split(".")[0]) in _NEED_JUPYTER:
-        missing = f"This needs {name}, which is not in this page. "
-        return join(missing, _JUPYTER, " ", _INSTEAD.get(name))
-    if isinstance(error, ImportError) and error.name == "numpy":
+def _cure_for_syntax(error: SyntaxError, line: str) -> str:
+    for sign, cure in _MISTYPED.items():
+        if re.search(sign, line):
+            return cure
+    return f"{type(error).__name__}: {error.msg}"
+
+
+def _cure_for_import(module: str) -> object:
+    """What to do without a module. It is None for one that Jupyter would not have either."""
+    if module == "numpy":
         return (
             "This needs NumPy, which could not be fetched. Check the connection, and run it again."
         )
-    if isinstance(error, NameError) and error.name == "np":
-        return "np is not known yet. Put this line above it: import numpy as np"
-    if isinstance(error, MemoryError):
-        return "This needs more memory than the page has. Try fewer games."
-    if isinstance(error, RecursionError):
-        return "The recursion is too deep. Check that it has a case that stops it, or use a loop."
-    if isinstance(error, InputError):  # what is an option of the command is a parameter here
-        return OPTION.sub(lambda found: f'{found[1]} = "{found[2] or found[3]}"', str(error))[:900]
-    return f"{type(error).__name__}: {error}"[:500].rstrip(": ")
+    package = module.partition(".")[0]
+    if package in _NEED_JUPYTER:
+        missing = f"This needs {package}, which is not in this page. "
+        return join(missing, _JUPYTER, " ", _INSTEAD.get(package))
+    return None
+
+
+def _message(error: BaseException, line: str) -> object:
+    """Our own words for an error if there are any, and otherwise Python's."""
+    ours: object = None
+    match error:
+        case SyntaxError():
+            ours = _cure_for_syntax(error, line)
+        case ImportError(name=str(module)):
+            ours = _cure_for_import(module)
+        case NameError(name="np"):
+            ours = "np is not known yet. Put this line above it: import numpy as np"
+        case MemoryError():
+            ours = "This needs more memory than the page has. Try fewer games."
+        case RecursionError():
+            ours = (
+                "The recursion is too deep. Check that it has a case that stops it, or use a loop."
+            )
+        case InputError():
+            ours = in_page_terms(str(error), quote='"')
+    if ours is not None:
+        return ours
+    return f"{type(error).__name__}: {error}"[:_LONGEST_ERROR].rstrip(": ")
+
+
+def _readers_line(error: BaseException, files: dict[str, str]) -> tuple[str, int, str] | None:
+    """The file, the number and the text of the last line in these files that led to an error."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    for file, number in reversed(places):
+        lines = files.get(file, "").splitlines()
+        if number and number <= len(lines):
+            return file, number, lines[number - 1]
+    return None
 
 
 def explained(error: BaseException, files: dict[str, str]) -> Html:
     """The reader's own line, and a short message. The last of the files is the running cell."""
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-    where, line = None, ""
-    for file, number in places:
-        if number and number <= len(lines := files.get(file, "").splitlines()):
-            line, cell = lines[number - 1], "" if file == list(files)[-1] else " of a cell above"
-            code = tag("code", verbatim(line.strip()))
-            where = tag("p", f"Line {number}{cell}: ", code, class_="hs-line")
+    where = None
+    line = ""
+    if found := _readers_line(error, files):
+        file, number, line = found
+        cell = "" if file == list(files)[-1] else " of a cell above"
+        code = tag("code", verbatim(line.strip()))
+        where = tag("p", f"Line {number}{cell}: ", code, class_="hs-line")
     return tag("div", where, tag("p", _message(error, line)), class_="hs hs-error")

@@ -22,16 +22,18 @@ class _LastResort:
         self._fetched = fetched
 
     def find_spec(self, name: str, *_: object) -> None:
-        if name in _LATER and self._fetched:
+        if name not in _LATER:
+            return
+        if self._fetched:
             raise ImportError(f"{name} could not be fetched", name=name)
-        if name in _LATER:
-            raise Wanted
+        raise Wanted
 
 
 @contextmanager
 def on_demand(*, fetched: bool) -> Iterator[None]:
     """Raise `Wanted` for a missing package, unless the worker has already tried to fetch it."""
-    sys.meta_path.append(finder := _LastResort(fetched))
+    finder = _LastResort(fetched)
+    sys.meta_path.append(finder)
     try:
         yield
     finally:

@@ -19,22 +19,33 @@ _MODULES = (math, random, best_of, derby, horse, notebook)
 
 
 class _Survey(pickle.Pickler):
-    """Writes down all that some names lead to, and notes the random generators on the way."""
+    """Writes down all that some names lead to, and notes the random generators on the way.
+
+    Two surveys have the same `mark` if nothing has changed between them.
+    """
 
     def __init__(self, names: dict[str, Any]) -> None:
-        super().__init__(written := io.BytesIO())
-        self.generators = [vars(random)["_inst"]]
+        written = io.BytesIO()
+        super().__init__(written)
+        self.generators = [vars(random)["_inst"]]  # the one behind the module's functions
+        self.mark: object
         try:
             self.dump(names)
             self.mark = hash(written.getvalue()), written.tell()
         except Exception:  # what cannot be written down, such as a generator, may have changed
-            self.mark = object()  # type: ignore[assignment]
+            self.mark = object()
 
     def reducer_override(self, thing: Any) -> Any:
-        if type(thing) is random.Random:
+        """Write a random generator, a module or code as which one it is, and what is inside it.
+
+        Nothing is ever read back, so `int` only fills the place where pickle wants a callable.
+        """
+        is_generator = type(thing) is random.Random
+        if is_generator:
             self.generators.append(thing)
-        elif thing is int or not (isinstance(thing, ModuleType) or _is_code(thing)):
-            return NotImplemented
+        by_identity = is_generator or isinstance(thing, ModuleType) or _is_code(thing)
+        if thing is int or not by_identity:
+            return NotImplemented  # so it is pickled as usual
         return int, (id(thing),), _inside(thing)
 
 
@@ -62,8 +73,8 @@ class Memory:
         survey = _Survey(self.names)
         self._mark = survey.mark
         self._states = [(each.setstate, each.getstate()) for each in survey.generators]
-        if numpys := sys.modules.get("numpy.random"):  # the one behind np.random.seed
-            self._states.append((numpys.set_state, numpys.get_state()))
+        if numpy_random := sys.modules.get("numpy.random"):  # the one behind np.random.seed
+            self._states.append((numpy_random.set_state, numpy_random.get_state()))
         self._modules = [(vars(module), dict(vars(module))) for module in _MODULES]
 
     def restore(self, names: dict[str, Any]) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from horsesense._display.output import caught
 from horsesense.live.kit.panel import sentence
 from horsesense.notebook import optional
-from horsesense_book.page.errors import OPTION
+from horsesense_book.page.errors import in_page_terms
 from horsesense_book.page.values import check_kind, shown, typed
 
 Values = dict[str, Any]
@@ -70,16 +70,23 @@ def _to_blame(complaint: str, values: Values, defaults: Values, checks: str) -> 
 
 
 def _for_form(complaint: str, name: str) -> str:
-    """What is an option of the command is a field here, and a file is chosen with a button."""
+    """A complaint as a sentence to go under a field, where a file is chosen with a button."""
     if missing := re.fullmatch(r"cannot read (.*): No such file or directory", complaint):
         return f"This browser has no file called {missing[1]}. Choose it with the button."
-    words = OPTION.sub(lambda found: f"{found[1]} = {found[2] or found[3]}", complaint)[:900]
-    return words.removesuffix(".") + "." if words.startswith(f"{name} ") else sentence(words)
+    words = in_page_terms(complaint)
+    if words.startswith(f"{name} "):  # a parameter's name must not gain a capital
+        return words.removesuffix(".") + "."
+    return sentence(words)
 
 
 def _refusals(values: Values, defaults: Values, checks: str) -> dict[str, str]:
-    """A reason for each bad value. The first is sure, and the others must name their own."""
-    refused, rest = dict[str, str](), dict(values)
+    """A reason for each bad value.
+
+    The values are taken away one by one, until there is no complaint. A later complaint may come
+    only of a value having been taken away, so it counts only if it names the value that it blames.
+    """
+    refused: dict[str, str] = {}
+    rest = dict(values)
     while rest and (complaint := _complaint(rest, defaults, checks)):
         name = _to_blame(complaint, rest, defaults, checks)
         if not refused or complaint.startswith(f"{name} must be"):
@@ -96,12 +103,15 @@ def read(book: str, checks: str, texts: dict[str, str]) -> dict[str, Any]:
     that is ``unknown`` it has the likeliest parameter, or None.
     """
     defaults = {name: ast.literal_eval(value) for name, value in _settings(book).items()}
-    values, unknown = {}, {}
+    values = {}
+    unknown = {}
     for name, text in texts.items():
         if name not in defaults:
             close = difflib.get_close_matches(name.lower(), defaults, n=1, cutoff=0.4)
             unknown[name] = close[0] if close else None
-        elif (value := _value(text.strip(), defaults[name])) != defaults[name]:
+            continue
+        value = _value(text.strip(), defaults[name])
+        if value != defaults[name]:
             values[name] = value
     return {
         "texts": {name: shown(values[name]) for name in defaults if name in values},

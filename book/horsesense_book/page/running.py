@@ -22,7 +22,8 @@ from horsesense_book.page.values import shown
 #: and "working" with words on how far a long run has got.
 Tell = Callable[[str, Any], None]
 
-_REMEMBERED = 64
+_REMEMBERED = 64  # lists of cells
+_ROOM = {"printed": 10_000, "shown": 300_000}  # characters of a cell's output
 _PACE = 0.1  # seconds between news of a long run
 
 
@@ -30,16 +31,21 @@ class _Output(io.TextIOBase):
     """Sends on printed text and markup as they come, up to a limit."""
 
     def __init__(self, tell: Tell) -> None:
-        self._tell, self._room = tell, {"printed": 10_000, "shown": 300_000}
+        self._tell = tell
+        self._room = dict(_ROOM)
         self._told = time.monotonic()
 
     def send(self, kind: str, text: str) -> None:
         room = self._room[kind]
+        if room < 0:  # the reader has been told
+            return
         self._room[kind] -= len(text)
-        if room >= (len(text) if kind == "shown" else 1):
+        if len(text) <= room:
+            self._tell(kind, text)
+            return
+        if kind == "printed" and room > 0:  # markup cannot be cut short
             self._tell(kind, text[:room])
-        if room >= 0 > self._room[kind]:
-            self._tell("shown", "<p>The rest of the output is left out.</p>")
+        self._tell("shown", "<p>The rest of the output is left out.</p>")
 
     def working(self, what: str, done: float) -> None:
         if time.monotonic() - self._told > _PACE:
@@ -54,7 +60,8 @@ class _Output(io.TextIOBase):
 def _display(*values: object) -> None:
     """Show values as a notebook would."""
     for value in values:
-        if markup := getattr(type(value), "_repr_html_", lambda _: None)(value):
+        as_html = getattr(type(value), "_repr_html_", None)
+        if as_html and (markup := as_html(value)):
             output.show(markup)
         elif value is not None:
             print(repr(value))
@@ -75,33 +82,51 @@ def _execute(source: str, file: str, sink: _Output) -> None:
         progress.heard(sink.working),
     ):
         tree = ast.parse(source, file)
-        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-        exec(compile(tree, file, "exec"), _names)
-        if isinstance(last, ast.Expr):
+        last = tree.body[-1] if tree.body else None
+        if isinstance(last, ast.Expr):  # whose value is shown, as in a notebook
+            tree.body.pop()
+            exec(compile(tree, file, "exec"), _names)
             _display(eval(compile(ast.Expression(last.value), file, "eval"), _names))
+        else:
+            exec(compile(tree, file, "exec"), _names)
+
+
+def _resume(above: list[str]) -> int:
+    """Bring back what the longest beginning of these cells left, and say how many cells that is."""
+    for count in range(len(above), 0, -1):
+        memory = _after.get(tuple(above[:count]))
+        if memory and memory.restore(_names):
+            return count
+    _START.restore(_names)
+    random.seed()  # as in a new Python, and unlike the memory image that this one came from
+    return 0
+
+
+def _remember(sources: list[str]) -> None:
+    _after[tuple(sources)] = Memory(_names)
+    if len(_after) > _REMEMBERED:
+        oldest = next(iter(_after))
+        del _after[oldest]
+
+
+def _file(index: int) -> str:
+    return f"<cell {index}>"
 
 
 def run(sources: list[str], tell: Tell) -> bool:
     """Run the last cell, after those above it that have to run again. False if one fails."""
-    start = len(sources) - 1
-    while start and not ((known := _after.get(tuple(sources[:start]))) and known.restore(_names)):
-        start -= 1
-    if not start:
-        _START.restore(_names)
-        random.seed()  # as in a new Python, and unlike the memory image that this one came from
-    files = {f"<cell {index}>": source for index, source in enumerate(sources)}
-    for index, (file, source) in list(enumerate(files.items()))[start:]:
+    for index in range(_resume(sources[:-1]), len(sources)):
+        so_far = sources[: index + 1]
         tell("running", index)
         try:
-            _execute(source, file, _Output(tell))
+            _execute(sources[index], _file(index), _Output(tell))
         except Wanted:
             raise
         except BaseException as error:  # even exit() must not end the worker
-            tell("shown", explained(error, dict(list(files.items())[: index + 1])))
+            files = {_file(place): source for place, source in enumerate(so_far)}
+            tell("shown", explained(error, files))
             return False
-        _after[tuple(sources[: index + 1])] = Memory(_names)
-        if len(_after) > _REMEMBERED:
-            del _after[next(iter(_after))]
+        _remember(so_far)
     return True
 
 

@@ -12,34 +12,51 @@ from horsesense._core.checks import flag, items, refusal
 from horsesense.notebook import number, whole
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
+_LARGEST = 10**15
+_TIGHT_LIST = re.compile(r"\[?[\d.%]+(,[\d.%]+){2,}\]?")  # three numbers or more, with no spaces
+_THOUSANDS = re.compile(r"\d+(,\d{3})+")  # which looks like such a list
 
 
 def shown(value: object) -> str:
     """A value as a person would type it."""
-    if isinstance(value, str) and re.fullmatch(r"\[?[\d.%]+(,[\d.%]+){2,}\]?", value):
-        value = value if re.fullmatch(r"\d+(,\d{3})+", value) else items(value)
+    if isinstance(value, str) and _TIGHT_LIST.fullmatch(value) and not _THOUSANDS.fullmatch(value):
+        value = items(value)
     if isinstance(value, list | tuple):
         return ", ".join(map(shown, value)) or "none"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return str(value)
 
 
 def _decimal(text: str) -> float:
     if text.endswith("%"):
         return round(number(text[:-1], "", -100, 100) / 100, 15)
-    return number(text, "", -1e15, 1e15)
+    return number(text, "", -_LARGEST, _LARGEST)
+
+
+def _kind_of(text: str, default: object) -> type:
+    """What to read a text as. That is the type of its default, or else what it looks like."""
+    if (default is None or type(default) is float) and text.isdecimal():
+        return int
+    if default is not None:
+        return type(default)
+    if text.lower() in ("true", "false", "yes", "no"):
+        return bool
+    return str if "," in text else float  # with a comma, it may be a list
 
 
 def plain(value: object, default: object) -> object:
     """A value as a number or as true or false if it is one, or else as text."""
     if value is None:
         return None
-    text, kind = shown(value), type(default)
+    text = shown(value)
+    kind = _kind_of(text, default)
     with suppress(InputError):
-        if kind is bool or (default is None and text.lower() in ("true", "false", "yes", "no")):
+        if kind is bool:
             return flag(text, "")
-        if kind is int or (kind in (float, type(None)) and re.fullmatch(r"\d+", text)):
-            return whole(text, "", -(10**15), 10**15)
-        if kind is float or (default is None and "," not in text):  # or it may be a list
+        if kind is int:
+            return whole(text, "", -_LARGEST, _LARGEST)
+        if kind is float:
             return _decimal(text.strip())
     return text
 

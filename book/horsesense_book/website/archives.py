@@ -16,7 +16,8 @@ _FOR_PYODIDE = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_w
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
         for name in sorted(files):  # with no dates, so that every build gives the same bytes
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
     return data.getvalue()
@@ -47,11 +48,11 @@ def own_archive() -> bytes:
     return _zipped(files)
 
 
-def _runs(path: PurePosixPath) -> bool:
+def _is_needed(path: PurePosixPath) -> bool:
     """Whether a file of NumPy's is needed. Nearly half are its tests, or for compilers."""
     if path.parts[0].endswith(".dist-info"):
         return "licenses" in path.parts
-    return path.suffix in (".py", ".so") and not {"tests", "f2py"} & set(path.parts)
+    return path.suffix in (".py", ".so") and {"tests", "f2py"}.isdisjoint(path.parts)
 
 
 @cache
@@ -66,5 +67,6 @@ def numpy_archive(pin: Path = NUMPY_PIN) -> bytes | None:
         if run.returncode:
             return None
         with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
-            files = {n: wheel.read(n) for n in wheel.namelist() if _runs(PurePosixPath(n))}
+            names = [name for name in wheel.namelist() if _is_needed(PurePosixPath(name))]
+            files = {name: wheel.read(name) for name in names}
     return _zipped(files | _installed("openpyxl", "et-xmlfile"))

@@ -25,7 +25,19 @@ def is_current(site: Path) -> bool:
     return (site / _STAMP).is_file() and (site / _STAMP).read_text() == book_fingerprint()
 
 
+def _failure(errors: str) -> PublishError:
+    """Why a build failed. Sphinx's own messages are printed, if there is nothing plainer to say."""
+    disk_full = os.strerror(errno.ENOSPC)
+    if disk_full in errors:
+        return PublishError(f"the book did not build: {disk_full}")
+    if FAILED in errors:
+        return PublishError(errors.split(FAILED)[1].strip())
+    print(errors, file=sys.stderr)
+    return PublishError("the book did not build; the messages above say why")
+
+
 def _run(folder: str) -> None:
+    """Have Jupyter Book build into a folder."""
     program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
     options = ["--path-output", folder, "--warningiserror", "--keep-going"]
     command = [*program, "build", str(BOOK), *options]
@@ -50,31 +62,40 @@ def _run(folder: str) -> None:
                 print(line.replace(f"{BOOK}/", "").replace("[mystnb]", "").strip(), flush=True)
         errors = reading.result()
     if run.returncode:
-        if (full := os.strerror(errno.ENOSPC)) in errors:
-            raise PublishError(f"the book did not build: {full}")
-        if FAILED in errors:
-            raise PublishError(errors.split(FAILED)[1].strip())
-        print(errors, file=sys.stderr)
-        raise PublishError("the book did not build; the messages above say why")
+        raise _failure(errors)
 
 
-def _install(built: Path, site: Path) -> list[str]:
-    """Move a build's files in, and remove those of the build before. Any others are the user's."""
-    names = sorted(p.relative_to(built).as_posix() for p in built.rglob("*") if p.is_file())
-    listing = site / _LISTING
-    earlier = set(listing.read_text(encoding="utf-8").splitlines()) if listing.is_file() else set()
-    for name in names if earlier else ():
-        if name not in earlier and (site / name).exists():
+def _check_room(site: Path, names: list[str]) -> None:
+    """Refuse to write over a file of the user's."""
+    for name in names:
+        if (site / name).exists():
             raise InputError(f"the site needs the name {site / name}; move your file of that name")
-    write_whole(listing, "\n".join(sorted({*earlier, *names})).encode())  # in case of a stop
-    for name in sorted(names, key=lambda name: name == _STAMP):
-        (site / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(built / name, site / name)
-    for path in (site / name for name in earlier.difference(names)):
+
+
+def _remove(site: Path, names: set[str]) -> None:
+    """Remove some of a site's files, and the folders that this leaves empty."""
+    for name in names:
+        path = site / name
         if path.resolve().is_relative_to(site) and path.is_file():
             path.unlink()
             with suppress(OSError):  # the folder holds more
                 os.removedirs(path.parent)
+
+
+def _install(built: Path, site: Path) -> list[str]:
+    """Move a build's files in, and remove those of the build before. Any others are the user's."""
+    files = (path for path in built.rglob("*") if path.is_file())
+    names = sorted(path.relative_to(built).as_posix() for path in files)
+    listing = site / _LISTING
+    earlier = set(listing.read_text(encoding="utf-8").splitlines()) if listing.is_file() else set()
+    if earlier:
+        _check_room(site, [name for name in names if name not in earlier])
+    write_whole(listing, "\n".join(sorted({*earlier, *names})).encode())  # in case of a stop
+    # The stamp goes last, so that half a site does not pass for a current one.
+    for name in sorted(names, key=lambda name: name == _STAMP):
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(built / name, site / name)
+    _remove(site, earlier.difference(names))
     write_whole(listing, "\n".join(names).encode())
     return names
 

@@ -23,9 +23,8 @@ _FOR_LATER = ("worker.js", "editor.js")
 
 def _modules(setup: dict[str, object]) -> dict[str, bytes]:
     """The site's own modules, the panels' beside them, and what the build tells the worker."""
-    files = {
-        path.name: path.read_bytes() for path in (*MODULES.glob("*.js"), *FRONT_END.glob("*.js"))
-    }
+    paths = [*MODULES.glob("*.js"), *FRONT_END.glob("*.js")]
+    files = {path.name: path.read_bytes() for path in paths}
     return files | {"setup.js": f"export default {json.dumps(setup)};\n".encode()}
 
 
@@ -45,9 +44,8 @@ def _esbuild(packages: Path, folder: str, *arguments: str) -> None:
 
 def _licences(packages: Path, report: Path) -> bytes:
     """A comment with the licence of each package that esbuild's report names."""
-    sources = [
-        (report.parent / name).resolve() for name in json.loads(report.read_bytes())["inputs"]
-    ]
+    inputs = json.loads(report.read_bytes())["inputs"]
+    sources = [(report.parent / name).resolve() for name in inputs]
     used = {folder for source in sources for folder in source.parents}
     files = (path for path in sorted(packages.resolve().rglob("LICENSE")) if path.parent in used)
     texts = dict.fromkeys(path.read_bytes() for path in files)
@@ -56,7 +54,8 @@ def _licences(packages: Path, report: Path) -> bytes:
 
 def scripts(setup: dict[str, object]) -> dict[str, bytes]:
     """The files by name. The worker imports `setup`."""
-    modules, packages = _modules(setup), node_modules()
+    modules = _modules(setup)
+    packages = node_modules()
     if packages is None:
         return modules
     with tempfile.TemporaryDirectory() as folder:

@@ -59,19 +59,23 @@ def _write_assets(app: Sphinx) -> None:
 
 def _outdated(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
     """Every page, if either package has changed. Sphinx itself only watches the pages."""
-    before, now = getattr(env, "horsesense_code", None), code_fingerprint()
+    before = getattr(env, "horsesense_code", None)
+    now = code_fingerprint()
     env.horsesense_code = now  # type: ignore[attr-defined]
     return sorted(env.found_docs) if now != before else []
 
 
 def _after_running(app: Sphinx, doctree: nodes.document) -> None:
+    """Decorate the outputs of a page that has just been read, and mark its live cells."""
     page = app.env.docname
     if page in manifests(app):
         next(doctree.findall(nodes.section))["classes"].append("hs-app")
-    if not (shown := outputs.parts(doctree, "cell_code")):
+    shown = outputs.parts(doctree, "cell_code")
+    if not shown:
         return
     executed = Path(app.env.mystnb_config.output_folder, f"{page}.ipynb")  # type: ignore[attr-defined]
-    cells, chapter = nbformat.read(executed, as_version=4).cells, chapter_at(page)
+    cells = nbformat.read(executed, as_version=4).cells
+    chapter = chapter_at(page)
     for node in shown:
         index = node["cell_index"]
         outputs.decorate(app, node, cells[index], has_files=chapter is not None)

@@ -18,13 +18,16 @@ from horsesense.live.kit.charts import picture, text
 from horsesense.live.kit.film import variables
 from horsesense.notebook import percent
 
-_FILMS, _WINNERS, _SEED = 300, 100_000, 2024
+_FILMS = 300
+_WINNERS = 100_000
+_SEED = 2024
 _SPENT = "You have seen all the races that this page holds. Its chapter plays new ones for ever."
 
 
 def recording() -> dict[str, object]:
     """Some races as their winners and their films, and many more as just their winners."""
-    start, random = Race(), Random(_SEED)
+    start = Race()
+    random = Random(_SEED)
     races = [start.play(random, to_finish=True) for _ in range(_FILMS)]
     return {
         "films": [(race.winner, race_film(start, race, PROMPT).frames) for race in races],
@@ -35,7 +38,8 @@ def recording() -> dict[str, object]:
 def recorded_race() -> Html:
     """The race, with its buttons and all that they can show."""
     params = ODDS.changed({}, {})
-    packed = gzip.compress(json.dumps(recording(), separators=(",", ":")).encode(), mtime=0)
+    races = json.dumps(recording(), separators=(",", ":"))
+    packed = gzip.compress(races.encode(), mtime=0)
     about = {
         "sentences": SENTENCES | {"spent": _SPENT, "last": LAST_RACE},
         "chances": {number: percent(chance) for number, chance in forecast().win.items()},

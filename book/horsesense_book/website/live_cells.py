@@ -28,16 +28,19 @@ def _with_help(cells: list[Any]) -> list[Any]:
     for cell in cells:
         found.append(cell)
         if role(cell) in ("answer", "attempt"):
-            name = cell.source.rpartition(".check(")[0].splitlines()[-1]
+            before_check, _, _ = cell.source.rpartition(".check(")
+            name = before_check.splitlines()[-1]  # the call begins its line, as in q1.check(
             found.append(nbformat.v4.new_code_cell(f"{name}.help()", id=f"help-{name}"))
     return found
 
 
 def _check_questions(cells: list[Any]) -> None:
     """The page asks a question with only the opening cells run, so that edits cannot change it."""
-    opening = {name for cell in cells if role(cell) in _FOLDED for name in made_by(cell)}
-    later = {name for cell in cells if role(cell) == "code" for name in made_by(cell)}
-    for cell in (cell for cell in cells if role(cell) == "exercise"):
+    opening = {name for cell in cells if role(cell) in _FOLDED for name in _made_by(cell)}
+    later = {name for cell in cells if role(cell) == "code" for name in _made_by(cell)}
+    for cell in cells:
+        if role(cell) != "exercise":
+            continue
         used = symtable.symtable(cell.source, "cell", "exec").get_identifiers()
         if missing := sorted(later.intersection(used) - opening):
             raise PublishError(f"{cell.source} uses {missing[0]}, so set that in the checks cell")
@@ -48,7 +51,8 @@ def fit_to_site(notebook: Any) -> None:
     _check_questions(notebook.cells)
     notebook.cells = _with_help(notebook.cells)
     for cell in notebook.cells:
-        if not (its_role := role(cell)):
+        its_role = role(cell)
+        if not its_role:
             continue
         added = {its_role}
         if its_role in _REPLACED:
@@ -60,7 +64,7 @@ def fit_to_site(notebook: Any) -> None:
         cell.metadata.tags = sorted(tags(cell) | added)
 
 
-def made_by(cell: Any) -> list[str]:
+def _made_by(cell: Any) -> list[str]:
     """The names that a cell sets."""
     symbols = symtable.symtable(cell.source, "cell", "exec").get_symbols()
     return [each.get_name() for each in symbols if each.is_assigned() or each.is_imported()]
@@ -74,10 +78,11 @@ def chapter_data(chapter: Chapter) -> Html:
     notebook = for_download(chapter)
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
+            cell.outputs = []
+            cell.execution_count = None
     old_keys = json.loads(Path(__file__).with_name("cell-keys-v1.json").read_bytes())
     data = json.dumps({"notebook": notebook, "oldKeys": old_keys.get(chapter.name, {})})
-    script = Html(data.replace("<", r"\u003c"))
+    script = Html(data.replace("<", r"\u003c"))  # so that nothing in it can end the element
     return tag("script", script, type="application/json", id="hs-chapter")
 
 
@@ -87,7 +92,8 @@ class LiveCell(nodes.container):
 
 def mark(node: nodes.container, chapter: Chapter, cell: Any, above: list[Any]) -> None:
     """Make a cell's node a `LiveCell`, if it has a role."""
-    if not (its_role := role(cell)):
+    its_role = role(cell)
+    if not its_role:
         return
     about = {"id": cell.id, "role": its_role}
     if its_role == "answer":
@@ -100,7 +106,7 @@ def mark(node: nodes.container, chapter: Chapter, cell: Any, above: list[Any]) -
         code["classes"] = []
         code[:] = [nodes.raw("", parameter_form(chapter), format="html")]
     if "heavy" in tags(cell):
-        about["makes"] = made_by(cell)
+        about["makes"] = _made_by(cell)
     node.parent.replace(node, LiveCell("", *node.children, about=about, **node.attributes))
 
 

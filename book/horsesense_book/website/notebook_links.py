@@ -15,7 +15,19 @@ from horsesense._display.site import LOCAL_ADDRESS
 from horsesense_book.chapters.chapter import Chapter, chapter_names
 from horsesense_book.writing import write_whole
 
-_TO_A_PAGE = re.compile(r"(?<=\]\()([\w./-]+)\.(?:md|ipynb)(?=[#)])")
+_TO_A_PAGE = re.compile(
+    r"""
+    (?<=\]\()           # after the words of a Markdown link
+    (?P<page>[\w./-]+)  # a relative path, which has no colon
+    \.(?:md|ipynb)
+    (?=[#)])            # up to its fragment, or its end
+    """,
+    re.VERBOSE,
+)
+
+
+def _on_the_site(link: re.Match[str]) -> str:
+    return urljoin(f"{LOCAL_ADDRESS}notebooks/", f"{link['page']}.html")
 
 
 def for_download(chapter: Chapter) -> Any:
@@ -23,9 +35,7 @@ def for_download(chapter: Chapter) -> Any:
     notebook = chapter.read()
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = _TO_A_PAGE.sub(
-                lambda link: urljoin(f"{LOCAL_ADDRESS}notebooks/", f"{link[1]}.html"), cell.source
-            )
+            cell.source = _TO_A_PAGE.sub(_on_the_site, cell.source)
     return notebook
 
 

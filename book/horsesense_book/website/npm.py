@@ -21,7 +21,8 @@ _OPTIONS = (
 @cache
 def node_modules(project: Path = Path(__file__).parent) -> Path | None:
     """A project's packages, until this program ends; None if npm is missing or cannot get them."""
-    if (npm := shutil.which("npm")) is None:
+    npm = shutil.which("npm")
+    if npm is None:
         return None
     folder = Path(tempfile.mkdtemp(prefix="horsesense-npm-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -9,12 +9,14 @@ from horsesense_book.website.bundles import MODULES, SCRIPTS
 
 # Files that the themes bring and no page loads.
 _UNUSED = ("*.map", "*.ttf", "*.txt", "*macros.html", "fontawesome.js", "locales/*/*/*")
+# worker.js keeps the image of Python's memory by itself.
+_NOT_KEPT = (*_UNUSED, "image.bin")
 # The theme's style sheet imports basic.css, and its icons are in this font.
 _IMPORTED = ("_static/basic.css", "_static/vendor/fontawesome/webfonts/fa-solid-900.woff2")
 
 
 def _service_worker() -> str:
-    """It has its one import written out, since not all browsers take a module as such a worker."""
+    """The worker with its one import written out, since not all browsers take it as a module."""
     shared = (MODULES / "copies.js").read_text("utf-8").replace("export const", "const")
     worker = (SCRIPTS / "offline.js").read_text("utf-8")
     return re.sub(r"(?m)^import .*\n", lambda _: shared, worker)
@@ -28,7 +30,7 @@ def write_offline(site: Path, apps: list[str], extras: dict[str, list[str]]) -> 
     files = {
         path.relative_to(site).as_posix(): (fingerprint([path]), path.stat().st_size)
         for path in paths
-        if not any(map(path.match, (*_UNUSED, "image.bin")))
+        if not any(path.match(pattern) for pattern in _NOT_KEPT)
     }
     extras = extras | {
         "page": sorted({*_IMPORTED, *extras["page"]}),

@@ -45,7 +45,8 @@ def parts(node: nodes.Element, kind: str) -> list[nodes.container]:
 def _figure(app: Sphinx, picture: Any, name: str | None, caption: str) -> Exhibit:
     light = base64.b64decode(picture.data["image/png"])
     dark = (pictures_folder(app, app.env.docname) / twin_name(light)).read_bytes()
-    site, alt = _for_site(app), picture.metadata["image/png"].alt
+    site = _for_site(app)
+    alt = picture.metadata["image/png"].alt
     images = Image.saved(site, "light", light, alt), Image.saved(site, "dark", dark, alt)
     return Exhibit(name, caption, images)
 
@@ -59,7 +60,8 @@ def _published(app: Sphinx, exhibit: Exhibit) -> nodes.raw:
     """The exhibit for the page that is being read, once its files are ready for the site."""
     page = app.env.docname
     if exhibit.name:
-        for file in (f"{exhibit.anchor}.{kind}" for kind in KINDS):
+        for kind in KINDS:
+            file = f"{exhibit.anchor}.{kind}"
             saved = pictures_folder(app, page) / file
             write_whole(_for_site(app) / "figures" / file, saved.read_bytes())
     return _shown(exhibit.html(page), exhibit=exhibit)

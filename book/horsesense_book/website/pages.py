@@ -74,9 +74,21 @@ def _offer_own_work(context: Context) -> None:
             menu["buttons"].insert(0, _TO_OWN_WORK)
 
 
+def _drop_binder(context: Context) -> None:
+    buttons = context.get("header_buttons", [])
+    buttons[:] = [each for each in buttons if each.get("label") != "launch-buttons"]
+
+
+def _make_installable(context: Context, manifest: Path) -> None:
+    for kind, file in (("manifest", manifest.name), ("apple-touch-icon", "icon-180.png")):
+        address = context["pathto"](f"_static/{file}", resource=True)
+        context["metatags"] += f'<link rel="{kind}" href="{address}">'
+
+
 def complete_page(app: Sphinx, page: str, _: str, context: Context, __: object) -> None:
     """Add to what the theme's template is given."""
-    chapter, body = chapter_at(page), context.setdefault("body", "")
+    chapter = chapter_at(page)
+    body = context.setdefault("body", "")
     seed = chapter.settings({}).get("seed") if chapter else None
     context["theme_extra_footer"] = tag("p", made_with(seed))
     url = app.config.html_theme_options.get("repository_url")
@@ -87,12 +99,9 @@ def complete_page(app: Sphinx, page: str, _: str, context: Context, __: object) 
         _offer_own_work(context)
     if chapter:
         context["body"] += chapter_data(chapter)
-    else:  # Binder would open a Markdown page as plain text
-        buttons = context.get("header_buttons", [])
-        buttons[:] = [each for each in buttons if each.get("label") != "launch-buttons"]
+    else:
+        _drop_binder(context)  # which would open a Markdown page as plain text
     if manifest := manifests(app).get(page):
-        for kind, file in (("manifest", manifest.name), ("apple-touch-icon", "icon-180.png")):
-            address = context["pathto"](f"_static/{file}", 1)
-            context["metatags"] += f'<link rel="{kind}" href="{address}">'
+        _make_installable(context, manifest)
     _add_script(app, _script_for(body, chapter))
     _drop_unused_assets(context)

@@ -12,9 +12,10 @@ def _control(chapter: Chapter, name: str, about: dict[str, str]) -> Html:
     default = chapter.parameters[name].default
     usual = "" if default is None else shown(default)
     if menu := chapter.menu(name):
+        texts = menu if usual in menu else [usual, *menu]
         options = (
             tag("option", _IN_WORDS.get(text, text), value=text, selected=text == usual)
-            for text in (menu if usual in menu else [usual, *menu])
+            for text in texts
         )
         return tag("select", options, name=name, data_usual=usual, **about)
     return tag(
@@ -32,7 +33,8 @@ def _control(chapter: Chapter, name: str, about: dict[str, str]) -> Html:
 
 
 def _field(chapter: Chapter, name: str) -> Html:
-    at, meaning = f"parameter-{name}", chapter.parameters[name].meaning
+    at = f"parameter-{name}"
+    meaning = chapter.parameters[name].meaning
     about = {"id": at, "aria_describedby": f"{at}-mistake {at}-meaning"}
     chooser = None
     if name in chapter.marked("files"):

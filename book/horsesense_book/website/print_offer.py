@@ -44,9 +44,11 @@ def print_and_offer(app: Sphinx) -> tuple[()]:
 
     It is called when Sphinx asks for further pages, and has none to give.
     """
-    site, root = Path(app.outdir), app.config.root_doc
+    site = Path(app.outdir)
+    root = app.config.root_doc
     front = app.env.get_and_resolve_doctree(root, app.builder)
-    if (offer := front.next_node(Offer)) is None:
+    offer = front.next_node(Offer)
+    if offer is None:
         return ()
     names = [*(f"notebooks/{name}" for name in chapter_names()), *_BACK_MATTER]
     app.builder.copy_image_files()  # type: ignore[attr-defined]
