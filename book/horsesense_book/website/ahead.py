@@ -39,6 +39,8 @@ def _executed(app: Sphinx, page: str) -> str:
         cwd=str(path.parent),
         timeout=app.config.nb_execution_timeout,
         kernel_manager_class=OwnKernel,
+        # A kernel cuts up printed text by the clock, and MyST-NB would end a line at each cut.
+        coalesce_streams=True,
     )
     notebook.metadata.setdefault("mystnb", {})["execution_mode"] = "off"
     return str(nbformat.writes(notebook))

@@ -1,6 +1,5 @@
 // Runs a chapter's cells. They have a Python of their own, so stopping it disturbs no panel. It is
-// not loaded until a cell is touched or there are numbers to read, and no edit runs without a
-// press.
+// not loaded until a cell is touched or there are numbers to read, and no edit runs unasked.
 //
 // Only presses wait in a queue. Any other job is found when its turn comes, by looking for a set of
 // numbers that is not yet read, or a cell whose output is behind the set that it should have.
