@@ -5,11 +5,12 @@ import re
 from horsesense._display.output import caught
 from horsesense.notebook import Exercise
 from horsesense_book.chapters.cells import role, tags
-from horsesense_book.chapters.chapter import Chapter
+from horsesense_book.chapters.chapter import Chapter, chapter_names
 from support import UNUSUAL
 
 #: Those that are held to the book's own standards. Another needs only a title and parameters.
 FULL_CHAPTERS = list(UNUSUAL)
+WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
 
 
 def code_cells(name):

@@ -5,15 +5,14 @@ from random import Random
 
 import pytest
 
-from chapters import FULL_CHAPTERS, exercises_of, set_up, with_role
+from chapters import FULL_CHAPTERS, WITH_EXERCISES, exercises_of, set_up, with_role
 from horsesense._display.exercises import hint_of, solution_of
 from horsesense._display.results import facts_of, storable
-from horsesense_book.chapters.chapter import Chapter, chapter_names
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.dealing import hand_for
 from horsesense_book.reports.standalone import answer_of
 from support import unusual
 
-WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
 every_chapter = pytest.mark.parametrize("name", WITH_EXERCISES)
 full_chapters = pytest.mark.parametrize("name", FULL_CHAPTERS)
 

@@ -16,6 +16,7 @@ from horsesense.horse.advice import (
     doubt_words,
     usual_draws,
 )
+from horsesense.horse.exact.coach import MIN_DRAWS
 from horsesense.horse.exact.counts import has_counts
 from horsesense.horse.exact.solver import affordable_solves
 from horsesense.horse.rules import check_position
@@ -32,7 +33,6 @@ from horsesense_book.cli.output import (
 # The uncertainty in counted shots is found by drawing their chances anew and solving each time.
 _THOROUGH_DRAWS = 1000
 # Without --thorough it is left out, unless so many draws take no more than so long.
-_FEWEST_DRAWS = 20
 _SECONDS_FOR_DRAWS = 30
 _SECONDS_WITHOUT_WARNING = 10
 
@@ -134,7 +134,7 @@ def _full_advice(question: _Question, first: horse.Advice) -> horse.Advice:
     match = question.match
     if question.thorough:
         draws = _THOROUGH_DRAWS
-    elif affordable_solves(match, _SECONDS_FOR_DRAWS) >= _FEWEST_DRAWS:
+    elif affordable_solves(match, _SECONDS_FOR_DRAWS) >= MIN_DRAWS:
         draws = usual_draws(match)
     else:
         draws = 0

@@ -1,5 +1,6 @@
 """Who wins HORSE?"""
 
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -143,7 +144,8 @@ def _working(match: horse.Match) -> str:
     best_shots = horse.rank_shots(match.allowed)[:_MOST_SHOTS_WORKED]
     duels = "; ".join(_duel(shot) for shot, _ in best_shots)
     rest = "The chance to win needs a computer."
-    if match.rules.no_repeats or match.rules.max_matches or match.rules.prove_it:
+    # No paint only shortens the list of shots, and every other house rule changes the play.
+    if replace(match.rules, no_paint=False) != horse.Rules(match.rules.letters):
         rest = "These house rules can change the call, so it and the chance to win need a computer."
     return (
         "Under plain rules, call the shot that is likeliest to give a letter before a miss. "

@@ -8,14 +8,13 @@ from itertools import pairwise
 import pytest
 from pypdf import PdfReader
 
-from chapters import FULL_CHAPTERS, exercises_of, worked_out
-from horsesense_book.chapters.chapter import Chapter, chapter_names
+from chapters import FULL_CHAPTERS, WITH_EXERCISES, exercises_of, worked_out
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.dealing import hand_for
 from horsesense_book.classroom.roster import read_roster
 from horsesense_book.reports.worksheets import sheet_html
 from support import INPUTS, text_of, unusual
 
-WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
 full_chapters = pytest.mark.parametrize("name", FULL_CHAPTERS)
 SUM = r"[(√\d][-\d\s.+−×/()^√²³⁴⁵⁶⁷e]*[\d)²³⁴⁵⁶⁷] = \$?−?-?[\d,]*\.?\d+%?"
 

@@ -7,14 +7,13 @@ import pytest
 from pypdf import PdfReader
 
 from asking import results
-from chapters import exercises_of
+from chapters import WITH_EXERCISES, exercises_of
 from horsesense import InputError, best_of
 from horsesense._display.exercises import solution_of
-from horsesense_book.chapters.chapter import Chapter, chapter_names
+from horsesense_book.chapters.chapter import Chapter
 from horsesense_book.classroom.roster import read_roster
 from support import AWKWARD, text_of, unusual, unusual_options
 
-WITH_EXERCISES = [name for name in chapter_names() if Chapter(name).has_exercises]
 # What a key says, where it is not what the report says: only the report settles an evening.
 KEYS_SAY = {"derby-race": "The kitty holds $2.05, and on average ends at $4.19"}
 

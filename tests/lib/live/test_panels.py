@@ -12,8 +12,8 @@ from horsesense.live.kit.panel import public
 from support import AWKWARD
 from visiting import Visit
 
-# The page never sends these as a text. They hold what a panel has recorded, or a whole form.
-STRUCTURED = {"history", "offer", "game", "coach", "mode", "taps", "hands"}
+# These hold what a panel has recorded. The page never sends them, and the manual does not list them.
+STRUCTURED = {"history", "offer", "game", "coach", "mode"}
 
 
 def parameters_of(name):

@@ -45,7 +45,7 @@ _QUICK_PRACTICE = 0.01
 
 def match_of(params: Params, letters: int) -> Match:
     """The match that a panel's shots and house rules make."""
-    house = {control.name: params[control.name] for control in HOUSE_RULES}
+    house = {control.name: params.get(control.name, control.default) for control in HOUSE_RULES}
     house["max_matches"] = house["max_matches"] or None
     return Match(cautious(map(shot_of, params["shots"])), Rules(letters, **house))
 

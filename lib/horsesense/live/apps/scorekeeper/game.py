@@ -18,7 +18,7 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 from unicodedata import category, normalize
 
-from horsesense._core.checks import InputError, flag, label, whole
+from horsesense._core.checks import InputError, flag, label, several, whole
 from horsesense.horse.court import Moment
 from horsesense.horse.rules import MAX_LETTERS, Match, Position, passed
 from horsesense.horse.shot import Shot
@@ -72,19 +72,26 @@ def checked_settings(value: Any) -> Params:
     """A valid `game`, which is empty until the first tap."""
     if not value:
         return {}
-    return {name: control.parse(value[name]) for name, control in _SETTINGS.items()}
+    return {name: _SETTINGS[name].parse(given) for name, given in settings_of(value).items()}
 
 
 def checked_taps(value: Any) -> list[list[Any]]:
     """Valid `taps`."""
-    if len(value) > MAX_TAPS:
+    taps = several(value, "taps")
+    if not all(isinstance(tap, list | tuple) and len(tap) == 2 for tap in taps):
+        raise InputError('each tap must be a shot and whether it went in, as in ("layup", True)')
+    if len(taps) > MAX_TAPS:
         raise InputError(f"a game can have at most {MAX_TAPS:,} attempts")
-    return [[str(name), flag(made, "made")] for name, made in value]
+    return [[str(name), flag(made, "made")] for name, made in taps]
 
 
 def settings_of(params: Params) -> Params:
-    """The settings as they are entered, which the next game will have."""
-    return {name: params[name] for name in _SETTINGS}
+    """The settings as they are entered, which the next game will have.
+
+    A game that was saved before some house rule existed is played without that rule.
+    """
+    given = {rule.name: rule.default for rule in HOUSE_RULES} | params
+    return {name: given[name] for name in _SETTINGS}
 
 
 class Attempt(NamedTuple):
