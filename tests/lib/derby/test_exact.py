@@ -157,6 +157,7 @@ def test_extreme_lanes(board, fees):
         (lambda: Rules(board=[61] * 6), "61"),
         (lambda: Rules(board=[3, 4]), "11 lanes"),
         (lambda: Rules(board="standrad"), "did you mean 'standard'"),
+        (lambda: Rules(fees=[21]), "from 0 to 20"),
         (lambda: Rules(fees=[1] * 5), "at most 4"),
         (lambda: derby.simulate_races(games=100_000_001), "100,000,000"),
     ],

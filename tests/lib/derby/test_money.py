@@ -91,6 +91,35 @@ def test_a_race_by_hand_with_a_repeat_and_odd_cents():
     assert game.payouts() == {"Ann": 25, "Bo": 13, "Cy": 13}
 
 
+def test_a_repeat_passes_the_dice_on_when_the_next_player_starts_the_race():
+    rules = Rules(base=0.01, fees=(1, 5), repeat_fee=True, race_starts="next")
+    table = Table(["Ann", "Bo", "Cy"], [4 * HORSES, (), ()], lead=1)
+    # Bo scratches 7, Cy repeats it, and Ann scratches 3. So Bo makes the race's first roll.
+    game = Game(Race((7, 7, 3), (3,), rules), table)
+    assert game.paid() == {"Ann": 4 * (1 + 5), "Bo": 5, "Cy": 1}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "is_dealt"),
+    [
+        ((11, 11, 11, 11), True),
+        ((10, 10, 10, 10), False),
+        ((14, 14, 14), True),
+        ((15, 14, 14), False),
+    ],
+)
+def test_only_the_cards_that_do_not_go_round_may_be_set_aside(sizes, is_dealt):
+    deck = iter(4 * HORSES)
+    hands = [[next(deck) for _ in range(size)] for size in sizes]
+    table = Table(list("abcd")[: len(sizes)], hands)
+    assert Game(Race(rules=Rules(leftovers="aside")), table).dealt == is_dealt
+
+
+def test_the_lead_stays_after_a_race_that_was_abandoned():
+    evening = Evening([Game(Race((7, 3)), Table(["Ann", "Bo", "Cy"], lead=1))])
+    assert evening.next_race().games[-1].table.lead == 1
+
+
 def test_early_seats_get_the_extra_cards():
     table = Table(list("abcde"), lead=2).dealt(Rules(), Random(1))
     assert list(map(len, table.hands)) == [9, 8, 9, 9, 9]
