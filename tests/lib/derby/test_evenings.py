@@ -74,6 +74,7 @@ def test_with_nothing_at_stake_nothing_need_be_brought():
         tonight = derby.simulate_evenings(4, rules, games=100)
         assert (tonight.to_bring(), tonight.std(), tonight.chances()) == (0, 0, {0: 1})
         assert "Bring $0.00" in str(tonight)
+        assert list(tonight.columns()["loss"]) == [0] * 4  # to break even is not to lose
 
 
 def test_the_sentence_never_advises_less_than_is_needed():

@@ -67,6 +67,12 @@ def test_the_simulator_agrees_with_the_exact_answers(rules):
     assert_the_simulator_agrees(Race(rules=Rules(**rules)), seats=5, games=100_000)
 
 
+@pytest.mark.parametrize("throws", [(7,), (7, 7, 6), (7, 7, 6, 8, 5, 7)])
+def test_it_agrees_part_of_the_way_through_when_repeats_pass_the_dice(throws):
+    rules = Rules("sprint", fees=(9, 5, 1), repeat_fee=True, race_starts="next")
+    assert_the_simulator_agrees(Race(rules=rules).after(*throws), seats=5, games=50_000)
+
+
 @settings(max_examples=25)
 @given(races())
 def test_it_agrees_from_any_position(race):
