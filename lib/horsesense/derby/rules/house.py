@@ -9,11 +9,12 @@ To add a house rule:
 3. Work it out in ``derby/exact/`` and play it in ``derby/simulate/``, each without the other. To
    find the places, search them for the rule that is most like it.
 4. Raise `_VERSION` in ``derby/files/evening.py``. Saved evenings, links and roll logs take their
-   keys from the fields. If the rule changes a horse's chance, name it in ``derby/tally.py`` too.
+   keys from the fields. If the rule changes a horse's chance, name it in ``derby/tally.py`` and in
+   the evidence panels' `ODDS_KEYS` too.
 5. Offer it in `RULE_CONTROLS` and `rule_fields` in ``live/apps/derby/rules.py``, as an option in
    the book's ``cli/racing.py``, and as a row of the table in ``book/game-night.md``.
 6. Add a case to `HOUSE_RULES` in ``tests/lib/derby/test_house_rules.py``. Those tests compare the
-   exact answers with both ways of playing, and fail until steps 4 to 6 are done.
+   exact answers with both ways of playing, and look for the version, control, option and row.
 """
 
 import re
