@@ -78,6 +78,13 @@ def test_on_given_axes(plot):
     spare.figure.draw_without_rendering()
 
 
+@pytest.mark.parametrize("free", [{"base": 0}, {"fees": ()}], ids=str)
+def test_the_legend_has_no_losers_where_nobody_can_lose(free):
+    evenings = derby.simulate_evenings(4, derby.Rules(**free), games=100, rng=1)
+    ax = derby.plots.evening_profits(evenings, ax=axes())
+    assert {text.get_text() for text in ax.get_legend().get_texts()} == {"does not", "nine in ten"}
+
+
 def axes():
     return Figure(figsize=(4.8, 4), layout="constrained").subplots()
 

@@ -7,6 +7,7 @@ import pytest
 from horsesense import derby
 from horsesense.derby.files.evening import from_link
 from horsesense.live.apps import find
+from horsesense.live.apps.tracker.state import mark
 from support import FIXTURES, text_of
 from visiting import Visit
 
@@ -87,3 +88,17 @@ def test_a_tracker_saved_with_its_history_and_a_question():
     for _ in range(2):
         params = tracker.respond(params, "undo", "")
     assert "Correcting race 1" in text_of(tracker.page(params))
+
+
+def test_an_evening_keeps_its_history_when_its_format_is_upgraded():
+    stored = (FIXTURES / "evening-v1.json").read_text(encoding="utf-8")
+    step = ["the stake", {"base": 0.05}]
+
+    def history_after_restoring(mark_in_history):
+        visit = Visit("tracker")
+        visit.do("restore:game", stored)
+        visit.do("restore:undo", json.dumps({"of": mark_in_history, "history": [step], "mode": {}}))
+        return visit.params["history"]
+
+    assert history_after_restoring(mark(stored)) == [step]
+    assert history_after_restoring(mark("another evening")) == []

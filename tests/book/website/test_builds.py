@@ -60,7 +60,7 @@ def test_a_change_in_the_package_shows_and_a_failing_cell_fails(small_book):
     assert "mybinder.org/v2/gh/a/b/main?urlpath=lab/tree/notebooks/derby-race.ipynb" in chapter
     edit(small_book / "_toc.yml", parts, "")
     edit(
-        small_book / "lib" / "horsesense" / "derby" / "rules.py",
+        small_book / "lib" / "horsesense" / "derby" / "rules" / "house.py",
         "base: float = 0.25",
         "base: float = 0.5",
     )

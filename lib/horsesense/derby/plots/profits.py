@@ -52,7 +52,8 @@ def evening_profits(evenings: Evenings, seat: int | None = None, *, ax: Axes | N
     middles = edges[:-1] + width / 2
     losing = edges[:-1] < -hair
     for label, colour, bars in (("loses", "orange", losing), ("does not", "blue", ~losing)):
-        ax.bar(middles[bars], shares[bars], 0.9 * width, color=light(colour), label=label)
+        if shares[bars].any():  # with no stakes, nobody loses
+            ax.bar(middles[bars], shares[bars], 0.9 * width, color=light(colour), label=label)
     ax.set_label("A histogram of profits around zero, over a band that holds nine evenings in ten.")
     usual = [evenings.quantile(share, seat) for share in (0.05, 0.95)]
     ax.axvspan(*usual, color=light("grid"), alpha=0.6, lw=0, zorder=0, label="nine in ten")

@@ -10,11 +10,13 @@ To add a house rule:
    find the places, search them for the rule that is most like it.
 4. Raise `_VERSION` in ``derby/files/evening.py``. Saved evenings, links and roll logs take their
    keys from the fields. If the rule changes a horse's chance, name it in ``derby/tally.py`` and in
-   the evidence panels' `ODDS_KEYS` too.
+   the evidence panels' `ODDS_KEYS` too. If it changes only who pays, name it in `_SETTLING_RULES`
+   in ``derby/files/setup.py``.
 5. Offer it in `RULE_CONTROLS` and `rule_fields` in ``live/apps/derby/rules.py``, as an option in
    the book's ``cli/racing.py``, and as a row of the table in ``book/game-night.md``.
 6. Add a case to `HOUSE_RULES` in ``tests/lib/derby/test_house_rules.py``. Those tests compare the
    exact answers with both ways of playing, and look for the version, control, option and row.
+7. Run ``make refresh``, because the chapters store their panels with the controls.
 """
 
 import re

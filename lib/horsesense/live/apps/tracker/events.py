@@ -165,11 +165,21 @@ def _undo(params: Params, _: str) -> Params:
     return params_of(earlier)
 
 
+def _restore_game(text: str) -> Params:
+    """If the evening was stored in an earlier format, its history knows it by another mark."""
+    restored = params_of(load_evening(text))
+    afresh = state.saved(restored)
+    if afresh == text:
+        return restored
+    return restored | {"_upgraded": {state.mark(text): state.mark(afresh)}}
+
+
 def _restore_undo(params: Params, text: str) -> Params:
     """A stored history is taken only if it is that of the evening which is open."""
     try:
         undo = json.loads(text)
-        if undo["of"] != state.mark(state.saved(params)):
+        of = params["_upgraded"].get(undo["of"], undo["of"])
+        if of != state.mark(state.saved(params)):
             return {}
         return {"history": undo["history"], "mode": undo["mode"], "_moves": undo.get("moves", {})}
     except (ValueError, LookupError, TypeError):
@@ -179,7 +189,7 @@ def _restore_undo(params: Params, text: str) -> Params:
 def _restore(params: Params, text: str, key: str) -> Params:
     with located("what this browser had saved could not be opened, and has been set aside"):
         if key == "game":
-            return params_of(load_evening(text))
+            return _restore_game(text)
         if key == "shelf":
             return {"shelf": state.checked_shelf(text.splitlines()), "history": params["history"]}
         return _restore_undo(params, text)

@@ -217,6 +217,7 @@ TRACKER = Panel(
         Control("mode", {}, dict),
         Control("_moves", {}, dict),
         Control("_asking", [], list),
+        Control("_upgraded", {}, dict),
     ),
     _view,
     actions=events.ACTIONS,
