@@ -9,7 +9,7 @@ import yaml
 
 from horsesense import __version__, derby, horse
 from horsesense._core.words import dollars, percent
-from horsesense.live.apps import find
+from horsesense.live.apps import PANELS, find
 from support import ROOT, installed, run_beside_its_files
 
 PAGES = {
@@ -43,6 +43,32 @@ def test_the_sweep_in_the_manual_collects_its_results(tmp_path, monkeypatch, own
     (example,) = re.findall(r"```python\n(.*?)```", PAGES["reports.md"], re.S)
     exec(example, names := {})
     assert names["sweep"] == pytest.approx({0.4: 0.352, 0.7: 0.784})
+
+
+def test_the_panel_in_the_recipe_answers():
+    recipe = PAGES["contributing.md"].split("## Adding a panel")[1]
+    exec(re.search(r"(?s)```python\n(.*?)```", recipe)[1], names := {})
+    panel = names["TURNS"]
+    assert "It takes 11.0 turns." in panel.page(panel.changed({}, {"p": "50%"}))
+
+
+def test_the_manual_lists_every_panel_with_parameters_that_it_has():
+    table = PAGES["running.md"].split("| Panel |")[1].split("\n\n")[0]
+    rows = dict(re.findall(r"(?m)^\| `([\w-]+)` \| (.*) \|$", table))
+    assert rows.keys() == PANELS.keys()
+    for name, row in rows.items():
+        without_choices = re.sub(r"\(.*?\)", "", row)
+        listed = set(re.findall(r"`(\w+)`", without_choices))
+        assert listed <= {control.name for control in PANELS[name].controls}
+
+
+def test_the_files_that_the_guide_for_contributors_names_exist():
+    files = [
+        path.as_posix() for top in ("lib", "book", "tests") for path in (ROOT / top).rglob("*.*")
+    ]
+    named = re.findall(r"`([\w/]+/\w+\.(?:py|js))`", PAGES["contributing.md"])
+    missing = [name for name in named if not any(file.endswith(f"/{name}") for file in files)]
+    assert missing == ["book/horsesense_book/exercises/pig.py"]  # which the reader is to write
 
 
 def test_the_saved_game_in_the_manual_opens():
