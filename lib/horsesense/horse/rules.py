@@ -19,7 +19,7 @@ To add a house rule
    - The simulator of one shot: `_Games._call` in ``simulate/turns.py``.
 
    A rule that bans shots needs none of these, and one that changes the tries needs only the last.
-4. Offer it to people: in `HOUSE_RULES` and `HOUSE_NOTE` of ``live/apps/horse_advice.py``, as an
+4. Offer it to people: in `HOUSE_RULES` and `HOUSE_NOTE` of ``live/apps/horse/advice.py``, as an
    option in the book's ``cli/basketball.py``, and as a parameter of ``horse-match.ipynb`` and of
    `worksheet` in ``exercises/horse_match.py``.
 

@@ -12,7 +12,7 @@ from horsesense.live.kit.panel import public
 from support import AWKWARD
 from visiting import Visit
 
-# These hold what a panel has recorded. The page never sends them, and the manual does not list them.
+# These hold what a panel has recorded. The page never sends them, and no manual lists them.
 STRUCTURED = {"history", "offer", "game", "coach", "mode"}
 
 

@@ -18,7 +18,8 @@ from horsesense._core.estimate import from_count
 from horsesense._core.words import dollars
 from horsesense.derby.exact.alone import Alone
 from horsesense.live import panel
-from horsesense.live.apps import find, horse_maps
+from horsesense.live.apps import find
+from horsesense.live.apps.horse import maps
 from horsesense.live.embed import still_html
 from horsesense.live.kit import playing
 from horsesense.live.kit.charts import Axis
@@ -442,8 +443,8 @@ def test_the_dice_close_in_on_their_chances():
 
 
 def test_the_simulated_map_scatters_around_the_exact_one():
-    (job := horse_maps.simulation(3)).advance()
-    middles = [(n + 0.5) / horse_maps.SQUARES for n in range(horse_maps.SQUARES)]
+    (job := maps.simulation(3)).advance()
+    middles = [(n + 0.5) / maps.SQUARES for n in range(maps.SQUARES)]
     exact = {
         (across, up): horse.expected_turns(p1, p2, 3)
         for across, p1 in enumerate(middles)

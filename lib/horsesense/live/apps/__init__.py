@@ -2,7 +2,6 @@
 
 from horsesense._core.checks import InputError, nearest
 from horsesense.live.apps.best_of import EXPLORER
-from horsesense.live.apps.coach import COACH
 from horsesense.live.apps.derby.board import BOARD
 from horsesense.live.apps.derby.dice import DICE
 from horsesense.live.apps.derby.kitty import KITTY
@@ -11,8 +10,9 @@ from horsesense.live.apps.derby.stopwatch import STOPWATCH
 from horsesense.live.apps.evidence.pool import POOL
 from horsesense.live.apps.evidence.streaks import STREAKS
 from horsesense.live.apps.evidence.tally import TALLY
-from horsesense.live.apps.horse import MAP
-from horsesense.live.apps.horse_gap import GAP
+from horsesense.live.apps.horse.coach import COACH
+from horsesense.live.apps.horse.gap import GAP
+from horsesense.live.apps.horse.turns import MAP
 from horsesense.live.apps.scorekeeper.panel import SCOREKEEPER
 from horsesense.live.apps.tracker.panel import TRACKER
 from horsesense.live.apps.what_if.panel import WHAT_IF

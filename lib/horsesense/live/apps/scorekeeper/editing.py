@@ -7,7 +7,7 @@ from typing import Any
 from horsesense._core.checks import InputError, flag, label
 from horsesense.horse.files.values import Record
 from horsesense.horse.rules import UNNAMED
-from horsesense.live.apps.horse_shots import typed_chance
+from horsesense.live.apps.horse.shots import typed_chance
 from horsesense.live.apps.scorekeeper.game import whole_season
 from horsesense.live.apps.scorekeeper.renaming import Renaming
 from horsesense.live.apps.scorekeeper.season import (

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from horsesense._core.checks import InputError, label
 from horsesense.horse.files.everybody import Everybody
-from horsesense.live.apps.coach import stored_coach
-from horsesense.live.apps.horse_offer import offer_actions, offered
-from horsesense.live.apps.horse_shots import chances_of, shots_file
+from horsesense.live.apps.horse.coach import stored_coach
+from horsesense.live.apps.horse.offer import offer_actions, offered
+from horsesense.live.apps.horse.shots import chances_of, shots_file
 from horsesense.live.apps.scorekeeper import editing
 from horsesense.live.apps.scorekeeper.game import (
     ANOTHER,

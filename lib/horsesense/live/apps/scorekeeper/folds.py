@@ -9,8 +9,8 @@ from horsesense._display.markup import Html, join, table, tag
 from horsesense.horse.advice import whose
 from horsesense.horse.files.everybody import Everybody
 from horsesense.horse.rules import UNNAMED
-from horsesense.live.apps.horse_offer import intake
-from horsesense.live.apps.horse_shots import shot_fields, shots_download, shots_form
+from horsesense.live.apps.horse.intake import intake
+from horsesense.live.apps.horse.shots import shot_fields, shots_download, shots_form
 from horsesense.live.apps.scorekeeper.game import EXAMPLE
 from horsesense.live.apps.scorekeeper.preview import preview
 from horsesense.live.apps.scorekeeper.season import ENOUGH, Key, Season, written

@@ -22,8 +22,8 @@ from horsesense._core.checks import InputError, flag, label, several, whole
 from horsesense.horse.court import Moment
 from horsesense.horse.rules import MAX_LETTERS, Match, Position, passed
 from horsesense.horse.shot import Shot
-from horsesense.live.apps.horse_advice import HOUSE_RULES, Adviser, adviser, match_of
-from horsesense.live.apps.horse_shots import SHOT_CONTROLS
+from horsesense.live.apps.horse.advice import HOUSE_RULES, Adviser, adviser, match_of
+from horsesense.live.apps.horse.shots import SHOT_CONTROLS
 from horsesense.live.apps.scorekeeper.season import Played, Row, Season, season_of
 from horsesense.live.kit.controls import Control, labelled, text_field
 from horsesense.live.kit.panel import Params

@@ -8,8 +8,8 @@ from typing import Any
 from horsesense._core.checks import InputError
 from horsesense._display.markup import Html, join, tag
 from horsesense.horse.court import call_costs
-from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES
-from horsesense.live.apps.horse_shots import SHOT_CONTROLS
+from horsesense.live.apps.horse.advice import HOUSE_NOTE, HOUSE_RULES
+from horsesense.live.apps.horse.shots import SHOT_CONTROLS
 from horsesense.live.apps.scorekeeper import events, folds, stored, views
 from horsesense.live.apps.scorekeeper.game import (
     ANOTHER,

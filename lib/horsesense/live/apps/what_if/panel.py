@@ -10,7 +10,7 @@ from horsesense._display.markup import Html, join, strong, tag
 from horsesense.best_of.streaks import at_equal_skill
 from horsesense.derby.rules import MAX_STEPS
 from horsesense.live.apps.derby.rules import BOARD_CONTROL, RULE_ACTIONS, with_named_board
-from horsesense.live.apps.horse import LETTERS
+from horsesense.live.apps.horse.turns import LETTERS
 from horsesense.live.apps.what_if.changes import CHANGES, Change, Played, double_words
 from horsesense.live.apps.what_if.pictures import SIDES, games_picture, rows_of, wins_picture
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, verdict

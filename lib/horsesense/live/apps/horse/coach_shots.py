@@ -14,8 +14,9 @@ from horsesense.horse.advice import whose
 from horsesense.horse.files.players import WhichPlayers
 from horsesense.horse.files.shots import ShotList
 from horsesense.horse.rules import UNNAMED
-from horsesense.live.apps.horse_offer import held, intake, offer_actions, offered, outcome_of
-from horsesense.live.apps.horse_shots import (
+from horsesense.live.apps.horse.intake import intake
+from horsesense.live.apps.horse.offer import held, offer_actions, offered, outcome_of
+from horsesense.live.apps.horse.shots import (
     chances_of,
     names_of,
     rows_of,

@@ -20,10 +20,10 @@ from horsesense.horse.advice import (
 )
 from horsesense.horse.court import Moment
 from horsesense.horse.rules import MAX_LETTERS, MAX_MATCHES, Match, Position, check_position
-from horsesense.live.apps.coach_shots import EDITOR_ACTIONS, editor
-from horsesense.live.apps.horse import LETTERS
-from horsesense.live.apps.horse_advice import HOUSE_NOTE, HOUSE_RULES, adviser, match_of
-from horsesense.live.apps.horse_shots import SHOT_CONTROLS, chances_of, shots_file
+from horsesense.live.apps.horse.advice import HOUSE_NOTE, HOUSE_RULES, adviser, match_of
+from horsesense.live.apps.horse.coach_shots import EDITOR_ACTIONS, editor
+from horsesense.live.apps.horse.shots import SHOT_CONTROLS, chances_of, shots_file
+from horsesense.live.apps.horse.turns import LETTERS
 from horsesense.live.kit.charts import verdict
 from horsesense.live.kit.controls import Control, fold, group, labelled, note, select, tick_box
 from horsesense.live.kit.jobs import Job

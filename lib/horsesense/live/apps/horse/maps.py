@@ -8,7 +8,7 @@ from horsesense._core.progress import Work
 from horsesense._display.markup import Html
 from horsesense.horse.exact.turns import break_even
 from horsesense.horse.rules import MAP_TURNS
-from horsesense.live.apps.horse_games import one_game, turns_in
+from horsesense.live.apps.horse.games import one_game, turns_in
 from horsesense.live.kit.charts import Chart, chance_axis
 from horsesense.live.kit.controls import note
 from horsesense.live.kit.jobs import Job

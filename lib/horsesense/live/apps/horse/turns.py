@@ -7,7 +7,7 @@ from horsesense._core.words import amount, counted, share
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense.horse.exact.turns import expected_turns
 from horsesense.horse.rules import MAX_LETTERS, letter_count
-from horsesense.live.apps.horse_games import (
+from horsesense.live.apps.horse.games import (
     COLOURS,
     GAMES,
     SHOTS,
@@ -16,7 +16,7 @@ from horsesense.live.apps.horse_games import (
     games_words,
     turns_picture,
 )
-from horsesense.live.apps.horse_maps import (
+from horsesense.live.apps.horse.maps import (
     GAMES_A_SQUARE,
     Means,
     exact_map,

@@ -15,7 +15,7 @@ from horsesense.horse.exact.counts import cautious, has_counts
 from horsesense.horse.exact.solver import Solution, affordable_solves, solving
 from horsesense.horse.rules import MAX_MATCHES, Match, Position, Rules
 from horsesense.horse.shot import ByShot
-from horsesense.live.apps.horse_shots import shot_of
+from horsesense.live.apps.horse.shots import shot_of
 from horsesense.live.kit.controls import choice, note, switch
 from horsesense.live.kit.jobs import Job
 from horsesense.live.kit.panel import Params

@@ -7,8 +7,8 @@ from horsesense._core.words import amount, percent, points
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense.horse.exact.turns import optimum, turns_with_gap
 from horsesense.horse.rules import MAP_TURNS, skill_gap
-from horsesense.live.apps.horse import LETTERS
-from horsesense.live.apps.horse_maps import exact_map, map_key
+from horsesense.live.apps.horse.maps import exact_map, map_key
+from horsesense.live.apps.horse.turns import LETTERS
 from horsesense.live.kit.charts import Axis, Chart, chance_axis, legend, verdict
 from horsesense.live.kit.controls import Control, group, range_field
 from horsesense.live.kit.panel import Panel, Params

@@ -1,0 +1,1 @@
+"""The panels of the chapters on HORSE, and the parts that the scorekeeper shares with them."""
