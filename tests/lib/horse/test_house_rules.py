@@ -65,7 +65,8 @@ def test_a_house_rule_is_offered_by_the_command_the_coach_and_the_chapter(name, 
 def moments_after(match, moment):
     """Where one more attempt can lead."""
     free = [shot for shot in match.allowed if shot.name not in moment.position.used]
-    for shot in [moment.called] if moment.called else free:
+    possible = [moment.called] if moment.called else free
+    for shot in possible:
         yield after_attempt(match, moment, shot, made=True)
         yield after_attempt(match, moment, shot, made=False)
 
