@@ -148,7 +148,8 @@ def test_each_figure_of_the_articles_leads_to_something_in_a_panel(site):
     def read(path):
         return BeautifulSoup((site / path).read_text(encoding="utf-8"), "html.parser")
 
-    wanted = {figure["id"] for figure in read("book/figures.html").select("figure:has(img)")}
+    homes = read("book/figures.html").select("figure:has(img) a[href*='notebooks/']")
+    wanted = {link["href"].partition("#")[2] for link in homes}
     assert len(wanted) == 11
     for name in chapter_names():
         page = read(f"notebooks/{name}.html")

@@ -227,8 +227,8 @@ def test_a_downloaded_chapter_is_the_books_own_with_links_that_lead_to_this_site
     ("word", "title", "words"),
     [
         ("Geiger", "Which horse wins the derby?", "Geiger"),
-        ("Safari", "Running the book", "as Safari does"),
-        ("own folder", "Running the book", "own folder"),
+        ("Safari", "Using the site", "Safari clears"),
+        ("seven days", "Using the site", "seven days"),
     ],
 )
 def test_a_search_result_leads_to_its_word(reader, word, title, words):
