@@ -13,8 +13,7 @@ from nbclient import NotebookClient
 from horsesense.live.apps.derby.odds import ODDS, RACES, race_picture
 from horsesense.live.kit.charts import drawing_still
 from horsesense_book.chapters.chapter import Chapter, chapter_names
-from horsesense_book.chapters.kernels import OwnKernel
-from horsesense_book.reports.report import drop_widgets
+from horsesense_book.chapters.kernels import OwnKernel, drop_widgets
 from horsesense_book.writing import write_whole
 from support import ROOT
 

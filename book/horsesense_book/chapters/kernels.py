@@ -1,17 +1,21 @@
 """Chapters run in this Python, whatever kernels the user has installed."""
 
+import multiprocessing
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import nbformat
 from ipykernel.kernelspec import write_kernel_spec
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
+_Result = TypeVar("_Result")
+
+_SPELL = 0.2  # seconds of waiting, after which Ctrl+C is noticed
 # A cell's error arrives as a message. What a kernel itself prints, as it shuts down, is only noise.
 _QUIET_KERNEL = (
     "import os, runpy; os.dup2(os.open(os.devnull, os.O_WRONLY), 2); "
@@ -48,3 +52,18 @@ def saving_cell(folder: Path, *, twins: bool = False) -> Any:
         f"save_into({str(folder)!r}, twins={twins})"
     )
     return nbformat.v4.new_code_cell(source, metadata={"tags": ["remove-cell"]})
+
+
+def interruptibly(wait: Callable[[float], _Result]) -> _Result:
+    """Wait for a pool's result in short spells, since on Windows Ctrl+C cannot end a long one."""
+    while True:
+        with suppress(multiprocessing.TimeoutError):
+            return wait(_SPELL)
+
+
+def drop_widgets(notebook: Any) -> None:
+    """Leave each panel as its answer. With no kernel behind them, its controls would be dead."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)

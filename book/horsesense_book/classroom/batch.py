@@ -11,6 +11,7 @@ from tqdm import tqdm
 from horsesense import InputError
 from horsesense._core.progress import watched
 from horsesense.notebook import listed
+from horsesense_book.chapters.kernels import interruptibly
 from horsesense_book.classroom import remarks
 from horsesense_book.classroom.folders import draft_in, move_all
 from horsesense_book.classroom.jobs import Job, Order, jobs_for
@@ -27,7 +28,7 @@ from horsesense_book.classroom.record import (
 from horsesense_book.classroom.students import Student, names_in
 from horsesense_book.classroom.summaries import write_summaries
 from horsesense_book.classroom.unrecorded import record_from_results
-from horsesense_book.reports.report import ChapterError, Made, interruptibly, make_report
+from horsesense_book.reports.report import ChapterError, Made, make_report
 
 _MOST_AT_ONCE = 8  # reports, each of which has a kernel or a browser
 

@@ -1,13 +1,10 @@
 """Rerun a chapter with papermill, as a report."""
 
-import multiprocessing
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import nbformat
 import papermill
@@ -19,7 +16,7 @@ from horsesense._display.results import facts_of, storable
 from horsesense.notebook import Exercise, literal
 from horsesense_book.chapters.cells import for_reports
 from horsesense_book.chapters.chapter import Chapter
-from horsesense_book.chapters.kernels import OwnKernel, saving_cell
+from horsesense_book.chapters.kernels import OwnKernel, drop_widgets, interruptibly, saving_cell
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.exercises import Worksheet
 from horsesense_book.reports.parameter_files import Values
@@ -30,10 +27,7 @@ from horsesense_book.reports.standalone import answer_of, credit, stand_alone
 from horsesense_book.reports.worksheets import byline, sheet_html
 from horsesense_book.writing import check_writable, write_whole
 
-_Result = TypeVar("_Result")
-
 FORMATS = ("html", "pdf", "ipynb")
-_SPELL = 0.2  # seconds of waiting, after which Ctrl+C is noticed
 
 
 class ChapterError(PublishError):
@@ -105,21 +99,6 @@ def _prepared(chapter: Chapter) -> Any:
     notebook = chapter.read()
     notebook.cells = for_reports(notebook.cells)
     return notebook
-
-
-def interruptibly(wait: Callable[[float], _Result]) -> _Result:
-    """Wait for a pool's result in short spells, since on Windows Ctrl+C cannot end a long one."""
-    while True:
-        with suppress(multiprocessing.TimeoutError):
-            return wait(_SPELL)
-
-
-def drop_widgets(notebook: Any) -> None:
-    """Leave each panel as its answer. With no kernel behind them, its controls would be dead."""
-    notebook.metadata.pop("widgets", None)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 
 
 def _execute(chapter: Chapter, values: Values, figures: Path | None, progress: bool) -> Any:

@@ -16,8 +16,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from horsesense_book.chapters.kernels import OwnKernel, saving_cell
-from horsesense_book.reports.report import interruptibly
+from horsesense_book.chapters.kernels import OwnKernel, interruptibly, saving_cell
 from horsesense_book.website import live_cells, outputs
 from horsesense_book.website.building import FAILED
 from horsesense_book.website.pages import chapter_at

@@ -8,9 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from horsesense_book.chapters.kernels import interruptibly
 from horsesense_book.chapters.sources import PublishError
 from horsesense_book.reports import pdf
-from horsesense_book.reports.report import interruptibly
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,8 @@ class Tab:
 
     def tap(self, *totals):
         for before, total in pairwise((None, *totals)):
-            time.sleep(0.5 * (total == before))  # any sooner is a double tap, and counts once
+            if total == before:
+                time.sleep(0.5)  # any sooner is a double tap, and counts once
             self.click(f'[name=tap][value="{total}"]')
         return self.text()
 
