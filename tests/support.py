@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
+from dataclasses import fields
 from html.parser import HTMLParser
 from pathlib import Path
 from statistics import NormalDist
@@ -146,26 +147,30 @@ def shot_lists(chances, most=4):
     )
 
 
-horse_rules = st.builds(
+def any_rules(kind, **values):
+    """Rules with these values, and with each rule that is a switch either on or off."""
+    switches = {field.name: st.booleans() for field in fields(kind) if field.type is bool}
+    return st.builds(kind, **switches, **values)
+
+
+horse_rules = any_rules(
     horse.Rules,
-    st.integers(1, 4),
-    st.booleans(),
-    st.booleans(),
-    st.none() | st.integers(1, 4),
-    st.booleans(),
+    letters=st.integers(1, 4),
+    max_matches=st.none() | st.integers(1, 4),
 )
 pairings = st.builds(
     horse.Match, shot_lists(st.integers(5, 95).map(lambda n: n / 100)), horse_rules
 )
 
-derby_rules = st.builds(
+derby_rules = any_rules(
     derby.Rules,
-    st.lists(st.integers(1, 5), min_size=11, max_size=11),
-    st.integers(0, 99).map(lambda cents: cents / 100),
-    st.lists(st.integers(0, 5), max_size=4),
-    st.sampled_from(["dice", "cards"]),
-    st.booleans(),
-    st.integers(1, 2),
+    board=st.lists(st.integers(1, 5), min_size=11, max_size=11),
+    base=st.integers(0, 99).map(lambda cents: cents / 100),
+    fees=st.lists(st.integers(0, 5), max_size=4),
+    scratch_by=st.sampled_from(["dice", "cards"]),
+    decks=st.integers(1, 2),
+    race_starts=st.sampled_from(["lead", "next"]),
+    leftovers=st.sampled_from(["dealt", "aside"]),
 )
 
 

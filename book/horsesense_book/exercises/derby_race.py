@@ -25,7 +25,7 @@ VARY = {"base": BASES, "rolls": _OPENINGS, "scratches": SCRATCHES}
 
 def costly_roll(race: derby.Race) -> Exercise:
     out = scratched(race)
-    free = [horse for horse, fee in race.fees.items() if fee * race.rules.base == 0]
+    free = [horse for horse, cost in race.roll_costs.items() if cost == 0]
     but = f" Rolling {nb.listed(free, 'or')} is free." if free else ""
     ways = [derby.WAYS[horse] for horse in out if horse not in free] or [0]
     return Exercise(
@@ -129,7 +129,7 @@ def time_for_a_drink(race: derby.Race) -> Exercise:
 
 def _position(race: derby.Race) -> str:
     """How the race stands, for the top of a worksheet."""
-    owed = (f"{horse} ({nb.dollars(fee * race.rules.base)})" for horse, fee in race.fees.items())
+    owed = (f"{horse} ({nb.dollars(cost)})" for horse, cost in race.roll_costs.items())
     return (
         f"Rolling a scratched horse puts its *fee* into the *kitty*. {lanes_of(race.rules)} "
         f"Scratched, with their fees: {nb.listed(owed)}. Rolled so far: {nb.listed(race.rolls)}."

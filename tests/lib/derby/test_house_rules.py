@@ -13,6 +13,7 @@ from horsesense._core.estimate import from_count
 from horsesense.derby import HORSES, Evening, Game, Race, Rules, Table
 from horsesense.derby.tally import evening_tally
 from horsesense.live.apps import find
+from horsesense_book.chapters.chapter import Chapter
 from support import ROOT, assert_within_noise, races
 
 HOUSE_RULES = [
@@ -103,11 +104,12 @@ def test_every_rule_has_a_case_among_the_house_rules(name):
 
 
 @pytest.mark.parametrize("name", RULE_NAMES)
-def test_every_rule_is_in_the_tracker_the_command_and_the_manual(name, cli):
+def test_every_rule_is_in_the_tracker_the_command_the_report_and_the_manual(name, cli):
     tracker = find("tracker")
     page = tracker.page(tracker.changed({}, {"players": ["Ann", "Bo"]}))
     assert f'="{name}"' in str(page)
     assert f"--{name.replace('_', '-')} " in cli("derby", "--help").stdout
+    assert name in Chapter("derby-race").parameters
     assert f"| `{name}` |" in (ROOT / "book" / "game-night.md").read_text(encoding="utf-8")
 
 

@@ -11,13 +11,6 @@ from horsesense import InputError, derby
 from horsesense.derby import HORSES, WAYS, Evening, Game, Race, Rules, Table
 from support import INPUTS, assert_within_noise, derby_rules, races
 
-customs = st.fixed_dictionaries(
-    {
-        "race_starts": st.sampled_from(["lead", "next"]),
-        "leftovers": st.sampled_from(["dealt", "aside"]),
-    }
-)
-
 
 def seated(race, seats, random):
     return Game(
@@ -29,9 +22,9 @@ def with_last(evening, **changes):
     return Evening((*evening.games[:-1], replace(evening.games[-1], **changes)))
 
 
-@given(derby_rules, customs, st.integers(2, 44), st.integers(0, 999))
-def test_money_is_conserved_over_an_evening_with_undo(rules, customs, seats, seed):
-    random, rules = Random(seed), replace(rules, **customs)
+@given(derby_rules, st.integers(2, 44), st.integers(0, 999))
+def test_money_is_conserved_over_an_evening_with_undo(rules, seats, seed):
+    random = Random(seed)
     evenings = [Evening([seated(Race(rules=rules), seats, random)])]
     for _ in range(60):
         evening = evenings[-1]
@@ -58,9 +51,8 @@ def test_money_is_conserved_over_an_evening_with_undo(rules, customs, seats, see
     assert derby.load_evening(derby.dump_evening(evenings[-1])) == evenings[-1]
 
 
-@given(races(), customs, st.integers(2, 9))
-def test_expected_profits_sum_to_zero_and_average_over_the_next_throw(race, customs, seats):
-    race = replace(race, rules=replace(race.rules, **customs))
+@given(races(), st.integers(2, 9))
+def test_expected_profits_sum_to_zero_and_average_over_the_next_throw(race, seats):
     game = seated(race, seats, Random(1))
     now = list(derby.expected_profits(game).values())
     assert sum(now) == pytest.approx(0, abs=1e-9)

@@ -100,8 +100,8 @@ def refereed(start, scenes):
     assert scenes[-1]["call"] == f"Horse {race.winner} wins!"
 
 
-def visit_at(name, race):
-    return Visit(name, scratches=race.scratches, rolls=race.rolls, **vars(race.rules))
+def visit_at(name, race, **others):
+    return Visit(name, scratches=race.scratches, rolls=race.rolls, **vars(race.rules), **others)
 
 
 @settings(max_examples=25)
@@ -116,7 +116,7 @@ def test_the_race_on_the_screen_is_the_one_in_the_tally(start):
 @settings(max_examples=25)
 @given(races().filter(lambda race: not race.winner))
 def test_the_pot_holds_what_the_throws_have_cost(start):
-    visit = visit_at("derby-kitty", start)
+    visit = visit_at("derby-kitty", start, players=4)  # who leave no card over
     for race, scene in refereed(start, watch(visit)):
         assert scene["kitty"] == dollars(race.kitty)
     assert piles(visit) == {str(race.winner): {round(100 * race.kitty): 1}}

@@ -34,7 +34,7 @@ def track(race: Race | None = None, *, ax: Axes | None = None) -> Axes:
     for horse, steps in zip(HORSES, race.rules.board, strict=True):
         ax.plot([0, 1], [horse, horse], color=light("grid"), lw=1, zorder=1)
         if horse in race.fees:
-            words = f"scratched: pays {dollars(race.fees[horse] * race.rules.base)}"
+            words = f"scratched: pays {dollars(race.roll_costs[horse])}"
             box = {"fc": PAPER, "ec": PAPER, "pad": 1}
             ax.text(0.5, horse, words, color=MUTED, ha="center", va="center", bbox=box)
         else:

@@ -5,7 +5,7 @@ To add a house rule:
 1. Give `Rules` a last field, with its check and its description. Its default must be the game as it
    is played without it, since evenings that were saved earlier get that default.
 2. Play by it. What a throw does belongs in `race`, who throws or holds a card in `table`, and who
-   takes the kitty in ``derby/money.py``.
+   takes the kitty in ``derby/money.py``. Panels and plots take their amounts from there.
 3. Work it out in ``derby/exact/`` and play it in ``derby/simulate/``, each without the other. To
    find the places, search them for the rule that is most like it.
 4. Raise `_VERSION` in ``derby/files/evening.py``. Saved evenings, links and roll logs take their
@@ -14,9 +14,14 @@ To add a house rule:
    in ``derby/files/setup.py``.
 5. Offer it in `RULE_CONTROLS` and `rule_fields` in ``live/apps/derby/rules.py``, as an option in
    the book's ``cli/racing.py``, and as a row of the table in ``book/game-night.md``.
-6. Add a case to `HOUSE_RULES` in ``tests/lib/derby/test_house_rules.py``. Those tests compare the
-   exact answers with both ways of playing, and look for the version, control, option and row.
-7. Run ``make refresh``, because the chapters store their panels with the controls.
+6. Make it a parameter of ``notebooks/derby-race.ipynb``, which is the report on an evening, and
+   pass it on in the cell that follows the parameters. The other chapters may keep its default. One
+   that takes it must also play by it in its own short code and in its exercises.
+7. In ``tests/lib/derby/test_house_rules.py``, add a case to `HOUSE_RULES` and the new version to
+   `FIRST_SAVED_IN_VERSION`. Those tests compare the exact answers with both ways of playing, and
+   look for the control, option, row and parameter. Unless the rule is a ``bool``, also give its
+   values to `derby_rules` in ``tests/support.py``.
+8. Run ``make refresh``, because the chapters store their panels with the controls.
 """
 
 import re

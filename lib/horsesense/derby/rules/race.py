@@ -95,6 +95,11 @@ class Race:
         return self._fees.copy()
 
     @property
+    def roll_costs(self) -> dict[int, float]:
+        """What it costs to roll each horse that is scratched so far, in dollars."""
+        return {horse: fee * self.rules.base for horse, fee in self._fees.items()}
+
+    @property
     def steps_left(self) -> dict[int, int]:
         """How far each horse that is not scratched has to go."""
         return self._steps_left.copy()

@@ -98,8 +98,8 @@ def _film(start: Race, latest: Dealt | None, *, watched: bool) -> Film:
     def money(race: Race) -> dict[str, Value]:
         cents = Dealt(race, aside).cents
         scene: dict[str, Value] = {"coins": math.ceil(cents / coin), "kitty": dollars(cents / 100)}
-        for horse, fee in race.fees.items():
-            scene[f"note{horse}"] = f"scratched: costs {dollars(fee * race.rules.base)}"
+        for horse, cost in race.roll_costs.items():
+            scene[f"note{horse}"] = f"scratched: costs {dollars(cost)}"
         if not race.rolls:
             scene["detail"] = "so its cards pay in"
         return scene

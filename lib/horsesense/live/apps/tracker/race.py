@@ -17,11 +17,6 @@ from horsesense.live.kit.charts import Axis, Chart, boxes, chance_axis, legend
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
-def _fee(race: Race, horse: int) -> str:
-    """What a scratched horse costs."""
-    return dollars(race.fees[horse] * race.rules.base)
-
-
 def _after_last_throw(game: Game) -> str:
     """What the last throw did."""
     if not begun(game):
@@ -30,14 +25,14 @@ def _after_last_throw(game: Game) -> str:
     horse = last_throw(race)
     is_new_scratch = not race.rolls and horse not in race.scratches[:-1]
     if is_new_scratch:
-        return f"Each {horse} card pays {_fee(race, horse)}. "
+        return f"Each {horse} card pays {dollars(race.fees[horse] * race.rules.base)}. "
     if horse not in race.fees:
         return f"Horse {horse} moves. "
     roller = "The roller"
     if game.table:
         seat, _ = dice_fees(race, game.table)[-1]
         roller = game.table.players[seat]
-    return f"{roller} pays {_fee(race, horse)} for the {horse}. "
+    return f"{roller} pays {dollars(race.roll_costs[horse])} for the {horse}. "
 
 
 def _finish(game: Game, winner: int) -> Html:
@@ -97,7 +92,7 @@ def value_boxes(game: Game) -> Html:
 
 def _lane(race: Race, horse: int, steps: int, chance: float) -> Html:
     if horse in race.fees:
-        parts = [tag("span", f"scratched: pays {_fee(race, horse)}", class_="hs-out")]
+        parts = [tag("span", f"scratched: pays {dollars(race.roll_costs[horse])}", class_="hs-out")]
     else:
         made = steps - race.steps_left[horse]
         style = f"{tint(horse_colour(horse))};--steps:{steps};--made:{made / steps:.1%}"
@@ -176,7 +171,7 @@ def _chance_chart(race: Race) -> Html:
 
 def _kitty_chart(game: Game) -> Html:
     race = game.race
-    fees = [race.fees.get(horse, 0) * race.rules.base for horse in race.rolls]
+    fees = [race.roll_costs.get(horse, 0) for horse in race.rolls]
     kitties = list(accumulate(fees, initial=game.kitty - sum(fees)))
     up = Axis("Kitty", 0, max(1.1 * game.kitty, 1), lambda kitty: f"${kitty:g}")
     chart = Chart(_roll_axis(race), up, 150)
