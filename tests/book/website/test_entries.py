@@ -121,7 +121,7 @@ def test_the_coach_keeps_to_the_row_that_was_meant(visitor):
     visitor.page.wait_for_function("!document.querySelector('[data-busy]')")
     visitor.page.mouse.click(*spot)
     expect(remove.first).to_be_focused()  # so it did land on a button
-    assert "at least as many attempts" in visitor.text()
+    assert "no more makes than attempts" in visitor.text()
     expect(remove).to_have_count(5)
     expect(panel.get_by_label("Your chance on half court")).to_have_value("17 of 10")
     release = before_python(visitor)

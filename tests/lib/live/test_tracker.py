@@ -241,7 +241,7 @@ def test_nobody_plays_on_or_sets_up_in_a_forgotten_correction(third):
     (*rolls, last), before = evening_of(third.params).games[0].race.rolls, totals(third)
     assert "after the finish" in third.do("throws", {"rolls": f"{last} " * 20})
     shown = third.do("throws", {"rolls": " ".join(map(str, rolls))})
-    assert "Race 1 is not in the totals: it has no finish." in shown
+    assert "Race 1 is not in the totals: it has no finish, so nobody pays for it." in shown
     assert "Race 3 is not in the totals: it is still being played." in shown
     assert "Correcting race 1" in third.do("tap", last)
     live = third.params["rolls"]

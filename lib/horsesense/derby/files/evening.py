@@ -79,7 +79,10 @@ def load_evening(text: str) -> Evening:
     try:
         saved = json.loads(text)
     except (ValueError, RecursionError):
-        raise InputError("this is not a saved game, or it is damaged or cut short") from None
+        raise InputError(
+            "this is not a saved game. It may be another kind of file, such as a log of rolls, "
+            "or it may be damaged or cut short"
+        ) from None
     if not isinstance(saved, dict) or saved.get("format") != _FORMAT:
         raise InputError("this is not a game saved by the race tracker")
     _check_version(saved.get("version"))

@@ -34,8 +34,8 @@ def typed_chance(text: str) -> Record:
         return _record(text, "it")
     except InputError:
         raise InputError(
-            f'"{text[:30]}" is neither a chance, such as 70%, nor makes out of at least as many '
-            "attempts, such as 7 of 10"
+            f'"{text[:30]}" is not a chance. Write one such as 70%, or a count such as 7 of 10, '
+            "with no more makes than attempts"
         ) from None
 
 

@@ -101,7 +101,7 @@ def _layout(params: Params, controls: dict[str, Html], result: Html) -> Html:
     game = game_of(params)
     season = whole_season(params)
     settings_wait = params["game"] not in ({}, settings_of(params))
-    later = "This game stays as it began. Other players, chances or rules count from the next."
+    later = "Your changes do not fit the game so far, so they count from the next game."
     first = select("first", dict(enumerate(params["players"], 1)), params["first"])
     house_rules = [controls[rule.name] for rule in HOUSE_RULES]
     rules = group(controls["word"], labelled("Calls first", first), house_rules)

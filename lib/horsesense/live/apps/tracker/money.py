@@ -65,7 +65,7 @@ def race_money(game: Game) -> Html:
 
 def _why_left_out(game: Game, *, is_live: bool) -> str:
     if not game.race.winner:
-        return "it is still being played" if is_live else "it has no finish"
+        return "it is still being played" if is_live else "it has no finish, so nobody pays for it"
     if game.table is None:
         return "it has no players"
     missing = missing_cards(game.table, game.race.rules)
