@@ -1,5 +1,6 @@
 """The README and the manual say what is so."""
 
+import json
 import re
 import shutil
 from dataclasses import fields
@@ -66,14 +67,17 @@ def test_the_files_that_the_guide_for_contributors_names_exist():
     files = [
         path.as_posix() for top in ("lib", "book", "tests") for path in (ROOT / top).rglob("*.*")
     ]
-    named = re.findall(r"`([\w/]+/\w+\.(?:py|js))`", PAGES["contributing.md"])
+    guide = PAGES["contributing.md"] + horse.rules.__doc__ + derby.rules.house.__doc__
+    named = re.findall(r"`([\w/]+/\w+\.(?:py|js|md))`", guide)
     missing = [name for name in named if not any(file.endswith(f"/{name}") for file in files)]
     assert missing == ["book/horsesense_book/exercises/pig.py"]  # which the reader is to write
 
 
-def test_the_saved_game_in_the_manual_opens():
+def test_the_saved_game_in_the_manual_is_as_it_would_be_saved_today():
     (example,) = re.findall(r"```json\n(.*?)```", PAGES["files.md"], re.S)
-    assert derby.load_evening(example).games[0].table.players == ("Ann", "Bo")
+    evening = derby.load_evening(example)
+    assert evening.games[0].table.players == ("Ann", "Bo")
+    assert json.loads(derby.dump_evening(evening)) == json.loads(example)
 
 
 def test_the_readme_has_the_books_numbers_and_working_links():

@@ -82,13 +82,10 @@ class Game:
         table = dealt_table(self)
         payouts = dict.fromkeys(table.players, 0)
         if self.race.winner:
-            held = shares(table, self.race.winner)
-            per_share, odd_cents = divmod(round(100 * self.kitty), sum(held))
-            for turn in range(len(table.players)):
-                seat = table.seat(turn)
-                extra = min(held[seat], odd_cents)
-                payouts[table.players[seat]] = held[seat] * per_share + extra
-                odd_cents -= extra
+            each, _ = split_kitty(self, self.race.winner)
+            odd = odd_cents(self, self.race.winner)
+            for name, held in zip(table.players, shares(table, self.race.winner), strict=True):
+                payouts[name] = held * each + odd[name]
         return Figures(payouts, ("player", "payout_cents"), ("Player", "Takes"), _in_dollars)
 
 
@@ -112,6 +109,26 @@ def shares(table: Table, winner: int) -> list[int]:
     """How many shares of the kitty each seat takes if this horse wins."""
     cards = [hand.count(winner) for hand in table.hands]
     return cards if any(cards) else [1] * len(cards)
+
+
+def split_kitty(game: Game, winner: int) -> tuple[int, int]:
+    """The cents of one share, and the cents left over. Without a deal, every card has a share."""
+    count = sum(shares(dealt_table(game), winner)) if game.dealt else game.race.rules.copies
+    return divmod(round(100 * game.kitty), count)
+
+
+def odd_cents(game: Game, winner: int) -> dict[str, int]:
+    """How many of the cents that are left over each player takes."""
+    table = dealt_table(game)
+    held = shares(table, winner)
+    _, left = split_kitty(game, winner)
+    taken = dict.fromkeys(table.players, 0)
+    for turn in range(len(table.players)):
+        seat = table.seat(turn)
+        extra = min(held[seat], left)
+        taken[table.players[seat]] = extra
+        left -= extra
+    return taken
 
 
 @lru_cache(2 * MAX_RACES)  # the tracker asks for every race's after every tap

@@ -158,6 +158,16 @@ def test_the_odd_cents_are_named():
     visit = Visit("tracker", players=["Ann", "Bo"], hands=hands, base=0.01)
     shown = visit.do("tap", 7, 3, 10, 9, 10, 2, 2, 2)  # 43 cents, for four cards
     assert "Each share is $0.10. Of the rest, Ann gets 1 odd cent and Bo gets 2 odd cents." in shown
+    assert "Each of its cards takes about $0.10." in shown
+
+
+def test_the_finish_says_what_a_share_is_with_or_without_players():
+    assert "Each of its cards takes $2.50." in Visit("tracker").do("tap", 7, 3, 10, 9, 2, 2, 2)
+    others = [card for card in derby.HORSES[1:] for _ in range(4)]
+    hands = [others[seat::5] for seat in range(5)]  # which leaves all four 2s over
+    visit = Visit("tracker", players=list("ABCDE"), hands=hands, leftovers="aside")
+    shown = visit.do("tap", 7, 3, 10, 9, 2, 2, 2)
+    assert "Nobody holds it, so each player takes $2.00." in shown
 
 
 def test_a_full_evening_can_be_seen_but_gets_no_more_races():
@@ -265,15 +275,14 @@ def test_many_links_do_not_drop_the_evening_that_was_here():
     assert visit.store["game"] == own
 
 
-def test_storage_of_version_1_opens_whole_and_is_saved_as_version_2():
+def test_storage_of_version_1_opens_whole_and_is_saved_in_todays_version():
     visit = Visit("tracker")
     visit.do("restore:game", OLD)
     visit.do("restore:shelf", json.dumps(json.loads(OLD)))
+    old = derby.load_evening(OLD)
     for text in (visit.store["game"], visit.store["shelf"]):
-        assert (json.loads(text)["version"], derby.load_evening(text)) == (
-            2,
-            derby.load_evening(OLD),
-        )
+        assert json.loads(text)["version"] == json.loads(derby.dump_evening(old))["version"] > 1
+        assert derby.load_evening(text) == old
     rolls = visit.params["rolls"]
     visit.do("undo")
     assert visit.params["rolls"] == rolls[:-1]

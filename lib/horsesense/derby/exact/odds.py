@@ -19,7 +19,7 @@ from horsesense._core.arrays import checked, exp
 from horsesense._core.checks import ALMOST_CERTAIN, InputError, number, whole
 from horsesense.derby.exact.outlook import Forecast, mean_unpaid
 from horsesense.derby.exact.quadrature import laguerre, node_count
-from horsesense.derby.exact.scratches import scratching, walk_scratching
+from horsesense.derby.exact.scratches import card_fees, scratching
 from horsesense.derby.rules import HORSES, MAX_STEPS, WAYS, Race, as_race, hand_of
 
 Lane = tuple[int, int]  # the ways to roll a horse, and the steps that it has left
@@ -147,11 +147,9 @@ def _unpaid(race: Race, aside: tuple[int, ...]) -> dict[int, float]:
         return unpaid
     if race.winner:
         return unpaid | {race.winner: sum(race.fees.get(card, 0) for card in aside)}
-    # With 36 ways for each card, the "rate" of an end is what those cards pay.
-    cards = {horse: 36 * aside.count(horse) for horse in HORSES}
-    for out, end in walk_scratching(race, 1.0, cards).ends.items():
+    for out, fees in card_fees(race, aside).items():
         for horse, finish in _runners(race, out).items():
-            unpaid[horse] += end.rate * finish.win
+            unpaid[horse] += fees * finish.win
     return unpaid
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from horsesense._core.checks import of_kind, whole
 from horsesense._display.results import Columns, Figures, Rows, Sheet
 from horsesense.derby.exact.odds import Field, field_without, forecast, moves_until
-from horsesense.derby.exact.scratches import End, scratching, walk_scratching
+from horsesense.derby.exact.scratches import Scratching, scratching, walk_scratching
 from horsesense.derby.money import MAX_RACES, Game, dealt_table, shares
 from horsesense.derby.rules import HORSES, Race, Rules, as_race, as_rules
 from horsesense.derby.wording import gain
@@ -50,7 +50,8 @@ def card_values(race: Race | None = None, *, players: int | None = None) -> Figu
     # While this horse wins, a card of any other is as likely as the next to be a scratched one.
     mean_fee = sum(rules.fees) * rules.base / (len(HORSES) - 1)
     values = {horse: -fees[horse] * rules.base for horse in HORSES}
-    for own in range(min(aside, rules.copies - 1) + 1):  # how many of its horse's cards are aside
+    # This card is held, so those aside are drawn from the rest: `own` of them from its own horse.
+    for own in range(min(aside, rules.copies - 1) + 1):
         ways = comb(rules.copies - 1, own) * comb(others, aside - own)
         chance = ways / comb(others + rules.copies - 1, aside)
         for horse in HORSES:
@@ -76,16 +77,16 @@ def _race_fees(rates: dict[Field, complex], turn: complex) -> complex:
 def _all_fees(race: Race, turn: complex, fields: Mapping[frozenset[int], Field]) -> complex:
     """The sum over all coming throws of the fee expected then, times turn^(turns from the lead)."""
     rules = race.rules
-    ends: Mapping[frozenset[int], End[Any]] = scratching(race).ends
-    for_repeats = 0j
-    turns_before_race = len(rules.fees) if rules.race_starts == "next" else 0
-    if rules.charges_repeats:
-        walk = walk_scratching(race, turn)
-        for_repeats = turn ** len(race.scratches) * walk.repeats
-        if rules.race_starts == "next":
-            # Each repeat moves the race's first roll on a seat. The walk counts the throws to come.
-            ends = walk.ends
-            turns_before_race = len(race.scratches)
+    plain: Scratching[Any] = scratching(race)
+    # A free repeat does not pass the dice, so only paid ones make it matter whose throw it is.
+    walk = walk_scratching(race, turn) if rules.charges_repeats else plain
+    for_repeats = turn ** len(race.scratches) * walk.repeats
+    if rules.race_starts == "lead":
+        ends, turns_before_race = plain.ends, 0
+    elif rules.charges_repeats:  # the walk's ends already have a factor for each throw to come
+        ends, turns_before_race = walk.ends, len(race.scratches)
+    else:  # each scratch takes one turn
+        ends, turns_before_race = plain.ends, len(rules.fees)
     rates: dict[Field, complex] = defaultdict(complex)
     for out, end in ends.items():
         rates[fields[out]] += end.rate

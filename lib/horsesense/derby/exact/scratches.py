@@ -35,8 +35,8 @@ def walk_scratching(
 ) -> Scratching[_Weight]:
     """Follow the scratching to its end, with everything multiplied by `turn` for each throw.
 
-    At 1 that gives plain chances. `profit` uses other values to tell whose throw it is. With
-    other `ways`, the fee per roll becomes the sum of each scratch's fee times its ways, over 36.
+    At 1 that gives plain chances. `profit` uses other values to tell whose throw it is.
+    `ways` says how often each horse comes up in 36 rolls of the race.
     """
     known = race.fees
     weights = scratch_weights(race)
@@ -75,3 +75,10 @@ def walk_scratching(
 def scratching(race: Race) -> Scratching[float]:
     """How the scratching can go on from where it stands."""
     return walk_scratching(race, 1.0)
+
+
+def card_fees(race: Race, cards: tuple[int, ...]) -> dict[frozenset[int], float]:
+    """For each set of horses that can be out, its chance times what these cards pay if it is."""
+    # If a horse came up on every roll, once for each of its cards, a roll would cost what they pay.
+    ways = {horse: 36 * cards.count(horse) for horse in HORSES}
+    return {out: end.rate for out, end in walk_scratching(race, 1.0, ways).ends.items()}

@@ -10,9 +10,7 @@ from horsesense.derby.files.evening import read_evening
 from horsesense.derby.files.rolls import read_log
 from horsesense.derby.money import Evening, Game
 from horsesense.derby.rules import Race, Rules, as_race, check_scratched
-
-# These change who pays but not how a race runs, so a saved evening can be settled again under them.
-_SETTLING_RULES = ("race_starts", "leftovers")
+from horsesense.derby.rules.house import SETTLING_RULES
 
 
 def evening_from(
@@ -74,7 +72,7 @@ def _given_rules(rules: dict[str, Any]) -> dict[str, Any]:
 
 def _refuse_beside_evening(**others: object) -> None:
     given = [name for name, value in others.items() if value is not None]
-    if conflicting := [name for name in given if name not in _SETTLING_RULES]:
+    if conflicting := [name for name in given if name not in SETTLING_RULES]:
         raise InputError(f"a saved evening has its own rules and rolls; omit {listed(conflicting)}")
 
 

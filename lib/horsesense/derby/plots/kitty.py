@@ -27,6 +27,7 @@ from horsesense.derby.plots.parts import (
     legend_of_all_colours,
 )
 from horsesense.derby.rules import HORSES, PAIRED
+from horsesense.derby.rules.house import SETTLING_RULES
 from horsesense.derby.simulate.races import Races
 
 _COLUMNS = 3  # of the panels
@@ -43,9 +44,8 @@ class _Bins(NamedTuple):
 def _game_of(result: Races | KittyDistribution) -> dict[str, object]:
     """All that decides the kitty."""
     race = result.race
-    game = vars(race.rules).copy()
-    del game["race_starts"]  # which changes who pays, but not how much
-    game["leftovers"] = race.rules.cards_aside(result.players)
+    game = {name: rule for name, rule in vars(race.rules).items() if name not in SETTLING_RULES}
+    game["leftovers"] = race.rules.cards_aside(result.players)  # since those pay nothing in
     return game | {"scratches": race.scratches, "rolls": sorted(race.rolls)}
 
 

@@ -6,21 +6,28 @@ To add a house rule:
    is played without it, since evenings that were saved earlier get that default.
 2. Play by it. What a throw does belongs in `race`, who throws or holds a card in `table`, and who
    takes the kitty in ``derby/money.py``. Panels and plots take their amounts from there.
-3. Work it out in ``derby/exact/`` and play it in ``derby/simulate/``, each without the other. To
-   find the places, search them for the rule that is most like it.
-4. Raise `_VERSION` in ``derby/files/evening.py``. Saved evenings, links and roll logs take their
-   keys from the fields. If the rule changes a horse's chance, name it in ``derby/tally.py`` and in
-   the evidence panels' `ODDS_KEYS` too. If it changes only who pays, name it in `_SETTLING_RULES`
-   in ``derby/files/setup.py``.
-5. Offer it in `RULE_CONTROLS` and `rule_fields` in ``live/apps/derby/rules.py``, as an option in
-   the book's ``cli/racing.py``, and as a row of the table in ``book/game-night.md``.
+3. Work it out in ``derby/exact/`` and play it in ``derby/simulate/``, each without the other.
+
+   - For the scratching: ``exact/scratches.py``, and `_scratch` in ``simulate/engine.py``.
+   - For the race: ``exact/odds.py``, ``exact/kitty.py``, and `_Racing` in ``simulate/engine.py``.
+   - For who pays and who takes: ``exact/profit.py``, `_profits` in ``simulate/races.py``, and
+     `_one_race` in ``simulate/evenings.py``.
+
+4. Raise `_VERSION` in ``derby/files/evening.py``, and bring the saved evening in ``book/files.md``
+   up to date. If the rule changes a horse's chance, name it in ``derby/tally.py`` and in
+   `ODDS_KEYS` of ``live/apps/evidence/entering.py``. If it changes only who pays or takes, name it
+   in `SETTLING_RULES` below.
+5. Give it a control in `RULE_CONTROLS` of ``live/apps/derby/rules.py``, and place that in
+   `rule_fields` there. One of the `SETTLING_RULES` goes in ``live/apps/tracker/players.py``
+   instead. Add an option to the book's ``cli/racing.py``, and a row to ``book/game-night.md``.
 6. Make it a parameter of ``notebooks/derby-race.ipynb``, which is the report on an evening, and
    pass it on in the cell that follows the parameters. The other chapters may keep its default. One
    that takes it must also play by it in its own short code and in its exercises.
 7. In ``tests/lib/derby/test_house_rules.py``, add a case to `HOUSE_RULES` and the new version to
    `FIRST_SAVED_IN_VERSION`. Those tests compare the exact answers with both ways of playing, and
-   look for the control, option, row and parameter. Unless the rule is a ``bool``, also give its
-   values to `derby_rules` in ``tests/support.py``.
+   look for the control, option, row and parameter. Then list its values in `VALUES` of
+   ``tests/lib/live/test_tracker.py`` and, unless it is a ``bool``, in `derby_rules` of
+   ``tests/support.py``.
 8. Run ``make refresh``, because the chapters store their panels with the controls.
 """
 
@@ -57,6 +64,8 @@ FEES = (1, 2, 3, 4)
 MAX_STEPS = 60
 MAX_FEE = 20
 MAX_BASE = 1000
+#: These change who pays but not how a race runs, so a saved evening can be settled again by them.
+SETTLING_RULES = ("race_starts", "leftovers")
 
 _DASH_BETWEEN_NUMBERS = re.compile(r"(?<=\d)(?:[-–]| [-–] )(?=\d)")
 

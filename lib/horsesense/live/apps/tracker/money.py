@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from horsesense._core.words import counted, dollars, listed
 from horsesense._display.markup import Html, join, table, tag
 from horsesense.derby.exact.profit import expected_profits
-from horsesense.derby.money import Evening, Game, dealt_table, shares
+from horsesense.derby.money import Evening, Game, odd_cents, split_kitty
 from horsesense.derby.rules import missing_cards
 from horsesense.live.apps.tracker.state import begun
 from horsesense.live.kit.controls import button, note, row
@@ -23,12 +23,9 @@ def faces(cards: Iterable[int]) -> list[str]:
 
 def _odd_cents(game: Game, winner: int) -> str:
     """Who got what was left over when the kitty had been shared evenly."""
-    held = shares(dealt_table(game), winner)
-    each = round(100 * game.kitty) // sum(held)
-    extras = []
-    for (name, cents), count in zip(game.payouts().items(), held, strict=True):
-        if odd := cents - count * each:
-            extras.append(f"{name} gets {counted(odd, 'odd cent')}")
+    each, _ = split_kitty(game, winner)
+    taken = odd_cents(game, winner).items()
+    extras = [f"{name} gets {counted(odd, 'odd cent')}" for name, odd in taken if odd]
     return f"Each share is {in_dollars(each)}. Of the rest, {listed(extras)}." if extras else ""
 
 

@@ -7,7 +7,7 @@ from horsesense._core.words import commas, counted, dollars, percent, ranked
 from horsesense._display.markup import Html, join, strong, tag
 from horsesense._display.palette import horse_colour, tint
 from horsesense.derby.exact.odds import forecast
-from horsesense.derby.money import Game, dealt_table
+from horsesense.derby.money import Game, split_kitty
 from horsesense.derby.rules import HORSES, Race, dice_fees, next_turn
 from horsesense.derby.wording import horse_names
 from horsesense.live.apps.tracker.money import in_dollars
@@ -36,14 +36,9 @@ def _after_last_throw(game: Game) -> str:
 
 
 def _finish(game: Game, winner: int) -> Html:
-    cards_held = game.race.rules.copies - game.aside.count(winner)
-    if cards_held:
-        shares = cards_held
-        each = "Each of its cards"
-    else:
-        shares = len(dealt_table(game).players)
-        each = "Nobody holds it, so each player"
-    cents, odd = divmod(round(100 * game.kitty), shares)
+    is_held = game.aside.count(winner) < game.race.rules.copies
+    each = "Each of its cards" if is_held else "Nobody holds it, so each player"
+    cents, odd = split_kitty(game, winner)
     about = "about " if odd else ""
     won = strong(f"Horse {winner} wins!", horse_colour(winner))
     return join(won, f" {each} takes {about}{in_dollars(cents)}.")
