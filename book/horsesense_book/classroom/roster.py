@@ -145,10 +145,11 @@ def _what_was_read(students: list[Student], table: Table, layout: Layout) -> str
         if len(names) > _MOST_NAMES_SAID:
             names = [*names[:_MOST_NAMES_SAID], "…"]
         said += f" named in {columns} ({'; '.join(names)})"
-    said += f", with {listed(layout.parameters or ['no parameters'])}"
+    quoted = [f'"{name}"' for name in layout.parameters]
+    said += f", with {listed(quoted or ['no parameters'])}"
     blanks = sum(name not in student.values for student in students for name in layout.parameters)
     if blanks:
-        said += f" and {counted(blanks, 'blank')}"
+        said += f", and {counted(blanks, 'blank')}"
     return said
 
 

@@ -12,14 +12,31 @@ from horsesense.notebook import whole
 from horsesense_book.cli.output import option, reading_options
 from horsesense_book.writing import check_writable, write_whole
 
+_Pairs = tuple[tuple[str, str], ...]
+
 _SITE = Path("_build", "html")
 _FORMATS = click.Choice(["html", "pdf", "ipynb"])
 _PAPERS = click.Choice(["a4", "letter"], case_sensitive=False)
 
 
+def _checked_pairs(_: click.Context, __: click.Parameter, pairs: _Pairs) -> _Pairs:
+    """Refuse ``-p name=value``, which would take the next word for its value."""
+    for name, _value in pairs:
+        if "=" in name:
+            raise InputError(f"in place of -p {name}, write -p {name.replace('=', ' ', 1)}")
+    return pairs
+
+
 @click.command("report")
 @click.argument("chapter", required=False)
-@option("-p NAME VALUE", "A parameter, which overrides the file.", "pairs", nargs=2, multiple=True)
+@option(
+    "-p NAME VALUE",
+    "A parameter, which overrides the file.",
+    "pairs",
+    nargs=2,
+    multiple=True,
+    callback=_checked_pairs,
+)
 @option("-f FILE", "Parameters in YAML, or a roster with a row for each report.", "file", type=Path)
 @reading_options
 @option("-o FILE", "An .html, .pdf or .ipynb file; for many sets, a folder.", "output", type=Path)

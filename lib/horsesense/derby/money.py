@@ -218,7 +218,7 @@ class Evening(Result):
         """Payments (from, to, cents) that settle the totals: fewer than there are players."""
         balances = self.totals()
         payments = Payments()
-        while any(balances.values()):
+        while min(balances.values(), default=0) < 0 < max(balances.values()):
             payer = min(balances, key=lambda name: balances[name])
             payee = max(balances, key=lambda name: balances[name])
             cents = min(-balances[payer], balances[payee])

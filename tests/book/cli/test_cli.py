@@ -101,6 +101,8 @@ def test_board(cli, tmp_path):
         (["derby", "--rolls", "7"], "scratched"),
         (["derby", "--scratch-count", 2, "--fees", "1,2,3"], "--fees"),
         (["derby", "--evening", CLEAN], "not a saved game"),
+        (["horse", CLEAN, "--players", "me,Anne"], "Anne"),
+        (["report", "best-of", "-p", "p=0.4", "-o", "x.html"], "write -p p 0.4"),
         (["board", "--max-steps", 61], "61"),
         (["serve", "--port", 70000], "70000"),
         (["build", "--out", INPUTS], "other than a Horse Sense site"),

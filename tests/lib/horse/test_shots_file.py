@@ -526,3 +526,16 @@ def test_memory_follows_the_cells_that_are_filled(name):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "shot,Ann,Bo\nhook,,\nlayup,9/10,8/10",
+        "player,shot,result,note\nAnn,hook,,starts at 90%\nAnn,layup,made,\nBo,layup,missed,",
+    ],
+)
+def test_a_row_with_no_result_is_named_among_what_was_set_aside(text):
+    shots = parse_shots(text)
+    assert [shot.name for shot in shots] == ["layup"]
+    assert "hook" in shots.reading.partition("set aside line 2")[2]

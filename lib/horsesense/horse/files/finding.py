@@ -170,5 +170,6 @@ def find_tables(contents: Contents, columns: object) -> list[Table]:
     sheets = chosen_sheets(contents, in_table, together=True)
     tables = [table for sheet in sheets for table in _tables_on(sheet)]
     if not tables:
-        raise InputError('no shots found; write rows like "shot, Ann, Bo" and "layup, 9/10, 80%"')
+        example = '"shot, Ann, Bo" and "layup, 9/10, 80%"'
+        raise InputError(f"no shots found for two players; write rows like {example}")
     return titled(tables, columns)

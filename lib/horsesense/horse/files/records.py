@@ -99,10 +99,12 @@ def _shot_key(table: Table, plan: Plan) -> Callable[[str], str]:
 
 
 def _rows_to_read(table: Table, plan: Plan, aside: list[str]) -> Iterator[tuple[int, Cells, int]]:
-    """`_different_rows`, less those that name nothing or sum up the others."""
+    """`_different_rows`, less those that name nothing, give nothing or sum up the others."""
     for line, cells, times in _different_rows(table, plan):
         labels = [cells[place] for place in (plan.player, plan.shot) if place is not None]
-        if labels and (not any(labels) or is_summary(labels[0])):
+        is_unnamed_or_sum = labels and (not any(labels) or is_summary(labels[0]))
+        is_blank = all(cells[source.main] in BLANK for source in plan.sources.values())
+        if is_unnamed_or_sum or is_blank:
             aside.append(line_named(line, cells))
         elif all(labels):
             yield line, cells, times
