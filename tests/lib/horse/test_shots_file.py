@@ -531,7 +531,7 @@ def test_memory_follows_the_cells_that_are_filled(name):
 @pytest.mark.parametrize(
     "text",
     [
-        "shot,Ann,Bo\nhook,,\nlayup,9/10,8/10",
+        "shot,Ann,Bo\nhook,-,-\nlayup,9/10,8/10",
         "player,shot,result,note\nAnn,hook,,starts at 90%\nAnn,layup,made,\nBo,layup,missed,",
     ],
 )
