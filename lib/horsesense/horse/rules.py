@@ -18,10 +18,15 @@ To add a house rule
    - The closed forms: `_odds`, `expected_turns` and `win_probability` in ``exact/turns.py``.
    - The simulator of one shot: `_Games._call` in ``simulate/turns.py``.
 
-   A rule that bans shots needs none of these, and one that changes the tries needs only the last.
+   A rule that changes the tries needs only the last. One that bans shots needs none, because the
+   functions of one shot take it to be allowed.
 4. Offer it to people: in `HOUSE_RULES` and `HOUSE_NOTE` of ``live/apps/horse/advice.py``, as an
    option in the book's ``cli/basketball.py``, and as a parameter of ``horse-match.ipynb`` and of
-   `worksheet` in ``exercises/horse_match.py``.
+   `worksheet` in ``exercises/horse_match.py``. Then run ``make refresh``.
+5. If the rule bans shots, do for it what is done for `no_paint` in `Match.__post_init__`, in the
+   command's remark that it bans nothing, and in the exercises' `_working`. The tests draw every
+   switch at random, so in ``tests/lib/horse/`` turn it off wherever a test needs its shots to be
+   allowed, or needs both players to be treated alike.
 
 ``tests/lib/horse/test_house_rules.py`` finds the new field by itself. It fails wherever the
 methods of step 3 disagree with the functions of step 2, and wherever the rule is not yet offered.

@@ -75,7 +75,10 @@ def _race_fees(rates: dict[Field, complex], turn: complex) -> complex:
 
 
 def _all_fees(race: Race, turn: complex, fields: Mapping[frozenset[int], Field]) -> complex:
-    """The sum over all coming throws of the fee expected then, times turn^(turns from the lead)."""
+    """The sum over all coming throws of the fee expected then, times turn^(turns from the lead).
+
+    So to move the race's first roll on by one seat, add one to `turns_before_race`.
+    """
     rules = race.rules
     plain: Scratching[Any] = scratching(race)
     # A free repeat does not pass the dice, so only paid ones make it matter whose throw it is.
@@ -83,7 +86,7 @@ def _all_fees(race: Race, turn: complex, fields: Mapping[frozenset[int], Field])
     for_repeats = turn ** len(race.scratches) * walk.repeats
     if rules.race_starts == "lead":
         ends, turns_before_race = plain.ends, 0
-    elif rules.charges_repeats:  # the walk's ends already have a factor for each throw to come
+    elif rules.charges_repeats:  # count the throws so far, since the walk counts those to come
         ends, turns_before_race = walk.ends, len(race.scratches)
     else:  # each scratch takes one turn
         ends, turns_before_race = plain.ends, len(rules.fees)

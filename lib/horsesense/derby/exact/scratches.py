@@ -10,7 +10,10 @@ _Weight = TypeVar("_Weight", float, complex)
 
 
 class End(NamedTuple, Generic[_Weight]):
-    """The chance that some set of horses is scratched, and that chance times two means."""
+    """The chance that some set of horses is scratched, and two means if it is.
+
+    Both means are multiplied by that chance, so the ways to reach one set can simply be added.
+    """
 
     chance: _Weight
     rate: _Weight  # of fees, for each roll of the race
@@ -41,8 +44,8 @@ def walk_scratching(
     known = race.fees
     weights = scratch_weights(race)
     zero = 0 * turn  # real or complex, as `turn` is
-    rate = zero + sum(fee * ways[horse] for horse, fee in known.items()) / 36
-    ends = {frozenset(known): End(zero + 1, rate, zero)}
+    known_rate = zero + sum(fee * ways[horse] for horse, fee in known.items()) / 36
+    ends = {frozenset(known): End(zero + 1, known_rate, zero)}
     fees = {horse: zero + known.get(horse, 0) for horse in HORSES}
     all_repeats = zero
     for fee in race.rules.fees[len(known) :]:

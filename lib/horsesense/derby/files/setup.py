@@ -31,9 +31,9 @@ def evening_from(
     `rules` are fields of `Rules`; those that are None are not given. Descriptions that conflict,
     and a list of scratches that stops halfway, are refused. For a log, `columns`, `skip`,
     `sheet` and `encoding` answer questions about it, and the result's ``reading`` says how it was
-    read. With a saved evening, `race_starts` and `leftovers` settle all its races again under
-    those rules. With no scratches and no file, an `example` race lends its own scratches, and its
-    rolls too unless there are others or the board is another.
+    read. With a saved evening, a rule that changes only who pays, such as `leftovers`, settles all
+    its races again. With no scratches and no file, an `example` race lends its own scratches, and
+    its rolls too unless there are others or the board is another.
 
     Examples
     --------

@@ -10,6 +10,8 @@ To add a house rule:
 
    - For the scratching: ``exact/scratches.py``, and `_scratch` in ``simulate/engine.py``.
    - For the race: ``exact/odds.py``, ``exact/kitty.py``, and `_Racing` in ``simulate/engine.py``.
+   - For who throws: `_all_fees` in ``exact/profit.py``, and `_hand_over_dice` in
+     ``simulate/engine.py``.
    - For who pays and who takes: ``exact/profit.py``, `_profits` in ``simulate/races.py``, and
      `_one_race` in ``simulate/evenings.py``.
 
@@ -17,12 +19,13 @@ To add a house rule:
    up to date. If the rule changes a horse's chance, name it in ``derby/tally.py`` and in
    `ODDS_KEYS` of ``live/apps/evidence/entering.py``. If it changes only who pays or takes, name it
    in `SETTLING_RULES` below.
-5. Give it a control in `RULE_CONTROLS` of ``live/apps/derby/rules.py``, and place that in
-   `rule_fields` there. One of the `SETTLING_RULES` goes in ``live/apps/tracker/players.py``
-   instead. Add an option to the book's ``cli/racing.py``, and a row to ``book/game-night.md``.
+5. Give it a control in `RULE_CONTROLS` of ``live/apps/derby/rules.py``. Place that control in
+   `rule_fields` there, or in ``live/apps/tracker/players.py`` if it is one of the `SETTLING_RULES`.
+   Add an option to the book's ``cli/racing.py``, and a row to ``book/game-night.md``.
 6. Make it a parameter of ``notebooks/derby-race.ipynb``, which is the report on an evening, and
-   pass it on in the cell that follows the parameters. The other chapters may keep its default. One
-   that takes it must also play by it in its own short code and in its exercises.
+   pass it on in the cell that follows the parameters. In that notebook's metadata, list its
+   choices under ``menus``, and unless it is a settling rule, name it under ``overridden``. The
+   other chapters may keep its default. One that takes it must also play by it in its own code.
 7. In ``tests/lib/derby/test_house_rules.py``, add a case to `HOUSE_RULES` and the new version to
    `FIRST_SAVED_IN_VERSION`. Those tests compare the exact answers with both ways of playing, and
    look for the control, option, row and parameter. Then list its values in `VALUES` of
