@@ -19,9 +19,9 @@ _FORMATS = click.Choice(["html", "pdf", "ipynb"])
 _PAPERS = click.Choice(["a4", "letter"], case_sensitive=False)
 
 
-def _checked_pairs(_: click.Context, __: click.Parameter, pairs: _Pairs) -> _Pairs:
+def _checked_pairs(_context: click.Context, _option: click.Parameter, pairs: _Pairs) -> _Pairs:
     """Refuse ``-p name=value``, which would take the next word for its value."""
-    for name, _value in pairs:
+    for name in dict(pairs):
         if "=" in name:
             raise InputError(f"in place of -p {name}, write -p {name.replace('=', ' ', 1)}")
     return pairs
