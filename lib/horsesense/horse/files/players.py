@@ -75,7 +75,8 @@ def _two_wanted(names: list[str], wanted: object) -> tuple[str, str]:
     known = {same_name(name.replace(",", " ")): name for name in names}
     asked = [same_name(name.replace(",", " ")) for name in comma_list(wanted)]
     if len(asked) != 2 or len(known.keys() & asked) != 2:
-        doubt = f"the players must be two of {few(names)}, not {few(comma_list(wanted))}"
+        given = ",".join(comma_list(wanted))
+        doubt = f'the players must be two of {few(names)}, not "{given}"'
         raise Question(doubt, _first_two(names))
     return known[asked[0]], known[asked[1]]
 
