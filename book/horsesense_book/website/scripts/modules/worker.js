@@ -132,10 +132,18 @@ function handOverWasm(bytes) {
   };
 }
 
+// Pyodide asks its module for as much memory as the image fills. The module ignores that and
+// starts with 30 MB, into which a larger image would fail to load.
+async function withRoomForImage(createModule, settings) {
+  const module = await createModule(settings);
+  if (settings.INITIAL_MEMORY > module.HEAPU8.length) module.growMemory(settings.INITIAL_MEMORY);
+  return module;
+}
+
 // Pyodide waits for ever if one of its own downloads fails, so it gets them from here. The result
 // has the `image`, if there is one, and a function to `boot` Python with a standard library.
 async function gather() {
-  const [{ loadPyodide }, { default: createPyodideModule }, image, wasm, lock] = await Promise.all([
+  const [{ loadPyodide }, { default: createModule }, image, wasm, lock] = await Promise.all([
     import(addressOf("pyodide.mjs")),
     downloadModule("pyodide.asm.mjs"),
     quietly(findImage), // it is only a short cut, so whatever goes wrong with it, there is none
@@ -148,7 +156,7 @@ async function gather() {
   async function boot(library, options) {
     const pyodide = await loadPyodide({
       indexURL: new URL(".", addressOf("pyodide.mjs")).href,
-      createPyodideModule,
+      createPyodideModule: (settings) => withRoomForImage(createModule, settings),
       lockFileContents: new TextDecoder().decode(lock),
       stdLibURL: URL.createObjectURL(new Blob([library])),
       ...options,
