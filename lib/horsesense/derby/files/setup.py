@@ -9,8 +9,7 @@ from horsesense._io.files import FilePath
 from horsesense.derby.files.evening import read_evening
 from horsesense.derby.files.rolls import read_log
 from horsesense.derby.money import Evening, Game
-from horsesense.derby.rules import Race, Rules, as_race, check_scratched
-from horsesense.derby.rules.house import SETTLING_RULES
+from horsesense.derby.rules import SETTLING_RULES, Race, Rules, as_race, check_scratched
 
 
 def evening_from(

@@ -26,8 +26,7 @@ from horsesense.derby.plots.parts import (
     colour_of,
     legend_of_all_colours,
 )
-from horsesense.derby.rules import HORSES, PAIRED
-from horsesense.derby.rules.house import SETTLING_RULES
+from horsesense.derby.rules import HORSES, PAIRED, SETTLING_RULES
 from horsesense.derby.simulate.races import Races
 
 _COLUMNS = 3  # of the panels

@@ -11,7 +11,15 @@ when it is rolled, and the cards of the first one home share the kitty.
 """
 
 from horsesense.derby.rules.dice import DIE, HORSES, PAIRED, WAYS, horses, parse_rolls, roll
-from horsesense.derby.rules.house import BOARDS, FEES, MAX_FEE, MAX_STEPS, Rules, as_rules
+from horsesense.derby.rules.house import (
+    BOARDS,
+    FEES,
+    MAX_FEE,
+    MAX_STEPS,
+    SETTLING_RULES,
+    Rules,
+    as_rules,
+)
 from horsesense.derby.rules.race import MAX_ROLLS, Race, as_race, check_scratched, finishing_roll
 from horsesense.derby.rules.table import (
     Table,
@@ -32,6 +40,7 @@ __all__ = [
     "MAX_ROLLS",
     "MAX_STEPS",
     "PAIRED",
+    "SETTLING_RULES",
     "WAYS",
     "Race",
     "Rules",

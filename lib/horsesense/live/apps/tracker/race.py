@@ -166,7 +166,8 @@ def _chance_chart(race: Race) -> Html:
 
 def _kitty_chart(game: Game) -> Html:
     race = game.race
-    fees = [race.roll_costs.get(horse, 0) for horse in race.rolls]
+    costs = race.roll_costs
+    fees = [costs.get(horse, 0) for horse in race.rolls]
     kitties = list(accumulate(fees, initial=game.kitty - sum(fees)))
     up = Axis("Kitty", 0, max(1.1 * game.kitty, 1), lambda kitty: f"${kitty:g}")
     chart = Chart(_roll_axis(race), up, 150)
